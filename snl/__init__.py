@@ -17,17 +17,17 @@ from snl.engine.rules import Rules
 
 if TYPE_CHECKING:
     from snl import plot
-    from snl.analysis.comparison import compare
-    from snl.analysis.crowd import tally
-    from snl.analysis.designer import design, design_many
-    from snl.analysis.diagnosis import diagnose
-    from snl.analysis.distribution import Distribution
-    from snl.analysis.effects import jump_effects
-    from snl.analysis.sample import Sample
-    from snl.analysis.simulation import simulate
-    from snl.analysis.solution import Solution, solve
+    from snl.designing.designer import design, design_many
+    from snl.diagnosing.diagnosis import diagnose
     from snl.files.reader import parse_board, read_board
     from snl.pictures.drawing import draw
+    from snl.simulating.simulation import simulate
+    from snl.simulating.tallying import tally
+    from snl.solving.effects import jump_effects
+    from snl.solving.solution import Solution, solve
+    from snl.statistics.comparison import compare
+    from snl.statistics.distribution import Distribution
+    from snl.statistics.sample import Sample
     from snl.widgets.editor.explorer import explore
     from snl.widgets.game.playable import play
 
@@ -62,22 +62,25 @@ __all__ = [
 
 # These load on first use, so that `import snl` does not wait for SciPy, pandas or Matplotlib.
 _HOMES = {
-    "Distribution": "analysis.distribution",
-    "Sample": "analysis.sample",
-    "Solution": "analysis.solution",
-    "compare": "analysis.comparison",
-    "design": "analysis.designer",
-    "design_many": "analysis.designer",
-    "diagnose": "analysis.diagnosis",
+    "Distribution": "statistics.distribution",
+    "Sample": "statistics.sample",
+    "Solution": "solving.solution",
+    "compare": "statistics.comparison",
+    "design": "designing.designer",
+    "design_many": "designing.designer",
+    "diagnose": "diagnosing.diagnosis",
     "draw": "pictures.drawing",
     "explore": "widgets.editor.explorer",
-    "jump_effects": "analysis.effects",
+    "guess_boards": "files.guessing",
+    "jump_effects": "solving.effects",
     "parse_board": "files.reader",
     "play": "widgets.game.playable",
     "read_board": "files.reader",
-    "simulate": "analysis.simulation",
-    "solve": "analysis.solution",
-    "tally": "analysis.crowd",
+    "read_lengths": "statistics.importing",
+    "read_rules": "files.reader",
+    "simulate": "simulating.simulation",
+    "solve": "solving.solution",
+    "tally": "simulating.tallying",
 }
 
 

@@ -14,7 +14,7 @@ from snl.pictures.maps import jump_uses, occupancy, remaining, shortest_game, vi
 from snl.pictures.matrix import transition_matrix
 
 if TYPE_CHECKING:
-    from snl.analysis.solution import Solution
+    from snl.solving.solution import Solution
     from snl.widgets.slider import OccupancySlider
 
 __all__ = [

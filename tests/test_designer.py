@@ -5,7 +5,7 @@ from geometry import crossings
 from test_layouts import TABLE
 
 from snl import Die, Rules, design, design_many, solve
-from snl.analysis import designer
+from snl.designing import designer
 
 
 def mean_of(board, rules=None):

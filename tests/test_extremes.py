@@ -178,7 +178,7 @@ def test_an_interrupt_leaves_the_answers_right(monkeypatch):
     turns = solve("classic", EXACT).turns
     turns.cdf(10)
     with monkeypatch.context() as patch, suppress(KeyboardInterrupt):
-        patch.setattr("snl.analysis.walk.progress", interrupted)
+        patch.setattr("snl.solving.propagation.progress", interrupted)
         turns.sf(1_000)
         pytest.fail("The walk was not interrupted.")
     assert turns.sf(1_000) * 1e18 == pytest.approx(2.703604)

@@ -8,17 +8,24 @@ from pathlib import Path
 import snl
 
 PACKAGE = Path(snl.__file__).parent
-MAY_IMPORT = {
-    "engine": set(),
-    "files": {"engine"},
-    "analysis": {"engine"},
-    "pictures": {"engine", "analysis"},
-    "widgets": {"engine", "files", "analysis", "pictures"},
-    "plot": {"analysis", "pictures", "widgets"},
-    "course": {"engine", "analysis", "pictures", "widgets"},
-    "cli": {"engine", "files", "analysis", "pictures", "widgets"},
-    "__main__": {"cli"},
-}
+# A part may import those on the lines above its own.
+LAYERS = [
+    {"limits", "progress"},
+    {"engine", "markov"},
+    {"display"},
+    {"files"},
+    {"statistics"},
+    {"solving"},
+    {"simulating", "designing"},
+    {"model", "diagnosing"},
+    {"pictures"},
+    {"widgets"},
+    {"plot", "course"},
+    {"classroom"},
+    {"cli"},
+    {"__main__"},
+]
+MAY_IMPORT = {part: set().union(*LAYERS[:n]) for n, layer in enumerate(LAYERS) for part in layer}
 # A Board saves and draws itself. It imports what it needs at that moment, and never sooner.
 LATE = {("engine/board.py", "snl.files.writer"), ("engine/board.py", "snl.pictures.drawing")}
 

@@ -4,7 +4,7 @@ import pytest
 import tqdm.auto
 
 import snl
-from snl.analysis import progress
+from snl import progress
 
 WORK = {
     "Playing": lambda: snl.simulate("classic", games=10**6),

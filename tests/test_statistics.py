@@ -10,7 +10,7 @@ import pytest
 from scipy import stats
 
 from snl import Board, Die, Rules, Sample, compare, solve, tally
-from snl.analysis.sample import sample_of
+from snl.statistics.sample import sample_of
 
 LENGTHS = [12, 40, 25, 19, 64, 25, 19, 101]
 CLASSIC = solve("classic").turns

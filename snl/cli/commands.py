@@ -37,8 +37,8 @@ def play(options: Namespace) -> None:
 
 def analyze(options: Namespace) -> None:
     """Give the exact answers for a board."""
-    from snl.analysis.solution import solve
     from snl.cli import report
+    from snl.solving.solution import solve
 
     solution = solve(_board(options), _rules(options))
     race = solution.race(options.players) if options.players != 1 else None

@@ -5,14 +5,14 @@ from argparse import Namespace
 from dataclasses import replace
 from typing import Any
 
-from snl.analysis.designer import design, design_many
-from snl.analysis.progress import progress
-from snl.analysis.solution import solve
+from snl.designing.designer import design, design_many
 from snl.engine.board import headline
 from snl.engine.rules import Rules
 from snl.engine.values import counted
 from snl.files.writer import board_text
 from snl.pictures.drawing import ENDINGS, draw
+from snl.progress import progress
+from snl.solving.solution import solve
 
 KEY = "answers.csv"
 

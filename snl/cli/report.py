@@ -6,12 +6,12 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
-from snl.analysis.display import answer
-from snl.analysis.distribution import Distribution
-from snl.analysis.race import Race
-from snl.analysis.solution import Solution, trap_warning
+from snl.display import answer
 from snl.engine.values import one_of
 from snl.pictures.drawing import ENDINGS
+from snl.solving.races import Race
+from snl.solving.solution import Solution, trap_warning
+from snl.statistics.distribution import Distribution
 
 JSON_VERSION = 1
 QUANTILES = (0.025, 0.25, 0.5, 0.75, 0.9, 0.975)

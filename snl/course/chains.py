@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from snl.analysis.diagnosis import diagnose
-from snl.analysis.solution import solve
 from snl.course.marking import Exercise, Wrong, described, near, number
+from snl.diagnosing.diagnosis import diagnose
 from snl.engine.board import Board
 from snl.engine.die import Die
 from snl.engine.layouts import BOARDS
 from snl.engine.rules import Rules
+from snl.solving.solution import solve
 
 CLASSIC = BOARDS["classic"]
 EXACT = Rules(finish="exact")

@@ -9,16 +9,16 @@ from itertools import chain, count
 from numbers import Real
 from typing import Any
 
-from snl.analysis.diagnosis import diagnose
-from snl.analysis.sample import Sample
-from snl.analysis.solution import solve
 from snl.course.marking import Exercise, Wrong, call, near, whole_numbers
+from snl.diagnosing.diagnosis import diagnose
 from snl.engine.board import Board
 from snl.engine.game import Game
 from snl.engine.layouts import BOARDS
 from snl.engine.moves import Move
 from snl.engine.rules import Rules
 from snl.engine.values import counted
+from snl.solving.solution import solve
+from snl.statistics.sample import Sample
 
 CLASSIC = BOARDS["classic"]
 ENOUGH_GAMES = 50_000  # to tell lesson 2's smaller bug from chance

@@ -3,7 +3,6 @@
 from dataclasses import replace
 from typing import Any
 
-from snl.analysis.solution import solve, trap_warning
 from snl.course.marking import Exercise, Wrong, board, call, near, number, whole_numbers
 from snl.engine.board import Board
 from snl.engine.die import Die
@@ -11,6 +10,7 @@ from snl.engine.layouts import BOARDS
 from snl.engine.moves import move
 from snl.engine.rules import Rules
 from snl.engine.values import counted, whole
+from snl.solving.solution import solve, trap_warning
 
 CLASSIC = BOARDS["classic"]
 EXACT, BOUNCE = Rules(finish="exact"), Rules(finish="bounce")

@@ -7,13 +7,13 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 
-from snl.analysis import effects
 from snl.engine.board import Board
 from snl.engine.layouts import as_board
 from snl.engine.rules import Rules
 from snl.engine.values import counted, listed
 from snl.pictures import chart
 from snl.pictures.chart import number
+from snl.solving import effects
 
 MAX_BARS = 30
 LOOKS: dict[str, dict[str, Any]] = {

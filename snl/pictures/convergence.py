@@ -6,12 +6,12 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 
-from snl.analysis.comparison import check_comparable
-from snl.analysis.distribution import Distribution
-from snl.analysis.sample import Sample
 from snl.engine.values import counted
 from snl.pictures import chart
 from snl.pictures.chart import number
+from snl.statistics.comparison import check_comparable
+from snl.statistics.distribution import Distribution
+from snl.statistics.sample import Sample
 
 Z = 1.959964  # standard errors either side that hold 95% of a normal law
 POINTS = 1_500

@@ -10,15 +10,16 @@ from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba
 from matplotlib.ticker import FuncFormatter
 
-from snl.analysis.display import round_up
-from snl.analysis.distribution import Distribution, TokenLength
-from snl.analysis.lengths import FARTHEST, Lengths
-from snl.analysis.linear import Floats, Ints
-from snl.analysis.sample import Sample
+from snl.display import round_up
 from snl.engine.rules import Rules
 from snl.engine.values import counted
+from snl.markov.linear import Floats, Ints
 from snl.pictures import chart
 from snl.pictures.chart import number, percent
+from snl.solving.game_length import TokenLength
+from snl.statistics.distribution import Distribution
+from snl.statistics.lengths import FARTHEST, Lengths
+from snl.statistics.sample import Sample
 
 SHOWN = 0.995  # of the games that finish; the rest of the tail would squash everything else
 FEW = 200  # games; a sample this small is shown whole

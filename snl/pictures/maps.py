@@ -4,7 +4,6 @@ import math
 
 from matplotlib.axes import Axes
 
-from snl.analysis.solution import Solution
 from snl.engine.board import kind
 from snl.engine.game import Game
 from snl.engine.values import counted
@@ -12,6 +11,7 @@ from snl.pictures import chart
 from snl.pictures.canvas import inches
 from snl.pictures.chart import number, percent
 from snl.pictures.drawing import Drawing, draw
+from snl.solving.solution import Solution
 
 
 def remaining(solution: Solution, *, ax: Axes | None = None) -> Axes:

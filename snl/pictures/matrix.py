@@ -8,12 +8,12 @@ from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap, to_hex
 from matplotlib.ticker import PercentFormatter
 
-from snl.analysis.linear import Floats
-from snl.analysis.solution import Solution
 from snl.engine.values import counted
+from snl.markov.linear import Floats
 from snl.pictures import chart
 from snl.pictures.chart import percent
 from snl.pictures.colours import COLOUR, ink_on
+from snl.solving.solution import Solution
 
 MAX_CELLS = 250  # along a side; any finer and a lone jump would fall between the pixels
 MAX_WRITTEN = 16  # rows; up to here each cell has room for its chance

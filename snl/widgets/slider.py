@@ -5,10 +5,10 @@ from typing import Any
 
 import ipywidgets
 
-from snl.analysis.solution import Solution
 from snl.engine.board import headline
 from snl.engine.values import whole
 from snl.pictures.maps import whereabouts
+from snl.solving.solution import Solution
 
 MAX_TURNS = 10_000
 OPENS_AT = 5  # turns; by then the token has spread enough to show what the picture is

@@ -10,7 +10,6 @@ from typing import Any, NamedTuple
 from ipywidgets import VBox
 from traitlets import Bool, Dict
 
-from snl.analysis.solution import Solution, solve
 from snl.engine.board import MAX_SIZE, Board, contents, headline
 from snl.engine.layouts import BOARDS, as_board
 from snl.engine.rules import Rules, rules_for
@@ -19,6 +18,7 @@ from snl.files.reader import MAX_BYTES, parse_board, parse_bytes
 from snl.files.writer import board_text
 from snl.pictures.drawing import Drawing, draw
 from snl.pictures.grid import SPOT, Grid
+from snl.solving.solution import Solution, solve
 from snl.widgets.base import Widget, script, styles
 from snl.widgets.editor import edits, readings
 from snl.widgets.game.playable import Playable, play

@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from snl.analysis.display import figure, on_any, percent, round_up, runs
-from snl.analysis.effects import jump_effects
-from snl.analysis.solution import Solution
+from snl.display import figure, on_any, percent, round_up, runs
 from snl.engine.moves import move
 from snl.pictures.drawing import Drawing, draw
+from snl.solving.effects import jump_effects
+from snl.solving.solution import Solution
 
 SHADINGS = {"remaining": "Turns left", "visits": "Visits", "plain": "Plain"}
 MOST_BARS = 160

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from snl.analysis.display import percent
+from snl.display import percent
 from snl.engine.board import Board
 from snl.engine.game import Game
 from snl.engine.moves import apply_rules
@@ -14,7 +14,7 @@ from snl.engine.rules import Rules
 from snl.engine.values import counted
 
 if TYPE_CHECKING:
-    from snl.analysis.solution import Solution
+    from snl.solving.solution import Solution
 
 MOST_BARS = 60
 QUICK_TABLE = 100_000  # squares × faces
@@ -81,6 +81,6 @@ def _share(chance: float) -> str:
 
 @lru_cache(maxsize=4)
 def _solved(board: Board, rules: Rules) -> "Solution":
-    from snl.analysis.solution import solve  # The first picture need not wait for SciPy.
+    from snl.solving.solution import solve  # The first picture need not wait for SciPy.
 
     return solve(board, rules)

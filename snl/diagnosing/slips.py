@@ -1,43 +1,19 @@
 """The usual slips in a program for this game, each as the other game that it really plays."""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import combinations
 from typing import Any, NamedTuple
 
-import numpy as np
-
-from snl.analysis.chain import Chain
-from snl.analysis.distribution import TokenLength
-from snl.analysis.walk import Steps
-from snl.engine.board import Board
+from snl.diagnosing.variant import Variant
 from snl.engine.die import Die
 from snl.engine.layouts import BOARDS
-from snl.engine.rules import Rules, rules_for
 
 FINISHES = {
     "overshoot": "a roll past the last square wins",
     "exact": "a roll past the last square leaves the token where it is",
     "bounce": "a roll past the last square bounces back",
 }
-
-
-@dataclass(frozen=True)
-class Variant:
-    """A game, and a way of counting its length."""
-
-    board: Board
-    rules: Rules
-    unit: str
-    tolled: frozenset[int] = frozenset()  # the starts of jumps that cost a turn
-    miscount: int = 0  # added to every length
-
-    def length(self) -> TokenLength:
-        """The exact length, before the miscount."""
-        rules = rules_for(self.board, self.rules)
-        tolled = self.tolled
-        chain = _TolledChain(self.board, rules, tolled) if tolled else Chain(self.board, rules)
-        return TokenLength(self.board, rules, self.unit, rules.start, Steps(chain, self.unit))
 
 
 class Slip(NamedTuple):
@@ -174,21 +150,3 @@ def _of_counting(truth: Variant) -> Iterator[Slip]:
     if truth.rules.third_in_a_row:
         hint = "In these rules the third repeating face of a turn ends it."
         yield Slip("third", "a third in a row is let off", hint, _rules(third_in_a_row=None))
-
-
-class _TolledChain(Chain):
-    """A chain in which some jumps lead through one more state, where the token waits a turn."""
-
-    def __init__(self, board: Board, rules: Rules, tolled: frozenset[int]) -> None:
-        super().__init__(board, rules)
-        waiting: dict[int, int] = {}  # a state, and the one in which a token waits to enter it
-        for cell, jumps in self.jumps_taken.items():
-            for start, _ in jumps:
-                if start in tolled:
-                    target = int(self.next.flat[cell])
-                    self.next.flat[cell] = waiting.setdefault(target, len(self) + len(waiting))
-        onward = np.repeat(np.array([*waiting], np.int64)[:, None], len(self.chances), axis=1)
-        self.next = np.vstack([self.next, onward])
-        self.ends_turn = np.vstack([self.ends_turn, np.ones(onward.shape, bool)])
-        for target in waiting:
-            self.states.append(self.states[target])

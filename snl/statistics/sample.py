@@ -12,11 +12,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import stdtrit
 
-from snl.analysis.chain import UNITS
-from snl.analysis.display import figure
-from snl.analysis.lengths import FARTHEST, Lengths
-from snl.analysis.linear import Floats, Ints
+from snl.display import figure
 from snl.engine.values import counted, listed, one_of
+from snl.markov.linear import Floats, Ints
+from snl.statistics.lengths import FARTHEST, UNITS, Lengths
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -12,10 +12,10 @@ from typing import Any
 
 import numpy as np
 
-from snl.analysis.chain import Chain
-from snl.analysis.linear import MAX_WORK, Floats, Ints, System, check_work, dense_rows
-from snl.analysis.paths import Shortest
-from snl.analysis.progress import progress
+from snl.markov.linear import MAX_WORK, Floats, Ints, System, check_work, dense_rows
+from snl.progress import progress
+from snl.solving.chain import Chain
+from snl.solving.paths import Shortest
 
 SMALL = 200  # states; up to here dense matrices are quicker than sparse ones
 BLOCK = 64  # steps taken at a time

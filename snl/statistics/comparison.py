@@ -11,11 +11,11 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import bdtr, bdtrc, chdtrc
 
-from snl.analysis.display import figure, html_table
-from snl.analysis.distribution import Distribution
-from snl.analysis.linear import Floats, Ints
-from snl.analysis.sample import Sample, checked_confidence
+from snl.display import figure, html_table
 from snl.engine.values import counted
+from snl.markov.linear import Floats, Ints
+from snl.statistics.distribution import Distribution
+from snl.statistics.sample import Sample, checked_confidence
 
 FEWEST = 5  # games expected in a bin, below which chi-squared is a poor approximation
 EXTREMES_SHARE = 0.02

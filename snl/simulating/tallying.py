@@ -9,13 +9,13 @@ import math
 
 import numpy as np
 
-from snl.analysis.progress import progress
-from snl.analysis.sample import Sample, sample_of
-from snl.analysis.simulation import playable
-from snl.analysis.solution import solve
 from snl.engine.board import Board
 from snl.engine.rules import Rules
 from snl.engine.values import Seed, generator, whole
+from snl.progress import progress
+from snl.simulating.simulation import playable
+from snl.solving.solution import solve
+from snl.statistics.sample import Sample, sample_of
 
 MAX_GAMES = 10**15  # Counts pass through floats, which hold whole numbers up to 9e15.
 MAX_DRAWS = 1e10  # a few minutes' work

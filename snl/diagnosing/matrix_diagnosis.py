@@ -10,12 +10,12 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import breadth_first_order
 
-from snl.analysis.display import runs
-from snl.analysis.linear import Bools, Floats, Ints
-from snl.analysis.slips import Variant
-from snl.analysis.solution import solve
+from snl.diagnosing.variant import Variant
+from snl.display import runs
 from snl.engine.board import kind
 from snl.engine.moves import apply_rules
+from snl.markov.linear import Bools, Floats, Ints
+from snl.solving.solution import solve
 
 EXACT = 1e-7  # the least error allowed in an entry; single precision is about this good
 

@@ -17,7 +17,7 @@ from scipy.linalg import solve_triangular
 from scipy.sparse import csc_array
 from scipy.sparse.linalg import splu
 
-from snl.analysis.progress import progress
+from snl.progress import progress
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]

@@ -12,14 +12,14 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components, dijkstra
 
-from snl.analysis.linear import MAX_WORK, Bools, Floats, Ints, System
-from snl.analysis.progress import progress
 from snl.engine.board import Board
 from snl.engine.moves import Jumps, apply_rules
 from snl.engine.rules import Rules
 from snl.engine.values import one_of
+from snl.markov.linear import MAX_WORK, Bools, Floats, Ints, System
+from snl.progress import progress
+from snl.statistics.lengths import UNITS
 
-UNITS = ("turns", "rolls")
 MULTIPLICATIONS = 8_000  # that SuperLU makes in a microsecond
 MAX_CELLS = 2_100_000  # states × faces, which take a second or two to tabulate
 

@@ -11,12 +11,12 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 from numbers import Real
 
-from snl.analysis.progress import progress
-from snl.analysis.solution import solve
-from snl.analysis.tidiness import Grid, Jump
+from snl.designing.layout_score import Grid, Jump
 from snl.engine.board import Board
 from snl.engine.rules import Rules, rules_for
 from snl.engine.values import Seed, counted, generator, listed, whole
+from snl.progress import progress
+from snl.solving.solution import solve
 
 Mean = float | Mapping[Rules, float]
 

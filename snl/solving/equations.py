@@ -6,8 +6,8 @@ from fractions import Fraction
 
 import numpy as np
 
-from snl.analysis.chain import Chain
-from snl.analysis.linear import Elimination, check_work, sparse_rows
+from snl.markov.linear import Elimination, check_work, sparse_rows
+from snl.solving.chain import Chain
 
 MAX_SHOWN = 400
 MAX_TERMS = 10_000

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import pandas as pd
 
-from snl.analysis.progress import progress
-from snl.analysis.solution import solve
 from snl.engine.board import Board, kind
 from snl.engine.rules import Rules
+from snl.progress import progress
+from snl.solving.solution import solve
 
 MAX_WORK = 1e7  # rough microseconds
 COLUMNS = {

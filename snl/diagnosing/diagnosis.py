@@ -18,19 +18,20 @@ from typing import Any
 
 import numpy as np
 
-from snl.analysis import rows
-from snl.analysis.comparison import compare
-from snl.analysis.display import figure, runs
-from snl.analysis.distribution import TokenLength
-from snl.analysis.linear import MAX_WORK, Floats, Ints
-from snl.analysis.progress import progress
-from snl.analysis.sample import Sample, sample_of
-from snl.analysis.simulation import Simulation
-from snl.analysis.slips import Slips, Variant, short_cut, suspects
-from snl.analysis.solution import solve
+from snl.diagnosing import matrix_diagnosis
+from snl.diagnosing.slips import Slips, short_cut, suspects
+from snl.diagnosing.variant import Variant
+from snl.display import figure, runs
 from snl.engine.board import Board
 from snl.engine.rules import Rules
 from snl.engine.values import counted, whole
+from snl.markov.linear import MAX_WORK, Floats, Ints
+from snl.progress import progress
+from snl.simulating.simulation import Simulation
+from snl.solving.game_length import TokenLength
+from snl.solving.solution import solve
+from snl.statistics.comparison import compare
+from snl.statistics.sample import Sample, sample_of
 
 CONFIDENCE = 0.999  # Telling a student that a right program is wrong has to be rare.
 STANDARD_ERRORS = 3.29  # the same confidence, for a mean
@@ -195,7 +196,7 @@ def _of_a_matrix(matrix: Floats, labels: Ints | None, truth: Variant) -> Diagnos
         raise ValueError(
             f"The matrix of {size:,} squares is too large to check. Try a smaller board."
         )
-    reading = rows.read(matrix, labels, truth)
+    reading = matrix_diagnosis.read(matrix, labels, truth)
     transposed = "It is transposed: each row should hold the chances of going from one square."
     if reading and reading.fits:
         if reading.transposed:
@@ -210,7 +211,7 @@ def _of_a_matrix(matrix: Floats, labels: Ints | None, truth: Variant) -> Diagnos
         if game.miscount or any((slip,) in found for slip in slips):
             continue  # A count is not in the matrix, and nor is a second slip that changes nothing.
         with suppress(ValueError):  # That game has no such matrix.
-            if (other := rows.read(matrix, labels, game)) and other.fits:
+            if (other := matrix_diagnosis.read(matrix, labels, game)) and other.fits:
                 found[slips], best = "", other
     opening = ["This matrix does not fit the game.", *[transposed] * bool(best and best.transposed)]
     if reading and best and reading.layout == best.layout:

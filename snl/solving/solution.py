@@ -8,19 +8,20 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from snl.analysis import exact
-from snl.analysis.chain import UNITS, Chain
-from snl.analysis.display import answer, chance, figure, html_table, on_any
-from snl.analysis.distribution import Distribution, TokenLength
-from snl.analysis.lengths import FARTHEST
-from snl.analysis.linear import Floats
-from snl.analysis.race import Race, by_seat
-from snl.analysis.walk import Steps
+from snl.display import answer, chance, figure, html_table, on_any
 from snl.engine.board import Board, headline
 from snl.engine.game import MAX_PLAYERS, Game
 from snl.engine.layouts import as_board
 from snl.engine.rules import Rules, rules_for
 from snl.engine.values import one_of, whole
+from snl.markov.linear import Floats
+from snl.solving import equations as exact
+from snl.solving.chain import Chain
+from snl.solving.game_length import TokenLength
+from snl.solving.propagation import Steps
+from snl.solving.races import Race, by_seat
+from snl.statistics.distribution import Distribution
+from snl.statistics.lengths import FARTHEST, UNITS
 
 if TYPE_CHECKING:
     import pandas as pd

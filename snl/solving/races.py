@@ -12,10 +12,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from snl.analysis.display import answer, html_table
-from snl.analysis.distribution import Distribution, TokenLength
-from snl.analysis.linear import Floats, Ints
+from snl.display import answer, html_table
 from snl.engine.values import counted
+from snl.markov.linear import Floats, Ints
+from snl.solving.game_length import TokenLength
+from snl.statistics.distribution import Distribution
 
 if TYPE_CHECKING:
     import pandas as pd

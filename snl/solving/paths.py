@@ -5,7 +5,7 @@ import math
 import numpy as np
 from scipy.sparse.csgraph import dijkstra
 
-from snl.analysis.chain import Chain
+from snl.solving.chain import Chain
 
 
 class Shortest:

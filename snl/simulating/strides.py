@@ -8,7 +8,7 @@ through extra states, one a roll, and so remembers how many rolls ago it won.
 import numpy as np
 from numpy.typing import NDArray
 
-from snl.analysis.chain import Chain
+from snl.solving.chain import Chain
 
 Int32s = NDArray[np.int32]
 

@@ -8,17 +8,17 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from snl.analysis.chain import Chain
-from snl.analysis.display import figure, html_table
-from snl.analysis.progress import progress
-from snl.analysis.race import by_seat
-from snl.analysis.sample import Sample, sample_of
-from snl.analysis.solution import Solution, solve, trap_warning
-from snl.analysis.strides import Strides
+from snl.display import figure, html_table
 from snl.engine.board import Board
 from snl.engine.game import MAX_PLAYERS
 from snl.engine.rules import Rules
 from snl.engine.values import Seed, counted, generator, whole
+from snl.progress import progress
+from snl.simulating.strides import Strides
+from snl.solving.chain import Chain
+from snl.solving.races import by_seat
+from snl.solving.solution import Solution, solve, trap_warning
+from snl.statistics.sample import Sample, sample_of
 
 if TYPE_CHECKING:
     import pandas as pd

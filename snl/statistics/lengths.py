@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from snl.analysis.display import answer, html_table
-from snl.analysis.linear import Floats, Ints
+from snl.display import answer, html_table
+from snl.markov.linear import Floats, Ints
 
+UNITS = ("turns", "rolls")
 FARTHEST = 2**62
 
 

@@ -1,1 +1,0 @@
-"""Exact answers, simulations, and the statistics that set one against the other."""

@@ -1,0 +1,1 @@
+"""Finding a board to a target."""

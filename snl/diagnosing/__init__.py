@@ -1,0 +1,1 @@
+"""Finding the slip behind a wrong answer."""

@@ -1,0 +1,1 @@
+"""Absorbing Markov chains in general. Nothing here knows about snakes. Start at `chain.py`."""

@@ -1,0 +1,1 @@
+"""Estimating by playing many games."""

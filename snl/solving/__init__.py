@@ -1,0 +1,1 @@
+"""Exact answers about a board: the engine and the Markov core, joined."""

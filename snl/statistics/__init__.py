@@ -1,0 +1,1 @@
+"""Game lengths, exact or sampled, and whether the two agree."""
