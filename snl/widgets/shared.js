@@ -35,15 +35,15 @@ export function prefersStillness() {
   return matchMedia("(prefers-reduced-motion: reduce)").matches;
 }
 
-/** Keep JupyterLab from taking keys for its own shortcuts, such as "d d" to delete the cell. */
+/**
+ * Keep Jupyter from taking keys for shortcuts that would lose work: "d d" deletes the cell, and
+ * Enter with any modifier runs it again. Escape hands the keyboard back to the notebook.
+ */
 export function keepKeys(root) {
+  root.tabIndex = -1; // A click between the controls leaves the focus in here too.
   root.addEventListener("keydown", (event) => {
-    const forJupyter =
-      event.key === "Escape" ||
-      (event.key === "Enter" && event.shiftKey) ||
-      event.ctrlKey ||
-      event.metaKey ||
-      event.altKey;
+    const isChord = event.ctrlKey || event.metaKey || event.altKey;
+    const forJupyter = event.key === "Escape" || (isChord && event.key !== "Enter");
     if (!forJupyter) event.stopPropagation();
   });
 }
