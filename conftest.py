@@ -1,19 +1,19 @@
-"""Settings for every test, notebooks and doctests included."""
+"""Settings for every test, notebooks and doctests included. They need nothing but pytest."""
 
 import os
 import sys
 import tempfile
 
 import pytest
-from hypothesis import settings
-
-settings.register_profile("snl", derandomize=True, deadline=None, database=None, max_examples=60)
-settings.load_profile("snl")
 
 # A progress bar appears only on a slow run, so a notebook's output must not depend on one.
 os.environ["TQDM_DISABLE"] = "1"
 
-collect_ignore = ["snl/__main__.py"]
+# Test files run side by side, one on each core, so more threads would only get in each other's way.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+# What is in tests/environments runs only when it is named, as .ci/run does.
+collect_ignore = ["snl/__main__.py", "tests/environments"]
 
 
 @pytest.fixture(autouse=True)

@@ -20,6 +20,7 @@ dependencies:
   - hypothesis
   - nbval
   - pytest
+  - pytest-xdist
   - pip
   - pip:
       - -e .

@@ -21,7 +21,9 @@ PYTHON = BIN / ("python.exe" if os.name == "nt" else "python")
 INSTALL = ["pip", "install", "--quiet", "--requirement", "requirements.lock"]
 COMMANDS = {
     "lab": [["snl", "lab"]],
-    "test": [["pytest"]],
+    # A file at a time to each core, in order: a notebook's cells share a kernel, and the slow
+    # browser tests should not be left to the end.
+    "test": [["pytest", "-nauto", "--maxprocesses=4", "--dist=loadfile", "--no-loadscope-reorder"]],
     "check": [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"]],
     "bench": [["benchmarks"]],
 }

@@ -11,6 +11,7 @@ import time
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import nbformat
 
@@ -29,6 +30,19 @@ def find_chromium():
     named = os.environ.get("SNL_CHROMIUM")
     names = [named] if named else ["chromium", "chromium-browser", "google-chrome"]
     return next(filter(None, map(shutil.which, names)), None)
+
+
+@contextmanager
+def new_tab(browser):
+    """A tab with nothing stored, which may ask no other machine for anything."""
+    context = browser.new_context(viewport={"width": 1280, "height": 1000})
+    context.set_default_timeout(PATIENCE)
+    asked = []
+    context.on("request", lambda request: asked.append(urlsplit(request.url)))
+    yield context.new_page()
+    context.close()
+    hosts = {url.hostname for url in asked if url.scheme in ("http", "https")}
+    assert hosts <= {"127.0.0.1", "localhost"}
 
 
 @dataclass
@@ -106,7 +120,7 @@ class Lab:
         self.base, self.token = server.url.split("/lab?token=")
 
     def open(self, *cells):
-        """Open a new notebook with these code cells."""
+        """Open a new notebook with these code cells, in place of any that is open."""
         self._open(nbformat.v4.new_notebook(cells=[*map(nbformat.v4.new_code_cell, cells)]))
 
     def open_copy(self, path):
@@ -116,8 +130,15 @@ class Lab:
     def _open(self, notebook):
         name = secrets.token_hex(4)
         notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
-        nbformat.write(notebook, self.server.root / f"{name}.ipynb")
-        self.page.goto(f"{self.base}/lab/workspaces/{name}/tree/{name}.ipynb?token={self.token}")
+        self.path = self.server.root / f"{name}.ipynb"
+        nbformat.write(notebook, self.path)
+        if self.page.url.startswith(self.base):  # Loading JupyterLab again would take seconds.
+            self.page.evaluate(f"{self.PANEL}?.context.dispose(); {self.PANEL}?.dispose()")
+            self._end_kernels()
+            self.command("docmanager:open", path=self.path.name)
+        else:
+            workspace = f"{self.base}/lab/workspaces/{name}"
+            self.page.goto(f"{workspace}/tree/{self.path.name}?token={self.token}")
         self.wait_for_kernel()
         self.page.evaluate("jupyterapp.restored.then(() => jupyterapp.shell.collapseLeft())")
 
@@ -183,13 +204,16 @@ class Lab:
     def close(self):
         """End the kernels and forget the theme, so that the next test starts afresh."""
         self.page.goto("about:blank")
-        headers = {"Authorization": f"token {self.token}"}
-        for session in self.page.request.get(f"{self.base}/api/sessions", headers=headers).json():
-            self.page.request.delete(f"{self.base}/api/sessions/{session['id']}", headers=headers)
+        self._end_kernels()
         for theme in (self.server.root.parent / "jupyter_config_dir").rglob(
             "themes.jupyterlab-settings"
         ):
             theme.unlink()
+
+    def _end_kernels(self):
+        headers = {"Authorization": f"token {self.token}"}
+        for session in self.page.request.get(f"{self.base}/api/sessions", headers=headers).json():
+            self.page.request.delete(f"{self.base}/api/sessions/{session['id']}", headers=headers)
 
 
 def axe_violations(page, selector):

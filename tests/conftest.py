@@ -1,16 +1,21 @@
-"""A real browser, and JupyterLab in it.
+"""Settings for Hypothesis, and a real browser with JupyterLab in it.
 
 page        a fresh tab; the test fails if the tab asks any other machine for anything
 lab         JupyterLab in that tab: `lab.open("import snl", "snl.play()")`, then `lab.run_all()`
-lab_server  the one server behind every `lab`, with its `.url`, `.root` and `.data` folder
+shared_lab  the same in a tab, its `.page`, that a whole module shares: seconds quicker a test
+lab_server  the one server behind them all, with its `.url`, `.root` and `.data` folder
 """
 
 import os
 import shutil
-from urllib.parse import urlsplit
+from contextlib import closing
 
 import pytest
-from driving import PATIENCE, Lab, find_chromium, lab_running
+from driving import PATIENCE, Lab, find_chromium, lab_running, new_tab
+from hypothesis import settings
+
+settings.register_profile("snl", derandomize=True, deadline=None, database=None, max_examples=60)
+settings.load_profile("snl")
 
 
 def unavailable(why):
@@ -19,7 +24,7 @@ def unavailable(why):
     pytest.skip(why)
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="module")  # No longer: Playwright's event loop would hinder other tests.
 def browser():
     try:
         from playwright.sync_api import expect, sync_playwright
@@ -36,25 +41,25 @@ def browser():
 
 @pytest.fixture
 def page(browser):
-    context = browser.new_context(viewport={"width": 1280, "height": 1000})
-    context.set_default_timeout(PATIENCE)
-    asked = []
-    context.on("request", lambda request: asked.append(urlsplit(request.url)))
-    yield context.new_page()
-    context.close()
-    hosts = {url.hostname for url in asked if url.scheme in ("http", "https")}
-    assert hosts <= {"127.0.0.1", "localhost"}
+    with new_tab(browser) as page:
+        yield page
 
 
-@pytest.fixture(scope="module")
-def lab_server(browser, tmp_path_factory):
+@pytest.fixture(scope="session")
+def lab_server(tmp_path_factory):
     with lab_running(tmp_path_factory.mktemp("lab")) as server:
         yield server
 
 
 @pytest.fixture
-def lab(lab_server, page):
+def lab(page, lab_server):
     shutil.rmtree(lab_server.data, ignore_errors=True)
-    lab = Lab(page, lab_server)
-    yield lab
-    lab.close()
+    with closing(Lab(page, lab_server)) as lab:
+        yield lab
+
+
+@pytest.fixture(scope="module")
+def shared_lab(browser, lab_server):
+    shutil.rmtree(lab_server.data, ignore_errors=True)
+    with new_tab(browser) as page, closing(Lab(page, lab_server)) as lab:
+        yield lab
