@@ -11,6 +11,7 @@ import sys
 from base64 import b64decode
 from decimal import Decimal
 from fractions import Fraction
+from functools import cache, partial
 from pathlib import Path
 
 import matplotlib.pyplot as plt
@@ -18,6 +19,7 @@ import nbformat
 import numpy as np
 import pandas as pd
 import pytest
+from students import CLASSIC, students_matrix
 
 import snl
 from snl.course import check, vary
@@ -25,7 +27,6 @@ from snl.course.checking import EXERCISES
 
 NOTEBOOKS = Path(__file__).parents[1] / "notebooks"
 LESSONS = sorted(NOTEBOOKS.glob("0[1-9]-*.ipynb"))
-CLASSIC = snl.BOARDS["classic"].jumps
 every_lesson = pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
 
 
@@ -115,13 +116,15 @@ def loop(*, start=0, last=100, count=0, jumps_first=False, fixed=None):
     return game_length
 
 
-def games(board="classic-48", sides=6, size=100, count=60_000):
+def games(board="classic-48", sides=6, size=100, count=60_000, rng=1):
     board = snl.Board(snl.BOARDS[board].jumps, size=size)
-    return snl.simulate(board, snl.Rules(die=snl.Die.fair(sides)), games=count, rng=1).turns.values
+    return snl.simulate(
+        board, snl.Rules(die=snl.Die.fair(sides)), games=count, rng=rng
+    ).turns.values
 
 
 def matrix(finish):
-    return snl.solve("classic", snl.Rules(finish=finish)).transition_matrix().to_numpy()
+    return students_matrix(finish=finish)
 
 
 def bounce_without_snakes(square, face):
@@ -131,7 +134,7 @@ def bounce_without_snakes(square, face):
 WRONG = [
     ("1.1", loop(fixed={}), "takes no jumps"),
     ("1.1", loop(fixed=CLASSIC), "always plays the classic board"),
-    ("1.1", loop(last=101), "has to pass square 100"),
+    ("1.1", loop(last=101), "goes on when the token lands on 100"),
     ("1.1", loop(start=1), "starts on square 1"),
     ("1.1", loop(count=1), "one turn too long"),
     ("1.1", loop(count=-1), "one turn too short"),
@@ -153,7 +156,8 @@ WRONG = [
     ("1.4", [1, 6, 7], "no 7"),
     ("1.4", [1, 6, 6, 1, 6, 6, 1, 1], "won after 7 rolls"),
     ("2.1", lambda: games(sides=7), "one face too many"),
-    ("2.1", lambda: games(size=101), "has to pass square 100"),
+    ("2.1", lambda: games(size=101), "Landing on 100"),
+    ("2.1", lambda: games("classic"), "other classic edition"),
     ("2.1", lambda: games(count=1_000), "too small to see"),
     ("2.1", 36.19, "a list with the length of each"),
     ("2.1", loop(), "Play the games"),
@@ -198,6 +202,7 @@ WRONG = [
     ("6.3", (81, 79), "other squares for its tail"),
     ("6.3", (29, 27), "Which ladder"),
     ("6.4", [79, 73, 69], "lesson's own"),
+    ("6.4", [69, 79, 100], "No token waits on 100"),
     ("6.4", [94, 96, 97], "does not beat"),
     ("6.4", [72, 79, 69], "72 does not beat 79"),
     ("7.1", {2: 9, 18: 35, 34: 3}, "2 ladders and 1 snake"),
@@ -205,6 +210,7 @@ WRONG = [
     ("7.1", snl.BOARDS["classic"], "should have 36"),
     ("7.2", {3: 11, 8: 19, 15: 27, 25: 6, 31: 21, 34: 13}, "many small ones"),
     ("7.3", dict.fromkeys(range(20, 25), 10), "Every game ends"),
+    ("7.3", dict.fromkeys(range(20, 26), 3) | {4: 28}, "another try at a ladder"),
     ("7.3", dict.fromkeys(range(20, 26), 10), "no game ends"),
     ("7.4", {50: 41}, "both targets"),
 ]
@@ -230,7 +236,7 @@ def test_every_check_has_a_wrong_answer_above():
         ("1.2", "62%"),
         ("1.3", Decimal("286.19")),
         ("1.4", np.array([4, 6, 2, 6, 6, 6, 4])),
-        ("2.1", pd.Series(games())),
+        ("2.1", pd.Series(games(rng=2))),  # The seed of a poor fit: p = 0.0003.
         ("2.2", lambda x: np.std(x) / np.sqrt(len(x))),
         ("2.2", lambda x: pd.Series(x).sem()),
         ("2.2", lambda x: round(np.std(x) / len(x) ** 0.5, 2)),
@@ -286,18 +292,43 @@ def test_an_answer_that_is_partly_filled_in_is_not_tried():
     assert check("6.3", (81, ...)).status == "not tried yet"
 
 
-def test_an_endless_loop_is_stopped():
-    def forgets_to_move(jumps, roll):
-        square = 0
-        while square < 100:
-            try:
-                roll()
-            except Exception:
-                continue
+@pytest.mark.parametrize("mistake", [TypeError, ValueError])
+def test_a_fault_in_a_check_is_not_blamed_on_the_student(monkeypatch, mistake):
+    def faulty(answer):
+        raise mistake
 
-    tracer = sys.gettrace()
-    assert "still running" in check("1.1", forgets_to_move).message
-    assert sys.gettrace() is tracer
+    monkeypatch.setitem(EXERCISES, "3.1", faulty)
+    with pytest.raises(mistake):
+        check("3.1", 42)
+
+
+def swallows_everything(*given):
+    while True:
+        try:
+            while True:
+                random.random()
+        except:  # noqa: E722
+            continue
+
+
+@pytest.mark.parametrize("wrapped", [lambda function: function, partial, cache])
+def test_an_endless_loop_is_stopped(wrapped):
+    tracer, out = sys.gettrace(), sys.stdout
+    assert "still running" in check("5.1", wrapped(swallows_everything)).message
+    assert (sys.gettrace(), sys.stdout) == (tracer, out)
+    assert check("1.1", loop())
+
+
+def test_the_edition_is_told_from_enough_games():
+    for seed in range(4):
+        assert check("2.1", games(count=200_000, rng=seed))
+    for seed in (1, 8):  # With 60,000 games, the second passes for classic-48.
+        assert "other classic" in check("2.1", games("classic", count=200_000, rng=seed)).message
+
+
+def test_those_who_make_the_same_slip_share_its_name():
+    assert check("3.3", 0).slip == check("3.3", 99).slip != check("3.3", 87).slip
+    assert check("3.1", 42).slip == check("3.1", ...).slip == ""
 
 
 def test_a_check_leaves_the_students_dice_alone():

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from snl.course.marking import Exercise, Wrong, described, near, number
+from snl.course.marking import Exercise, Wrong, described, near, one_number, refusals_as_hints
 from snl.diagnosing.diagnosis import diagnose
 from snl.engine.board import Board
 from snl.engine.die import Die
@@ -47,7 +47,7 @@ def without_a_snake(answer: Any) -> str:
 
 
 def worst_square(answer: Any) -> str:
-    solution, square = solve("classic", EXACT), number(answer)
+    solution, square = solve("classic", EXACT), one_number(answer)
     left = solution.remaining()
     if square not in solution.resting_squares:
         raise Wrong(f"No token rests on square {square:g}. Look among solution.resting_squares.")
@@ -90,9 +90,11 @@ def _overwritten(matrix: Any) -> bool:
 
 
 def bounce_matrix(answer: Any) -> str:
-    if not np.iterable(answer) or np.asarray(answer, object).ndim != 2:
-        raise Wrong(f"This check needs a square table of chances, not {described(answer)}.")
-    if not (diagnosis := diagnose(answer, "classic", Rules(finish="bounce"))).correct:
+    with refusals_as_hints():
+        if not np.iterable(answer) or np.asarray(answer, object).ndim != 2:
+            raise Wrong(f"This check needs a square table of chances, not {described(answer)}.")
+        diagnosis = diagnose(answer, "classic", Rules(finish="bounce"))
+    if not diagnosis.correct:
         if _overwritten(answer):
             raise Wrong("Two faces can end on the same square. Add their chances, with +=.")
         raise Wrong(str(diagnosis))

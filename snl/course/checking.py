@@ -1,10 +1,11 @@
 """Checking an exercise, and showing the verdict."""
 
+import re
 from dataclasses import dataclass
 from html import escape
 
 from snl.course import chains, experiments, variants
-from snl.course.marking import NotTried, require_an_attempt
+from snl.course.marking import NotTried, Wrong, require_an_attempt
 
 EXERCISES = experiments.EXERCISES | chains.EXERCISES | variants.EXERCISES
 
@@ -19,6 +20,11 @@ class Verdict:
     exercise: str
     status: str  # "right", "wrong" or "not tried yet"
     message: str
+
+    @property
+    def slip(self) -> str:
+        """A wrong answer's hint without its figures: the same for all who made the same slip."""
+        return re.sub(r"-?\d+([.,] ?\d+)*", "…", self.message) if self.status == "wrong" else ""
 
     def __bool__(self) -> bool:
         return self.status == "right"
@@ -51,6 +57,5 @@ def check(exercise: str, answer: object) -> Verdict:
     except NotTried:
         invitation = "Replace the ... with your answer, and run the cell again."
         return Verdict(exercise, "not tried yet", invitation)
-    except (ValueError, TypeError) as fault:  # snl's own refusals name the mend, as hints do.
-        hint = str(fault)
-        return Verdict(exercise, "wrong", hint[:1].upper() + hint[1:])
+    except Wrong as hint:
+        return Verdict(exercise, "wrong", str(hint))

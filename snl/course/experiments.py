@@ -9,7 +9,9 @@ from itertools import chain, count
 from numbers import Real
 from typing import Any
 
-from snl.course.marking import Exercise, Wrong, call, near, whole_numbers
+import numpy as np
+
+from snl.course.marking import Exercise, Wrong, call, near, refusals_as_hints, whole_numbers
 from snl.diagnosing.diagnosis import diagnose
 from snl.engine.board import Board
 from snl.engine.game import Game
@@ -18,10 +20,14 @@ from snl.engine.moves import Move
 from snl.engine.rules import Rules
 from snl.engine.values import counted
 from snl.solving.solution import solve
+from snl.statistics.comparison import compare
 from snl.statistics.sample import Sample
 
 CLASSIC = BOARDS["classic"]
-ENOUGH_GAMES = 50_000  # to tell lesson 2's smaller bug from chance
+# Lesson 2's two editions are hard to tell apart: luck mixes them up 3 times in 100 with the
+# fewest games that are accepted, and once in 10,000 with the number that is asked for.
+FEWEST_GAMES, ENOUGH_GAMES = 50_000, 200_000
+CONFIDENCE = 1 - 1e-5  # A whole school's right programs should pass.
 
 
 def _loaded_die(board: Board, seed: int) -> Callable[[], int]:
@@ -72,8 +78,8 @@ def game_length(answer: Any) -> str:
             "Your token takes no jumps. After each move, is it on a jump's start?",
         ),
         (games(jumps=CLASSIC.jumps), 0, "It always plays the classic board. Use `jumps` instead."),
-        (games(size=101), 0, "Your token has to pass square 100. Landing on it is enough."),
-        (games(finish="exact"), 0, "Your token waits for an exact roll. Passing 100 wins too."),
+        (games(size=101), 0, "Your game goes on when the token lands on 100. That should win."),
+        (games(finish="exact"), 0, "Your token waits for an exact roll. Passing 100 should win."),
         (games(start=1), 0, "Your token starts on square 1. It should start off the board, on 0."),
         (right, 1, "Every game is one turn too long. What does your count start from?"),
         (right, -1, "Every game is one turn too short. Is the winning turn counted?"),
@@ -116,7 +122,8 @@ def shortest_game(answer: Any) -> str:
     for face in faces:
         if game.winner is not None:
             raise Wrong(f"The game is won after {len(game.history)} rolls. Leave out the rest.")
-        game.roll(face)
+        with refusals_as_hints():
+            game.roll(face)
     if game.winner is None:
         route = ", ".join(str(move.end) for move in game.history)
         raise Wrong(f"Those rolls take the token to {route}, which is short of 100.")
@@ -129,15 +136,26 @@ def shortest_game(answer: Any) -> str:
 def two_bugs(answer: Any) -> str:
     if callable(answer) or isinstance(answer, Real):
         raise Wrong("Play the games, and give the check a list with the length of each one.")
-    sample = answer if isinstance(answer, Sample) else Sample(answer)
-    if len(sample) < ENOUGH_GAMES:
+    with refusals_as_hints():
+        sample = answer if isinstance(answer, Sample) else Sample(answer)
+    if len(sample) < FEWEST_GAMES:
         raise Wrong(
-            f"One of the bugs is too small to see in {counted(len(sample), 'game')}. "
-            f"Give the lengths of {ENOUGH_GAMES:,} or more."
+            f"A bug can be too small to see in {counted(len(sample), 'game')}. "
+            f"Give the lengths of {ENOUGH_GAMES:,}."
         )
-    if not (diagnosis := diagnose(sample, "classic-48")).correct:
+    exact, counts = getattr(solve("classic-48"), sample.unit), sample.counts()
+    fits = compare(sample, exact, confidence=CONFIDENCE).consistent
+    if not fits and not (diagnosis := diagnose(sample, "classic-48")).correct:
         raise Wrong(str(diagnosis))
-    return f"Both bugs are gone. The exact mean is {solve('classic-48').turns.mean():.2f} turns."
+    # A test of fit can miss the other edition, so ask which makes these lengths likelier.
+    odds = exact.pmf(counts.index) / solve(CLASSIC).turns.pmf(counts.index)
+    if counts.to_numpy() @ np.log(odds) < 0:
+        luck = f" If it does, this was bad luck: play {ENOUGH_GAMES:,} games."
+        raise Wrong(
+            "These lengths look like the other classic edition's. Does your program use the jumps "
+            f"of classic-48?{luck if len(sample) < ENOUGH_GAMES else ''}"
+        )
+    return f"Both bugs are gone. The exact mean is {exact.mean():.2f} turns."
 
 
 def standard_error(answer: Any) -> str:

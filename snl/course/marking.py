@@ -8,11 +8,13 @@ import io
 import math
 import reprlib
 import sys
-from collections.abc import Callable, Iterable, Mapping
-from contextlib import redirect_stdout, suppress
+import threading
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager, redirect_stdout, suppress
 from decimal import Decimal
 from fractions import Fraction
 from numbers import Real
+from queue import SimpleQueue
 from types import FrameType
 from typing import Any
 
@@ -23,9 +25,13 @@ from snl.engine.board import Board
 Exercise = Callable[[Any], str]
 
 MAX_STEPS = 200_000  # lines that one call of a student's function may run
+ENDLESS = (
+    "Your function was still running after a very long time. Does everything that its loop "
+    "depends on change inside the loop?"
+)
 
 
-class Wrong(ValueError):
+class Wrong(Exception):
     """The answer is wrong. The message is a hint."""
 
 
@@ -33,8 +39,14 @@ class NotTried(Exception):
     """The answer is still `...`."""
 
 
-class _Endless(BaseException):
-    """Not an Exception, so that a student's own `except` does not swallow it."""
+@contextmanager
+def refusals_as_hints() -> Iterator[None]:
+    """Around a call that hands snl the student's own data: its refusals name the mend."""
+    try:
+        yield
+    except (ValueError, TypeError) as refusal:
+        words = str(refusal)
+        raise Wrong(words[:1].upper() + words[1:]) from None
 
 
 def require_an_attempt(answer: object) -> None:
@@ -50,7 +62,7 @@ def described(answer: object) -> str:
     return f"an object of type {type(answer).__name__}"
 
 
-def number(answer: Any) -> float:
+def one_number(answer: Any) -> float:
     """One finite number, which may be written as text: "39/5" or "62%"."""
     with suppress(ValueError, ArithmeticError):
         if isinstance(answer, np.ndarray) and answer.size == 1:
@@ -73,8 +85,12 @@ def whole_numbers(answer: Any, example: str) -> list[int]:
     """A short list of whole numbers."""
     listlike = isinstance(answer, list | tuple) or getattr(answer, "ndim", 0) == 1
     with suppress(Wrong):
-        if listlike and 0 < len(answer) <= 1_000 and all(number(n).is_integer() for n in answer):
-            return [int(number(n)) for n in answer]
+        if (
+            listlike
+            and 0 < len(answer) <= 1_000
+            and all(one_number(n).is_integer() for n in answer)
+        ):
+            return [int(one_number(n)) for n in answer]
     raise Wrong(f"This check needs whole numbers in the form {example}, not {described(answer)}.")
 
 
@@ -82,7 +98,8 @@ def board(answer: Any, size: int) -> Board:
     """A Board of this size, the jumps for one, or an editor that holds one."""
     answer = getattr(answer, "board", answer)
     if isinstance(answer, Mapping):
-        return Board(answer, size=size)
+        with refusals_as_hints():
+            return Board(answer, size=size)
     if not isinstance(answer, Board):
         example = f"snl.Board({{3: 22, 27: 6}}, size={size})"
         raise Wrong(f"This check needs a board, such as {example}, not {described(answer)}.")
@@ -95,7 +112,7 @@ def near(
     answer: Any, right: float, within: float, slips: Iterable[tuple[float, str]], hint: str
 ) -> None:
     """Pass a number near `right`. Otherwise give the hint of the slip that it fits, or `hint`."""
-    given = number(answer)
+    given = one_number(answer)
     if abs(given - right) <= within:
         return
     for value, its_hint in slips:
@@ -111,38 +128,51 @@ def near(
 
 
 def call(function: Any, *arguments: object) -> float:
-    """The number that a student's function returns, even if it may fail or loop for ever."""
+    """The number that a student's function returns."""
+    result = run(function, *arguments)
+    try:
+        return one_number(result)
+    except Wrong:
+        raise Wrong(f"Your function should return one number, not {described(result)}.") from None
+
+
+def run(function: Any, *arguments: object) -> Any:
+    """What a student's function returns, even if it may fail or loop for ever.
+
+    A bare `except:` would swallow any exception sent to stop a loop. So the function runs in a
+    thread, which is put to sleep for good when it has used up its steps.
+    """
     if not callable(function):
         raise Wrong(
             "This check needs the function itself, with no brackets after its name, "
             f"not {described(function)}."
         )
-    steps = iter(range(MAX_STEPS))
+    outcome: SimpleQueue[tuple[Any, str]] = SimpleQueue()
+    steps, notebook = iter(range(MAX_STEPS)), None
 
     def count(frame: FrameType, event: str, argument: object) -> Any:
+        nonlocal notebook
+        notebook = notebook or frame.f_globals
+        if frame.f_globals is not notebook:  # A library's first import could use up the steps.
+            return None
         if next(steps, None) is None:
-            raise _Endless
-        # Libraries are not followed line by line: a first import alone could use up the steps.
-        return count if frame.f_globals is getattr(function, "__globals__", None) else None
+            outcome.put((None, ENDLESS))
+            threading.Event().wait()
+        return count
 
-    debugger = sys.gettrace()
-    try:
-        with redirect_stdout(io.StringIO()):
-            sys.settrace(count)
-            result = function(*arguments)
-    except _Endless:
-        raise Wrong(
-            "Your function was still running after a very long time. Does everything that its "
-            "loop depends on change inside the loop?"
-        ) from None
-    except (Exception, SystemExit) as error:
-        raise Wrong(f"Your function stopped with {type(error).__name__}: {error}") from None
-    finally:
-        sys.settrace(debugger)
+    def attempt() -> None:
+        sys.settrace(count)
+        try:
+            outcome.put((function(*arguments), ""))
+        except BaseException as error:
+            outcome.put((None, f"Your function stopped with {type(error).__name__}: {error}"))
+
+    with redirect_stdout(io.StringIO()):
+        threading.Thread(target=attempt, daemon=True).start()
+        result, fault = outcome.get()
+    if fault:
+        raise Wrong(fault)
     require_an_attempt(result)
     if result is None:
         raise Wrong("Your function returned nothing. End it with `return`; printing is not enough.")
-    try:
-        return number(result)
-    except Wrong:
-        raise Wrong(f"Your function should return one number, not {described(result)}.") from None
+    return result

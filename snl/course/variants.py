@@ -3,13 +3,22 @@
 from dataclasses import replace
 from typing import Any
 
-from snl.course.marking import Exercise, Wrong, board, call, near, number, whole_numbers
+from snl.course.marking import (
+    Exercise,
+    Wrong,
+    board,
+    call,
+    near,
+    one_number,
+    refusals_as_hints,
+    whole_numbers,
+)
 from snl.engine.board import Board
 from snl.engine.die import Die
 from snl.engine.layouts import BOARDS
 from snl.engine.moves import move
 from snl.engine.rules import Rules
-from snl.engine.values import counted, whole
+from snl.engine.values import counted
 from snl.solving.solution import solve, trap_warning
 
 CLASSIC = BOARDS["classic"]
@@ -23,7 +32,8 @@ def _one_more_jump(answer: Any) -> Board:
     pair = whole_numbers(answer, "(start, end)")
     if len(pair) != 2:
         raise Wrong(f"A jump is two squares, (start, end), and you gave {len(pair)}.")
-    return Board([*CLASSIC.jumps.items(), (pair[0], pair[1])])
+    with refusals_as_hints():
+        return Board([*CLASSIC.jumps.items(), (pair[0], pair[1])])
 
 
 def _require_mean(made: Board, rules: Rules, target: float, within: float) -> float:
@@ -70,7 +80,7 @@ def entering_on_one_or_six(answer: Any) -> str:
 
 
 def best_spinner(answer: Any) -> str:
-    faces = number(answer)
+    faces = one_number(answer)
     means = {n: solve("empty", replace(EXACT, die=Die.fair(n))).turns.mean() for n in range(1, 41)}
     if faces not in means:
         raise Wrong(f"Give a whole number of faces from 1 to {len(means)}, not {faces:g}.")
@@ -100,7 +110,7 @@ def race_to_a_six(answer: Any) -> str:
 
 
 def fairest_head_start(answer: Any) -> str:
-    solution, square = solve(CLASSIC, EXACT), number(answer)
+    solution, square = solve(CLASSIC, EXACT), one_number(answer)
     squares = [s for s in solution.resting_squares if s <= 20]
     if square not in squares:
         raise Wrong(f"Choose a square up to 20 on which a token can rest, not {square:g}.")
@@ -136,8 +146,8 @@ def another_circle(answer: Any) -> str:
     if set(squares) == {69, 79, 73}:
         raise Wrong("That is the lesson's own circle. Change at least one square.")
     for square in squares:
-        if whole(square, "a racer's square", 0, 99) not in solution.resting_squares:
-            raise Wrong(f"No token rests on square {square}: it starts a jump.")
+        if square not in solution.resting_squares[:-1]:
+            raise Wrong(f"No token waits on {square}. Choose from 0 to 99, but no jump's start.")
     for a, b in zip(squares, [*squares[1:], squares[0]], strict=True):
         margin = solution.race(squares=[a, b]).wins[0] - solution.race(squares=[b, a]).wins[0]
         if margin < 1e-9:  # Rounding must not decide a dead heat.
@@ -165,8 +175,14 @@ def a_steady_board(answer: Any) -> str:
 
 
 def a_cruel_board(answer: Any) -> str:
-    solution = solve(board(answer, 36))
+    made = board(answer, 36)
+    solution, heads = solve(made), made.snakes.keys()
     if not solution.traps:
+        if any(heads >= {*range(head, head + 6)} for head in heads):
+            raise Wrong(
+                "Your wall is complete, but every game ends: a token that it throws back gets "
+                "another try at a ladder over it. Where must the snakes' tails be?"
+            )
         raise Wrong("Every game ends. How many snakes' heads in a row can a token step over?")
     if not solution.finish_probability:
         raise Wrong("Now no game ends. Give lucky tokens a way over the wall.")
