@@ -23,7 +23,7 @@ from students import CLASSIC, students_matrix
 
 import snl
 from snl.course import check, vary
-from snl.course.checking import EXERCISES
+from snl.course.exercises import EXERCISES
 
 NOTEBOOKS = Path(__file__).parents[1] / "notebooks"
 LESSONS = sorted(NOTEBOOKS.glob("0[1-9]-*.ipynb"))
@@ -338,8 +338,8 @@ def test_a_check_leaves_the_students_dice_alone():
 
 
 def test_an_unknown_exercise_is_refused():
-    with pytest.raises(ValueError, match=r"no exercise '9\.9'"):
-        check("9.9", 1)
+    with pytest.raises(ValueError, match=r"no exercise '99\.9'"):
+        check("99.9", 1)
 
 
 def test_an_answer_stays_text_on_the_page():

@@ -4,10 +4,8 @@ import re
 from dataclasses import dataclass
 from html import escape
 
-from snl.course import chains, experiments, variants
+from snl.course.exercises import EXERCISES
 from snl.course.marking import NotTried, Wrong, require_an_attempt
-
-EXERCISES = experiments.EXERCISES | chains.EXERCISES | variants.EXERCISES
 
 # A mark as well as a colour, and a tint that suits light and dark themes alike.
 _LOOKS = {"right": ("✓", "#1b9e77"), "wrong": ("✗", "#d95f02"), "not tried yet": ("○", "#888888")}

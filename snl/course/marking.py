@@ -116,9 +116,10 @@ def near(
     if abs(given - right) <= within:
         return
     for value, its_hint in slips:
-        if abs(given - value) <= within * min(1, 2 * value / right):
+        # A slip that gives a far smaller number has to be met more closely.
+        if abs(given - value) <= within * min(1, abs(2 * value / right) if right else 1):
             raise Wrong(its_hint)
-    if right < 1 and abs(given / 100 - right) <= max(within, 0.0051):
+    if 0 < right < 1 < given and abs(given / 100 - right) <= max(within, 0.0051):
         raise Wrong("That looks like a percentage. Give a number from 0 to 1.")
     if abs(given - right) <= 0.5 and given in (float(f"{right:.2g}"), float(f"{right:.3g}")):
         raise Wrong("That is right as far as it goes, but rounded too much. Keep more digits.")

@@ -1,0 +1,5 @@
+"""Every lesson's exercises, by number."""
+
+from snl.course.exercises import chains, experiments, variants
+
+EXERCISES = experiments.EXERCISES | chains.EXERCISES | variants.EXERCISES
