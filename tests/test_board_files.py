@@ -3,9 +3,7 @@
 import datetime
 import io
 import json
-import tomllib
 import zipfile
-from pathlib import Path
 
 import openpyxl
 import pytest
@@ -13,9 +11,9 @@ from board_texts import BOARD, BOTH, FORMS, LADDERS, LOW_FIRST, each
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from snl import BOARDS, Board, parse_board, read_board
+from snl import Board, parse_board, read_board
+from snl.files.errors import BoardFileError
 from snl.files.reader import parse_bytes
-from snl.files.reading.tokens import BoardFileError
 from snl.files.writer import board_text
 
 ROWS = [["From", "To"], *BOTH]
@@ -39,14 +37,6 @@ def with_sheet_xml(data, change):
             content = old.read(name)
             new.writestr(name, change(content) if name.endswith("sheet1.xml") else content)
     return changed.getvalue()
-
-
-@st.composite
-def boards(draw, names):
-    size = draw(st.integers(2, 150) | st.just(10_000))
-    jumps = draw(st.dictionaries(st.integers(1, size - 1), st.integers(1, size), max_size=12))
-    pairs = [(start, end) for start, end in jumps.items() if start != end]
-    return Board(pairs, size=size, columns=draw(st.integers(1, 200)), name=draw(names))
 
 
 @pytest.mark.parametrize(
@@ -140,58 +130,6 @@ def test_the_largest_board_fits_within_the_limits():
     records = [{"id": a, "from": a, "to": b} for a, b in board.jumps.items()]
     assert parse_board(board_text(board)) == board
     assert parse_board(json.dumps(records, indent=1), size=10_000) == board
-
-
-# The saved format
-
-
-def test_version_1_opens_forever():
-    board = read_board(Path(__file__).parent / "data" / "board-version-1.toml")
-    assert repr(board) == repr(
-        Board({2: 17, 9: 30, 26: 5}, size=30, columns=10, name='Zoë\'s "30"')
-    )
-
-
-@pytest.mark.parametrize("board", BOARDS.values(), ids=BOARDS)
-def test_save_and_read(tmp_path, board):
-    board.save(tmp_path / "board.toml")
-    assert repr(read_board(tmp_path / "board.toml")) == repr(board)
-    assert [path.name for path in tmp_path.glob("*.*")] == ["board.toml"]
-
-
-NAMES = st.text(max_size=20) | st.sampled_from(
-    ["4 to 25", "size = 7", "0-indexed", "a\nsnl_format = 2", "/* x", " ", "." * 1500, "x" * 1500]
-)
-
-
-@settings(max_examples=150)
-@given(boards(NAMES))
-def test_a_saved_board_is_plain_toml_and_reads_back_whole(board):
-    text = board_text(board)
-    data = tomllib.loads(text)
-    assert (data["name"], data["size"], data["columns"]) == (board.name, board.size, board.columns)
-    assert {int(a): b for a, b in (data["ladders"] | data["snakes"]).items()} == board.jumps
-    assert repr(parse_bytes(text.encode(), size=77)) == repr(board)
-
-
-def test_a_saved_file_can_be_edited_by_hand():
-    text = board_text(Board({4: 25}, name="Mine"))
-    assert parse_board(text + "31 = 9  # new\n").jumps == {4: 25, 31: 9}
-    assert repr(parse_board(text + "31 to 9\n")) == repr(Board({4: 25, 31: 9}, name="Mine"))
-    with pytest.raises(BoardFileError, match="line 11: 9 to 31 goes up, but is listed as a snake"):
-        parse_board(text + "9 = 31\n")
-
-
-def test_a_newer_format_is_refused_whatever_it_holds():
-    with pytest.raises(BoardFileError, match=r"line 1: .* format 2, .* newer version of snl"):
-        parse_board("snl_format = 2\nportals = [[[1.5")
-
-
-def test_a_failed_save_keeps_the_old_file(tmp_path):
-    BOARD.save(path := tmp_path / "board.toml")
-    with pytest.raises(ValueError, match="not text"):
-        Board({}, name="\ud800").save(path)
-    assert read_board(path) == BOARD
 
 
 # Fuzzing

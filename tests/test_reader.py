@@ -4,7 +4,7 @@ import pytest
 from board_texts import BOARD, BOTH, FORMS, LADDERS, PAIRS, SNAKES, TITLES, both, each
 
 from snl import BOARDS, Board, parse_board
-from snl.files.reading.tokens import BoardFileError
+from snl.files.errors import BoardFileError
 
 
 @pytest.mark.parametrize("form", FORMS)

@@ -1,31 +1,46 @@
-"""The saved form of a board: a little TOML, described in docs/board-files.md."""
+"""Write the saved format: a little TOML, described in docs/board-files.md. `saved.py` reads it."""
 
 from os import PathLike
-from pathlib import Path
 
 from snl.engine.board import Board
+from snl.engine.die import Die
+from snl.engine.rules import Rules, changed, rules_for
 from snl.files.atomic import write_atomically
+from snl.files.notation import written
 
-VERSION = 1
 
-
-def board_text(board: Board) -> str:
-    """The text of a board's file."""
+def board_text(board: Board, rules: Rules | None = None) -> str:
+    """The text of a board's file, in the oldest format that can hold it."""
+    house_rules = changed(rules_for(board, rules))
     lines = [
         "# A Snakes and Ladders board. Each jump is a line: start = end.",
-        f"snl_format = {VERSION}",
-        f'name = "{"".join(map(_escaped, board.name))}"',
-        f"size = {board.size}",
-        f"columns = {board.columns}",
+        f"snl_format = {2 if house_rules else 1}",
+        *_entries({"name": board.name, "size": board.size, "columns": board.columns}),
     ]
+    if house_rules:
+        lines += ["", "[rules]", *_entries(house_rules)]
     for title, jumps in (("ladders", board.ladders), ("snakes", board.snakes)):
         lines += ["", f"[{title}]", *(f"{start} = {end}" for start, end in jumps.items())]
     return "\n".join(lines) + "\n"
 
 
-def write_board(board: Board, path: str | PathLike[str]) -> None:
+def write_board(board: Board, path: str | PathLike[str], rules: Rules | None = None) -> None:
     """Save a board. If this fails, a file already at `path` is left as it was."""
-    write_atomically(Path(path).expanduser(), board_text(board).encode())
+    write_atomically(path, board_text(board, rules).encode())
+
+
+def _entries(values: dict[str, object]) -> list[str]:
+    return [f"{key} = {_toml(value)}" for key, value in values.items()]
+
+
+def _toml(value: object) -> str:
+    if isinstance(value, Die):  # As text, since a weight can outgrow TOML's 64 bits.
+        return f'"{written(value)}"'
+    if isinstance(value, str):
+        return f'"{"".join(map(_escaped, value))}"'
+    if isinstance(value, tuple):
+        return str(list(value))
+    return str(value).lower()
 
 
 def _escaped(character: str) -> str:

@@ -9,7 +9,8 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
-from snl.files.reading.tokens import MAX_DEPTH, MAX_TOKENS, Token, refusal, scan, too_deep
+from snl.files.errors import refusal
+from snl.files.reading.tokens import MAX_DEPTH, MAX_TOKENS, Token, scan, too_deep
 from snl.files.reading.vocabulary import NAMES, NOTES, kind_in, words_in
 
 _TOML_LINE = re.compile(r"""^ *[\w"'-]+ *=""", re.MULTILINE)

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from snl.engine.board import MAX_SIZE, Board, add_jump, kind
 from snl.engine.values import counted
-from snl.files.reading.tokens import BoardFileError, Token, refusal
+from snl.files.errors import BoardFileError, refusal
+from snl.files.reading.tokens import Token
 from snl.files.reading.vocabulary import KINDS, kind_in
 
 DEFAULT_SIZE = 100

@@ -11,10 +11,11 @@ from itertools import pairwise
 
 from snl.engine.board import kind
 from snl.engine.values import counted
+from snl.files.errors import refusal
 from snl.files.reading.findings import Findings, Pair, up_and_down
 from snl.files.reading.headings import Heading, headings_over
 from snl.files.reading.phrases import Term, as_one_line, lines_of, numbers_in, unexplained
-from snl.files.reading.tokens import ARROW, Token, refusal
+from snl.files.reading.tokens import ARROW, Token
 from snl.files.reading.vocabulary import (
     KINDS,
     PARTNERS,

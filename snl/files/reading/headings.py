@@ -3,8 +3,8 @@
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
+from snl.files.errors import refusal
 from snl.files.reading.phrases import Term, numbers_in
-from snl.files.reading.tokens import refusal
 from snl.files.reading.vocabulary import KINDS, kind_in, known, order_in, plural, roles_in, sense
 
 

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from snl.files.reading.tokens import ARROW, DATE, BoardFileError, Token, refusal
+from snl.files.errors import BoardFileError, refusal
+from snl.files.reading.tokens import ARROW, DATE, Token
 from snl.files.reading.vocabulary import KINDS, PARTNERS, known, order_in, sense
 
 _LINKS = {

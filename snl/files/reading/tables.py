@@ -5,15 +5,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from snl.files.reading.tokens import (
-    ARROW,
-    COLOUR,
-    Token,
-    is_comment,
-    refusal,
-    scan,
-    without_exponents,
-)
+from snl.engine.values import listed
+from snl.files.errors import BoardFileError, refusal
+from snl.files.reading.tokens import ARROW, COLOUR, Token, is_comment, scan, without_exponents
 from snl.files.reading.vocabulary import (
     KINDS,
     NOTES,
@@ -29,6 +23,7 @@ _BLOCK_COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)|<!--.*?(?:-->|\Z)", re.DOTALL)
 _DECIMAL_COMMA = re.compile(r'(?<=\d),0{1,2}(?="? ?(?:[;\t]|$))')
 _NUMERAL = re.compile(r"(\d{1,9})(?:[.,]0{1,2}|\.0+)?")
 _TITLE_OF_COLUMN = re.compile(r"(?:[^=()\[\]{}]|\([^=()]*\))*+")  # Anything but code.
+_REMARKS = re.compile("read ?me|notes?|about|info|instructions|help", re.IGNORECASE)
 _MAX_HEADER = 1_000
 _MAX_TABLES = 500
 
@@ -56,6 +51,26 @@ def scan_lines(text: str, unit: str = "line") -> Iterator[Token]:
         else:
             yield from scan(line, place)
         yield Token("break", "" if header else line, place)
+
+
+def scan_sheets(rows: dict[str, list[list[str]]]) -> Iterator[Token]:
+    """The tokens of the one sheet with numbers, or of sheets called "Ladders" and "Snakes"."""
+    texts = {title: "\n".join(map("\t".join, rows[title])).replace('"', "'") for title in rows}
+    sheets = {title: text for title, text in texts.items() if re.search(r"\d", text)}
+    if len(sheets) > 1:
+        sheets = {title: text for title, text in sheets.items() if not _REMARKS.fullmatch(title)}
+    kinds = {title: kind_in(words_in(title)) if known(words_in(title)) else "" for title in sheets}
+    if len(sheets) > 1 and sorted(kinds.values()) != sorted(KINDS):
+        raise BoardFileError(
+            f"the sheets {listed(map(repr, sheets))} all hold numbers. Keep one, or name two "
+            '"Ladders" and "Snakes".'
+        )
+    for title, text in sheets.items():
+        unit = f"sheet {title!r}, row" if len(sheets) > 1 else "row"
+        if kinds[title]:
+            yield Token("word", kinds[title], f"{unit} 1")
+            yield Token("break", "", f"{unit} 1")
+        yield from scan_lines(text, unit)
 
 
 def _blanked(comment: re.Match[str]) -> str:

@@ -7,19 +7,11 @@ from contextlib import suppress
 from decimal import Decimal
 from typing import NamedTuple
 
+from snl.files.errors import BoardFileError, refusal
 from snl.files.reading.vocabulary import NAMES, NOTES, kind_in, known, roles_in, words_in
 
 MAX_DEPTH = 20
 MAX_TOKENS = 250_000  # A board with a jump on each of 10,000 squares needs well under this.
-
-
-class BoardFileError(ValueError):
-    """The input is not a board, or not certainly one board."""
-
-
-def refusal(place: str, cause: str) -> BoardFileError:
-    """The error for a `cause` at a `place` such as "line 7"."""
-    return BoardFileError(f"{place}: {cause}")
 
 
 def too_deep(place: str) -> BoardFileError:

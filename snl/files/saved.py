@@ -1,0 +1,110 @@
+"""Read the saved format, strictly: a key that is mistyped must not leave a rule out in silence."""
+
+import re
+import tomllib
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import fields
+from typing import Any
+
+from snl.engine.board import MAX_SIZE, Board, add_jump, kind
+from snl.engine.rules import Rules, changed, rules_for
+from snl.engine.values import one_of, whole
+from snl.files.errors import BoardFileError, line_at, refusal
+from snl.files.notation import read_rule
+
+NEWEST = 2
+_BOARD_KEYS = [field.name for field in fields(Board) if field.name != "jumps"]
+_RULE_KEYS = [field.name for field in fields(Rules)]
+_VERSION = re.compile(r"""^[ \t{"]{0,9}snl_format"? *[=:] *([^\s,}#]*)""", re.MULTILINE | re.I)
+_FORMAT_2_KEY = re.compile(
+    rf"^[ \t]*(?:\[rules|(?:miss_turn|roll_again|{'|'.join(_RULE_KEYS)}) *=)", re.MULTILINE
+)
+_STRING_OR_COMMENT = re.compile(r"""#.*|"(?:[^"\\\n]|\\.)*+"?|'[^'\n]*+'?""")
+
+
+def parse_saved(text: str, size: int) -> tuple[Board, Rules | None] | None:
+    """The board and rules of a saved file. None for text that is for the general reader.
+
+    That includes a format 1 file edited freely, which has always been allowed.
+    """
+    stated = _VERSION.search(text)
+    if not stated:
+        return None
+    version = stated[1].removesuffix(".0")
+    if version not in map(str, range(1, NEWEST + 1)):
+        raise refusal(
+            line_at(text, stated.start()),
+            f"this board is saved in format {version[:20]}, and this snl reads formats 1 to "
+            f"{NEWEST}. Upgrade to a newer version of snl to open it.",
+        )
+    try:
+        return _game(text, size)
+    except BoardFileError:
+        if version == "1" and not _FORMAT_2_KEY.search(text):
+            return None
+        raise
+
+
+def load_toml(text: str) -> dict[str, Any]:
+    """A TOML document, or a BoardFileError."""
+    keys = text if re.search("'''|\"\"\"", text) else _STRING_OR_COMMENT.sub("", text)
+    if keys.count(".") > 999:  # A long dotted key takes quadratic time.
+        raise BoardFileError("this has too many dots to be a saved board.")
+    try:
+        return tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise BoardFileError(f"this saved board is damaged: {error}.") from None
+
+
+def _game(text: str, size: int) -> tuple[Board, Rules | None]:
+    data = load_toml(text)
+    _check_keys(text, data, ["snl_format", *_BOARD_KEYS, "rules", "ladders", "snakes"])
+    with _blaming(text, "size"):
+        data["size"] = whole(data.get("size", size), "size", 1, MAX_SIZE)
+    jumps: dict[int, int] = {}
+    for name in ("ladder", "snake"):
+        for key, end in _table(text, data, f"{name}s").items():
+            with _blaming(text, key):
+                start = int(key) if key.isdecimal() else key
+                add_jump(jumps, (start, end), data["size"])
+                if kind(int(key), end) != name:
+                    raise ValueError(f"{key} to {end} is not a {name}. Check it, or move it.")
+    with _blaming(text, *_BOARD_KEYS):
+        board = Board(jumps, **{key: data[key] for key in _BOARD_KEYS if key in data})
+    values = _table(text, data, "rules")
+    _check_keys(text, values, _RULE_KEYS)
+    if "die" in values:
+        with _blaming(text, "die"):
+            values["die"] = read_rule("die", str(values["die"]))
+    with _blaming(text, *_RULE_KEYS):
+        rules = rules_for(board, Rules(**values))
+    return board, rules if changed(rules) else None
+
+
+def _table(text: str, data: dict[str, Any], name: str) -> dict[str, Any]:
+    table = data.get(name, {})
+    with _blaming(text, name):
+        if not isinstance(table, dict):
+            raise TypeError(f"{name} must be a line [{name}], with its entries below it.")
+    return table
+
+
+def _check_keys(text: str, table: dict[str, Any], keys: Sequence[str]) -> None:
+    for key in table:
+        with _blaming(text, key):
+            one_of(key, "a key here", keys)
+
+
+@contextmanager
+def _blaming(text: str, *keys: str) -> Iterator[None]:
+    """Make an error a refusal at the line of a key: the first that its message names, if any."""
+    try:
+        yield
+    except (TypeError, ValueError) as error:
+        named = [word for word in re.findall(r"\w+", str(error)) if word in keys]
+        key = re.escape(named[0] if named else keys[0])
+        found = re.search(rf"""^[ \t\["']*{key}["' \t]*[=\]]""", text, re.MULTILINE)
+        if found and (named or len(keys) == 1):
+            raise refusal(line_at(text, found.start()), str(error)) from None
+        raise BoardFileError(str(error)) from None
