@@ -1,24 +1,20 @@
-"""A scene on Matplotlib axes. Text becomes outlines of Matplotlib's own font, so none is needed."""
+"""A scene on Matplotlib axes, and from there as PNG or PDF."""
 
 import re
-import warnings
-from collections.abc import Iterator
-from functools import lru_cache
+from collections.abc import Iterable, Iterator
+from io import BytesIO
 from typing import Any
 
-import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backend_bases import RendererBase
 from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
-from matplotlib.font_manager import FontProperties
 from matplotlib.path import Path
-from matplotlib.textpath import text_to_path
 
-from snl.pictures.shapes import HALO, Outline, Scene, Text
+from snl.pictures.fonts import outline
+from snl.pictures.shapes import HALO, Outline, Scene
 
-_FONT = FontProperties(family=["DejaVu Sans"], weight="bold", size=text_to_path.FONT_SCALE)
 _LONGEST_SIDE = 1400  # pixels, however many rows a board has
 
 
@@ -28,7 +24,25 @@ def inches(scene: Scene) -> tuple[float, float]:
     return max(scene.width * zoom, 8) / 96, max(scene.height * zoom, 8) / 96
 
 
-def to_figure(scene: Scene) -> Figure:
+def to_png(scene: Scene, dpi: int) -> bytes:
+    """The content of a PNG file."""
+    figure, file = _figure(scene), BytesIO()
+    figure.savefig(file, format="png", dpi=dpi, transparent=True, bbox_inches=figure.bbox_inches)
+    return file.getvalue()
+
+
+def to_pdf(pages: Iterable[Scene]) -> bytes:
+    """The content of a PDF file. It has no date, so the same pages give the same bytes."""
+    from matplotlib.backends.backend_pdf import PdfPages
+
+    file = BytesIO()
+    with PdfPages(file, metadata={"CreationDate": None}) as pdf:
+        for figure in map(_figure, pages):
+            pdf.savefig(figure, transparent=True, bbox_inches=figure.bbox_inches)
+    return file.getvalue()
+
+
+def _figure(scene: Scene) -> Figure:
     """A figure that the scene fills. pyplot knows nothing of it, so no notebook will show it."""
     figure = Figure(figsize=inches(scene))
     figure.set_layout_engine("none")
@@ -76,7 +90,7 @@ def _strokes(scene: Scene) -> Iterator[tuple[Path, str, str, float, float]]:
             if shape.path:
                 yield _parsed(shape.path), shape.fill, shape.stroke, shape.width, shape.opacity
         elif shape.words:
-            letters = _lettered(shape)
+            letters = outline(shape)
             if shape.halo != "none":
                 yield letters, shape.halo, shape.halo, HALO * shape.size, 1
             yield letters, shape.fill, "none", 0, 1
@@ -94,29 +108,3 @@ def _parsed(data: str) -> Path:
         points += zip(values[::2], values[1::2], strict=True)
         codes += [kinds.get(command, Path.LINETO)] * (len(values) // 2)
     return Path(points, codes)
-
-
-def _lettered(text: Text) -> Path:
-    # Digits are all as wide as each other, so 10,000 numbers need only ten outlines.
-    pieces = text.words if text.words.isdigit() else [text.words]
-    outlines, codes, width = [], [], 0.0
-    for piece in pieces:
-        vertices, kinds, advance = _glyphs(piece)
-        outlines.append(vertices + np.array([width, 0]))
-        codes.append(kinds)
-        width += advance
-    shift = width * {"start": 0, "middle": 0.5, "end": 1}[text.anchor]
-    scale = text.size / text_to_path.FONT_SCALE
-    placed = (np.concatenate(outlines) - (shift, 0)) * (scale, -scale)
-    return Path(placed + np.array([text.at.real, text.at.imag]), np.concatenate(codes))
-
-
-@lru_cache(maxsize=256)
-def _glyphs(words: str) -> tuple[Any, Any, float]:
-    with warnings.catch_warnings():
-        # A letter that the font lacks is drawn as a box, which says so better than a warning.
-        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
-        vertices, codes = text_to_path.get_text_path(_FONT, words, ismath=False)
-        width, _, _ = text_to_path.get_text_width_height_descent(words, _FONT, ismath=False)
-    advance = 0.696 * text_to_path.FONT_SCALE if words.isdigit() else width
-    return np.reshape(vertices, (-1, 2)), np.array(codes, dtype=Path.code_type), advance

@@ -1,8 +1,9 @@
 """A picture of a board: for a notebook, a file or a Matplotlib figure."""
 
 import math
+import warnings
 from base64 import b64encode
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from io import BytesIO
@@ -14,11 +15,14 @@ from typing import TYPE_CHECKING, Any
 from snl.engine.board import Board, contents
 from snl.engine.layouts import as_board
 from snl.engine.moves import Move
+from snl.engine.rules import Rules, rules_for
 from snl.engine.values import one_of, whole
+from snl.files.atomic import write_atomically
 from snl.pictures.scene import compose
-from snl.pictures.shapes import Scene
+from snl.pictures.shapes import Scene, Text
 from snl.pictures.sheet import PAPERS, on_paper
 from snl.pictures.svg import to_svg
+from snl.progress import progress
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -54,18 +58,19 @@ def draw(
     flagged = sorted({whole(square, "a marked square", 0, board.size) for square in marked} - {0})
     values = None if heat is None else _values(heat, board)
     moves = [] if route is None else _moves(route, board)
-    return Drawing(compose(board, values, label, moves, flagged, grey))
+    return Drawing(board, compose(board, values, label, moves, flagged, grey))
 
 
 def portrait(board: Board) -> "Drawing":
     """How a board shows itself. It states its size and its jumps, so that a misreading is seen."""
-    return Drawing(compose(board, caption=contents(board)))
+    return Drawing(board, compose(board, caption=contents(board)))
 
 
 @dataclass(frozen=True, repr=False)
 class Drawing:
     """What `draw` returns. It shows itself in a notebook."""
 
+    _board: Board
     _scene: Scene
 
     @cached_property
@@ -84,44 +89,81 @@ class Drawing:
         return paint(self._scene, ax)
 
     def save(
-        self, path: str | PathLike[str], *, paper: str | None = None, tally: bool = False
+        self,
+        path: str | PathLike[str],
+        *,
+        paper: str | None = None,
+        tally: bool = False,
+        rules: Rules | None = None,
+        note: str = "",
     ) -> None:
         """Write the picture to a file whose name ends in .svg, .png or .pdf.
 
-        paper  "a4" or "letter", to fill one page; a PDF or a tally is on A4 unless told otherwise
+        A PDF is a page to print, and any of these makes one too. A page states its rules.
+
+        paper  "a4", as it is unless told otherwise, or "letter"
         tally  whether to add a table for recording ten games
+        rules  the rules to state, if not the plain ones
+        note   a few lines to print under the board
         """
-        suffix = Path(path).suffix.lower()
-        one_of(suffix, f"the ending of {Path(path).name!r}", ENDINGS)
-        picture = self
-        if paper is not None or tally or suffix == ".pdf":
-            paper = "a4" if paper is None else str(paper).lower()
-            one_of(paper, "paper", [*PAPERS])
-            picture = Drawing(on_paper(self._scene, paper, tally))
-        content = picture.svg.encode() if suffix == ".svg" else picture._rendered(suffix[1:], 288)
-        Path(path).write_bytes(content)
-
-    def _rendered(self, kind: str, dpi: int) -> bytes:
-        from snl.pictures.canvas import to_figure
-
-        figure, file = to_figure(self._scene), BytesIO()
-        figure.savefig(file, format=kind, dpi=dpi, transparent=True, bbox_inches=figure.bbox_inches)
-        return file.getvalue()
+        suffix, scene = ending(Path(path)), self._scene
+        if suffix == ".pdf" or paper is not None or tally or rules is not None or note:
+            scene = page(self, paper, tally, rules, note)
+        write_atomically(Path(path).expanduser(), file_content(suffix, [scene]))
 
     def _thumbnail(self) -> str:
-        """A small PNG in base 64, for notebooks that are not trusted to show SVG."""
-        from PIL import Image  # Matplotlib depends on it
-
-        file = BytesIO()
-        picture = Image.open(BytesIO(self._rendered("png", dpi=96)))
-        picture.quantize(256, Image.Quantize.FASTOCTREE).save(file, "png", optimize=True)
-        return b64encode(file.getvalue()).decode()
+        return thumbnail(self)
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
-        return {"image/svg+xml": self.svg, "image/png": self._thumbnail(), "text/plain": repr(self)}
+        return {"image/svg+xml": self.svg, "image/png": thumbnail(self), "text/plain": repr(self)}
 
     def __repr__(self) -> str:
         return f"<Drawing of {self._scene.title}>"
+
+
+def page(drawing: Drawing, paper: str | None, tally: bool, rules: Rules | None, note: str) -> Scene:
+    """A drawing on paper, from the options of `Drawing.save`."""
+    paper = "a4" if paper is None else str(paper).lower()
+    one_of(paper, "paper", [*PAPERS])
+    if not isinstance(note, str):
+        raise TypeError(f"note must be text, not {note!r}.")
+    return on_paper(drawing._scene, paper, tally, rules_for(drawing._board, rules), note)
+
+
+def ending(path: Path) -> str:
+    """The ending of a picture's file, in lower case, if it is one that can be written."""
+    one_of(path.suffix.lower(), f"the ending of {path.name!r}", ENDINGS)
+    return path.suffix.lower()
+
+
+def file_content(suffix: str, pages: Sequence[Scene]) -> bytes:
+    """A picture's file. Only a PDF holds more than one page."""
+    if suffix == ".svg":
+        return to_svg(pages[0]).encode()
+    from snl.pictures import canvas, fonts
+
+    for shape in (shape for scene in pages for shape in scene.shapes):
+        if isinstance(shape, Text) and not shape.words.isascii() and fonts.families(shape.words)[1]:
+            warnings.warn(
+                f"No font on this computer has every letter of {shape.words!r}, so it prints with "
+                "boxes. Spell it in other letters, or save an SVG, which uses its viewer's fonts.",
+                stacklevel=3,
+            )
+    if suffix == ".png":
+        return canvas.to_png(pages[0], dpi=288)
+    return canvas.to_pdf(progress(pages, "Printing", len(pages)))
+
+
+def thumbnail(drawing: Drawing) -> str:
+    """A small PNG in base 64, for notebooks that are not trusted to show SVG."""
+    from PIL import Image  # Matplotlib depends on it
+
+    from snl.pictures.canvas import to_png
+
+    file = BytesIO()
+    picture = Image.open(BytesIO(to_png(drawing._scene, dpi=96)))
+    picture.quantize(256, Image.Quantize.FASTOCTREE).save(file, "png", optimize=True)
+    return b64encode(file.getvalue()).decode()
 
 
 def _values(heat: Mapping[int, Any], board: Board) -> dict[int, float]:

@@ -19,10 +19,10 @@ from snl.pictures.shapes import (
     Shape,
     Text,
     box,
+    coordinate,
     dots,
     fitted,
     line,
-    number,
     polygon,
     printable,
     star,
@@ -97,7 +97,7 @@ def _frame(grid: Grid, height: float, palette: Palette, caption: str) -> Iterato
     yield Outline(frame, backing, palette.frame, rim, em / 10)
 
     spot = grid.spot(0)
-    start = Part("start", (("x", number(spot.real)), ("y", number(spot.imag))))
+    start = Part("start", (("x", coordinate(spot.real)), ("y", coordinate(spot.imag))))
     arrow = complex(grid.left + 0.9 * em, spot.imag)
     corners = (-0.55j, 0.5, 0.18, 0.18 + 0.5j, -0.18 + 0.5j, -0.18, -0.5)
     colour = palette.gold if palette is COLOUR else ink

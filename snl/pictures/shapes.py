@@ -5,6 +5,7 @@ absolute commands M, L, H, V, Q and Z, so that every back end can read it.
 """
 
 import math
+import textwrap
 from bisect import bisect_right
 from collections.abc import Sequence
 from itertools import accumulate
@@ -36,7 +37,7 @@ class Outline(NamedTuple):
 
 
 class Text(NamedTuple):
-    """Bold text on a baseline. A `halo` is a rim that keeps it clear of whatever lies below."""
+    """Text on a baseline. A `halo` is a rim that keeps it clear of whatever lies below."""
 
     part: Part
     words: str
@@ -45,6 +46,7 @@ class Text(NamedTuple):
     fill: str
     anchor: str = "start"  # or "middle" or "end"
     halo: str = "none"
+    weight: str = "bold"  # or "normal"
 
 
 Shape: TypeAlias = Outline | Text
@@ -64,14 +66,14 @@ class Scene(NamedTuple):
     corner: Point = 0  # the canvas's top left
 
 
-def number(value: float) -> str:
+def coordinate(value: float) -> str:
     """`value` to one decimal. The nudge settles ties alike, whatever a platform's last bit is."""
     return f"{value + 1e-6:z.1f}".removesuffix(".0")
 
 
 def xy(point: Point) -> str:
     """A point as path data."""
-    return f"{number(point.real)} {number(point.imag)}"
+    return f"{coordinate(point.real)} {coordinate(point.imag)}"
 
 
 def line(*points: Point) -> str:
@@ -93,7 +95,7 @@ def blob(points: Sequence[Point]) -> str:
 
 def dots(*centres: Point) -> str:
     """Lines too short to see: their round ends make discs as wide as the stroke."""
-    return "".join(f"M{xy(centre)}H{number(centre.real + 0.1)}" for centre in centres)
+    return "".join(f"M{xy(centre)}H{coordinate(centre.real + 0.1)}" for centre in centres)
 
 
 def box(corner: Point, size: Point, radii: float | Sequence[float] = 0) -> str:
@@ -101,7 +103,8 @@ def box(corner: Point, size: Point, radii: float | Sequence[float] = 0) -> str:
     radii = radii if isinstance(radii, Sequence) else [radii] * 4
     far = corner + size
     if not any(radii):
-        return f"M{xy(corner)}H{number(far.real)}V{number(far.imag)}H{number(corner.real)}Z"
+        left, right, bottom = map(coordinate, (corner.real, far.real, far.imag))
+        return f"M{xy(corner)}H{right}V{bottom}H{left}Z"
     corners = corner, corner + size.real, far, far - size.real
     bends = (
         f"{xy(at + r * way * 1j)}Q{xy(at)} {xy(at + r * way)}" if r else xy(at)
@@ -122,12 +125,27 @@ def printable(text: str) -> str:
     return " ".join("".join(" " if category(c) in barred else c for c in text).split())
 
 
+def text_width(text: str) -> float:
+    """The width of bold text in ems. Fonts differ, so this is a generous guess."""
+    return sum(
+        1.05 if c in "MWmw@%" or c > "\u2000" else 0.8 if c.isupper() else 0.64 for c in text
+    )
+
+
+def wrapped(text: str, room: float, most: int | None = None) -> list[str]:
+    """`text` in lines of `room` ems, cut short if there are more than `most`."""
+    text = printable(text)
+    for letters in range(int(room / text_width("a")), 1, -1):
+        lines = textwrap.wrap(text, letters, max_lines=most, placeholder="…")
+        if all(text_width(words) <= room for words in lines):
+            break
+    return lines
+
+
 def fitted(text: str, size: float, room: float) -> tuple[str, float]:
     """`text` and a size at which it fits in `room`: a little smaller if need be, and then cut."""
     text = printable(text)
-    # Fonts differ, so these are generous guesses at each letter's width, in ems.
-    widths = (1.05 if c in "MWmw@%" or c > "\u2000" else 0.8 if c.isupper() else 0.64 for c in text)
-    ends = list(accumulate(widths, initial=0.0))
+    ends = list(accumulate(map(text_width, text), initial=0.0))
     size = min(size, max(room / (ends[-1] or 1), 0.7 * size))
     if ends[-1] * size > room + 1e-6:
         text = text[: bisect_right(ends, room / size - 1) - 1] + "…"

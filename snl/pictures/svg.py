@@ -13,7 +13,7 @@ from collections.abc import Mapping, Sequence
 from html import escape
 from itertools import groupby
 
-from snl.pictures.shapes import HALO, Data, Outline, Part, Scene, Shape, number, xy
+from snl.pictures.shapes import HALO, Data, Outline, Part, Scene, Shape, coordinate, xy
 
 FONTS = "'Trebuchet MS','DejaVu Sans',Verdana,sans-serif"
 
@@ -22,10 +22,11 @@ def to_svg(scene: Scene) -> str:
     """The text of an SVG file, which can also stand inside a web page."""
     visible = (s for s in scene.shapes if (s.path if isinstance(s, Outline) else s.words))
     groups = (_group(part, [*shapes]) for part, shapes in groupby(visible, lambda s: s.part))
+    width, height = (coordinate(side * scene.zoom) for side in (scene.width, scene.height))
     return (
         '<svg xmlns="http://www.w3.org/2000/svg" class="snl-board" role="img" '
-        f'viewBox="{xy(scene.corner)} {number(scene.width)} {number(scene.height)}" '
-        f'width="{number(scene.width * scene.zoom)}" height="{number(scene.height * scene.zoom)}" '
+        f'viewBox="{xy(scene.corner)} {coordinate(scene.width)} {coordinate(scene.height)}" '
+        f'width="{width}" height="{height}" '
         f'font-family="{FONTS}" font-weight="bold" fill="none" '
         'stroke-linecap="round" stroke-linejoin="round">'
         f"<title>{escape(scene.title)}</title><desc>{escape(scene.description)}</desc>\n"
@@ -44,7 +45,7 @@ def _group(part: Part, shapes: Sequence[Shape]) -> str:
         if isinstance(shape, Outline):
             elements.append(f'<path{_data(shape.data)}{own} d="{shape.path}"/>')
         else:
-            place = f'x="{number(shape.at.real)}" y="{number(shape.at.imag)}"'
+            place = f'x="{coordinate(shape.at.real)}" y="{coordinate(shape.at.imag)}"'
             elements.append(f"<text {place}{own}>{escape(shape.words)}</text>")
     head = f'<g class="snl-{part.name}"{_data(part.data)}{_attributes(shared)}>'
     return f"{head}{''.join(elements)}</g>"
@@ -54,15 +55,17 @@ def _style(shape: Shape) -> dict[str, str]:
     style = {} if shape.fill == "none" else {"fill": shape.fill}
     if isinstance(shape, Outline):
         if shape.stroke != "none":
-            style |= {"stroke": shape.stroke, "stroke-width": number(shape.width)}
+            style |= {"stroke": shape.stroke, "stroke-width": coordinate(shape.width)}
         if shape.opacity != 1:
             style["opacity"] = str(shape.opacity)
         return style
-    style["font-size"] = number(shape.size)
+    style["font-size"] = coordinate(shape.size)
     if shape.anchor != "start":
         style["text-anchor"] = shape.anchor
+    if shape.weight != "bold":
+        style["font-weight"] = shape.weight
     if shape.halo != "none":
-        halo = number(HALO * shape.size)
+        halo = coordinate(HALO * shape.size)
         style |= {"stroke": shape.halo, "stroke-width": halo, "paint-order": "stroke"}
     return style
 
