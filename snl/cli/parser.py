@@ -2,9 +2,9 @@
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Sequence
-from importlib.metadata import version
 from pathlib import Path
 
+from snl import __version__
 from snl.cli import commands
 from snl.engine.layouts import BOARDS
 from snl.engine.rules import FINISHES, THIRDS
@@ -23,7 +23,7 @@ def parse(arguments: Sequence[str]) -> Namespace:
 
 def _parser() -> ArgumentParser:
     top = ArgumentParser("snl", description="Snakes and Ladders as a probability laboratory.")
-    top.add_argument("--version", action="version", version=f"snl {version('snl')}")
+    top.add_argument("--version", action="version", version=f"snl {__version__}")
     subparsers = top.add_subparsers(title="commands", metavar="COMMAND", required=True)
 
     def command(run: Callable[[Namespace], None]) -> ArgumentParser:
