@@ -25,18 +25,19 @@ from snl.display import figure, runs
 from snl.engine.board import Board
 from snl.engine.rules import Rules
 from snl.engine.values import counted, whole
-from snl.markov.linear import MAX_WORK, Floats, Ints
+from snl.markov.linear import Floats, Ints
 from snl.progress import progress
 from snl.simulating.simulation import Simulation
-from snl.solving.game_length import TokenLength
 from snl.solving.solution import solve
 from snl.statistics.comparison import compare
+from snl.statistics.distribution import Distribution
 from snl.statistics.sample import Sample, sample_of
 
 CONFIDENCE = 0.999  # Telling a student that a right program is wrong has to be rare.
 STANDARD_ERRORS = 3.29  # the same confidence, for a mean
 ODDS = 1_000  # A game is ruled out if another makes the lengths this many times likelier.
 MAX_FAULTS = 8
+MAX_SLIP_MOVES = 4_000_000  # in all the faulty games that are solved: some seconds' work
 MAX_ROWS = 2_001  # Reading a matrix takes a dozen copies of it.
 TOO_LARGE = "This game is too large to try any slips. Test your program on a smaller one."
 
@@ -119,7 +120,7 @@ def _of_a_mean(given: Decimal | Fraction, games: int | None, truth: Variant) -> 
         return math.isclose(value, mean, abs_tol=(rounding + noise) * (1 + 1e-9))
 
     correct, exact, found = fits(truth), mean_of(truth), {}
-    tried, notes = _affordable(truth, solved(truth)._chain.work)
+    tried, notes = _affordable(truth)
     for slips, game in progress(tried.items(), "Trying slips", len(tried)):
         with suppress(ValueError):  # That game is out of reach.
             if not (correct and slips[1:]) and fits(game):
@@ -147,10 +148,9 @@ def _of_a_mean(given: Decimal | Fraction, games: int | None, truth: Variant) -> 
 def _of_lengths(sample: Sample, truth: Variant) -> Diagnosis:
     truth = replace(truth, unit=sample.unit)
     (lengths, counts), solved = sample._table, cache(Variant.length)
-    stepping = 2 * MAX_WORK * min(1, int(lengths[-1]) / solved(truth)._steps.reach)
-    tried, caveat = _affordable(truth, solved(truth)._chain.work + stepping)
+    tried, caveat = _affordable(truth)
 
-    def exact_for(game: Variant) -> TokenLength:
+    def exact_for(game: Variant) -> Distribution:
         return solved(replace(game, miscount=0))
 
     def log_likelihood(game: Variant) -> float:
@@ -205,7 +205,7 @@ def _of_a_matrix(matrix: Floats, labels: Ints | None, truth: Variant) -> Diagnos
         layout = [f"It does without square{'s' * (len(left_out) > 1)} {runs(left_out)}."]
         return Diagnosis(True, (), ("This matrix fits the game.", *layout * bool(left_out)))
 
-    tried, caveat = _affordable(truth, truth.length()._chain.work + matrix.size / 5)
+    tried, caveat = _affordable(truth)
     best, found = reading, {}
     for slips, game in progress(tried.items(), "Trying slips", len(tried)):
         if game.miscount or any((slip,) in found for slip in slips):
@@ -223,15 +223,16 @@ def _of_a_matrix(matrix: Floats, labels: Ints | None, truth: Variant) -> Diagnos
     return _diagnosis(False, opening, found, "", caveat)
 
 
-def _affordable(truth: Variant, each: float) -> tuple[dict[Slips, Variant], list[str]]:
-    """The suspects that there is time for, at so much work each, and a word about the rest."""
+def _affordable(truth: Variant) -> tuple[dict[Slips, Variant], list[str]]:
+    """The suspects that there is time for, and a word about the rest."""
+    each = truth.board.size * len(truth.rules.die.faces)
     everyone = suspects(truth)
     alone: dict[Slips, Variant] = {
         slips: game for slips, game in everyone.items() if len(slips) == 1
     }
-    if each * len(everyone) <= MAX_WORK:
+    if each * len(everyone) <= MAX_SLIP_MOVES:
         return everyone, []
-    if each * len(alone) <= MAX_WORK:
+    if each * len(alone) <= MAX_SLIP_MOVES:
         return alone, ["This game is too large to try slips in pairs."]
     return {}, [TOO_LARGE]
 
