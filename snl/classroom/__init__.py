@@ -1,0 +1,1 @@
+"""A teacher's week: handing out notebooks, running them, and marking them."""

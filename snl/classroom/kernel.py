@@ -1,0 +1,102 @@
+"""Running a notebook's cells in a kernel of their own, with a time limit."""
+
+import asyncio
+import json
+import os
+import subprocess
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_client.manager import AsyncKernelManager
+from nbclient import NotebookClient
+from nbclient.exceptions import DeadKernelError
+
+from snl.classroom.notebooks import Cell, Notebook
+
+GRACE = 5  # seconds that a cell has to stop, once interrupted
+_DIED = "it killed the kernel"
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What running one cell came to."""
+
+    verdicts: list[dict[str, str]]
+    problem: str = ""  # completes "The cell failed: "
+    fatal: bool = False  # whether the kernel is of no more use
+
+
+class Kernel:
+    def __init__(self, client: NotebookClient, manager: AsyncKernelManager, log: Path) -> None:
+        self._client, self._manager, self._log = client, manager, log
+
+    async def run(self, index: int, seconds: float) -> Outcome:
+        """Run one cell of the notebook, and leave its outputs in it."""
+        cell, count = self._client.nb.cells[index], self._client.code_cells_executed + 1
+        self._log.write_bytes(b"")
+        running = asyncio.create_task(self._client.async_execute_cell(cell, index, count))
+        await asyncio.wait([running], timeout=seconds)
+        if late := not running.done():
+            await self._manager.interrupt_kernel()
+            await asyncio.wait([running], timeout=GRACE)
+        running.cancel()
+        try:
+            await running
+            problem = _error(cell)
+            fatal = problem.startswith("MemoryError")
+        except DeadKernelError:  # nbclient answers a cancellation with this too.
+            problem, fatal = _DIED, True
+        if late:
+            problem = f"it was still running after {seconds:g} s"
+        verdicts = [json.loads(line) for line in self._log.read_bytes().splitlines()]
+        return Outcome(verdicts, problem, fatal)
+
+
+def _error(cell: Cell) -> str:
+    for output in cell.get("outputs", []):
+        if output.output_type == "error":
+            if output.ename == "StdinNotImplementedError":
+                return "it calls input(), and nobody is there to answer"
+            return f"{output.ename}: {output.evalue}".removesuffix(": ")
+    return ""
+
+
+@asynccontextmanager
+async def start_kernel(book: Notebook, folder: Path, **variables: str) -> AsyncIterator[Kernel]:
+    """A kernel in `folder`, with these environment variables. It never touches real records."""
+    # With no folders to search, "python3" is the Python that runs snl, whatever else is installed.
+    manager = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
+    client = NotebookClient(
+        book,
+        manager,
+        allow_errors=True,
+        record_timing=False,
+        coalesce_streams=True,
+        store_widget_state=False,
+    )
+    with TemporaryDirectory(prefix="snl-", ignore_cleanup_errors=True) as scratch:
+        log = Path(scratch, "verdicts")
+        variables |= {"SNL_DATA_DIR": scratch, "SNL_VERDICTS": str(log), "TQDM_DISABLE": "1"}
+        try:
+            await client.async_start_new_kernel(
+                cwd=folder,
+                env=os.environ | variables,
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+            )
+            await client.async_start_new_kernel_client()
+            yield Kernel(client, manager, log)
+        finally:
+            if client.kc:
+                client.kc.stop_channels()
+            if manager.has_kernel:
+                await manager.shutdown_kernel(now=True)
+
+
+def event_loop() -> asyncio.Runner:
+    """A loop that ZeroMQ can use, which Windows's default is not."""
+    return asyncio.Runner(loop_factory=asyncio.SelectorEventLoop)

@@ -1,0 +1,50 @@
+"""Finding, reading and writing notebook files."""
+
+import warnings
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import nbformat
+
+Notebook: TypeAlias = Any  # nbformat's nodes are dicts with untyped attributes.
+Cell: TypeAlias = Any
+
+_PACKAGE = Path(__file__).resolve().parents[1]
+# A wheel has the lessons inside the package, and a checkout beside it.
+LESSONS = (_PACKAGE if (_PACKAGE / "notebooks").is_dir() else _PACKAGE.parent) / "notebooks"
+_CLUTTER = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini", "icon\r"}
+
+
+def is_clutter(path: Path) -> bool:
+    """Whether a system or a program left this file, and not a person."""
+    return any(part.startswith((".", "~$")) or part.lower() in _CLUTTER for part in path.parts)
+
+
+def is_notebook(path: Path) -> bool:
+    return path.suffix.lower() == ".ipynb" and path.is_file()
+
+
+def files_in(folder: Path) -> list[Path]:
+    """A folder's files at any depth, in order, without checkpoints and other clutter."""
+    found = sorted(folder.rglob("*"))
+    return [path for path in found if path.is_file() and not is_clutter(path.relative_to(folder))]
+
+
+def read_notebook(path: Path) -> Notebook:
+    text = path.read_bytes().decode("utf-8-sig", errors="replace")
+    try:
+        with warnings.catch_warnings(action="ignore"):  # about cell ids, which nbformat mends
+            book = nbformat.reads(text, as_version=4)  # type: ignore[no-untyped-call]
+        if all(isinstance(cell.source, str) and cell.cell_type for cell in book.cells):
+            return book
+    except Exception:  # nbformat raises whatever a damaged file happens to cause.
+        pass
+    raise ValueError(f"{path.name} is not a notebook, or is damaged.")
+
+
+def notebook_bytes(book: Notebook) -> bytes:
+    return f"{nbformat.writes(book)}\n".encode()  # type: ignore[no-untyped-call]
+
+
+def code_cells(book: Notebook) -> list[Cell]:
+    return [cell for cell in book.cells if cell.cell_type == "code"]

@@ -1,0 +1,54 @@
+"""Running a notebook, and saving it with outputs and without widget state.
+
+Saved widget state would open as a dead board. Without it, a reader sees the widget's picture
+until the cell is run.
+"""
+
+from base64 import b64decode, b64encode
+from io import BytesIO
+from pathlib import Path
+
+from PIL import Image
+
+from snl.classroom.kernel import start_kernel
+from snl.classroom.notebooks import Notebook, code_cells, notebook_bytes, read_notebook
+from snl.files.atomic import write_atomically
+
+
+async def run_and_save(path: Path, seconds: float, fail_on_wrong: bool) -> None:
+    """Run every cell. If one fails, raise a ValueError and leave the file as it was."""
+    book, wrong = read_notebook(path), []
+    async with start_kernel(book, path.parent) as kernel:
+        for index, cell in enumerate(book.cells):
+            outcome = await kernel.run(index, seconds)
+            expected = "raises-exception" in cell.metadata.get("tags", [])
+            if outcome.fatal or (outcome.problem and not expected):
+                raise ValueError(f"Cell {index + 1} failed: {outcome.problem}")
+            wrong += [verdict for verdict in outcome.verdicts if verdict["status"] == "wrong"]
+    if fail_on_wrong and wrong:
+        raise ValueError(
+            " ".join(f"Exercise {v['exercise']}: wrong. {v['message']}" for v in wrong)
+        )
+    _keep_pictures_only(book)
+    write_atomically(path, notebook_bytes(book))
+
+
+def _keep_pictures_only(book: Notebook) -> None:
+    book.metadata.pop("widgets", None)
+    for cell in code_cells(book):
+        for output in cell.outputs:
+            data = output.get("data", {})
+            data.pop("application/vnd.jupyter.widget-view+json", None)
+            if "image/png" in data:
+                data["image/png"] = _smaller(data["image/png"])
+
+
+def _smaller(png: str) -> str:
+    """A chart in 256 colours, which looks the same and takes about a third of the room."""
+    picture, file = Image.open(BytesIO(b64decode(png))), BytesIO()
+    if picture.mode != "RGBA" or picture.getchannel("A").getextrema() != (255, 255):
+        return png
+    picture.convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE).save(
+        file, "png", optimize=True
+    )
+    return b64encode(file.getvalue()).decode()
