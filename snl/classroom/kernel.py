@@ -16,6 +16,7 @@ from nbclient import NotebookClient
 from nbclient.exceptions import DeadKernelError
 
 from snl.classroom.notebooks import Cell, Notebook
+from snl.course.checking import Verdict
 
 GRACE = 5  # seconds that a cell has to stop, once interrupted
 _DIED = "it killed the kernel"
@@ -25,7 +26,7 @@ _DIED = "it killed the kernel"
 class Outcome:
     """What running one cell came to."""
 
-    verdicts: list[dict[str, str]]
+    verdicts: list[Verdict]
     problem: str = ""  # completes "The cell failed: "
     fatal: bool = False  # whether the kernel is of no more use
 
@@ -52,7 +53,7 @@ class Kernel:
             problem, fatal = _DIED, True
         if late:
             problem = f"it was still running after {seconds:g} s"
-        verdicts = [json.loads(line) for line in self._log.read_bytes().splitlines()]
+        verdicts = [Verdict(**json.loads(line)) for line in self._log.read_bytes().splitlines()]
         return Outcome(verdicts, problem, fatal)
 
 

@@ -1,5 +1,6 @@
-"""Finding, reading and writing notebook files."""
+"""Finding, reading and writing notebook files, and finding the checks in them."""
 
+import re
 import warnings
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -13,6 +14,7 @@ _PACKAGE = Path(__file__).resolve().parents[1]
 # A wheel has the lessons inside the package, and a checkout beside it.
 LESSONS = (_PACKAGE if (_PACKAGE / "notebooks").is_dir() else _PACKAGE.parent) / "notebooks"
 _CLUTTER = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini", "icon\r"}
+_CHECK = re.compile(r"""^[^#\n]*\bcheck\(\s*["']([^"'\n]+)["']\s*,""", re.MULTILINE)
 
 
 def is_clutter(path: Path) -> bool:
@@ -48,3 +50,16 @@ def notebook_bytes(book: Notebook) -> bytes:
 
 def code_cells(book: Notebook) -> list[Cell]:
     return [cell for cell in book.cells if cell.cell_type == "code"]
+
+
+def checks_in(cell: Cell) -> list[str]:
+    """The exercises that a cell names in calls of `check`, even if its syntax is wrong."""
+    return _CHECK.findall(cell.source) if cell.cell_type == "code" else []
+
+
+def is_handout(path: Path) -> bool:
+    """Whether `snl handout` wrote this. The mark is inside, so it survives any way of sharing."""
+    try:
+        return "snl_handout" in read_notebook(path).metadata
+    except (ValueError, OSError):
+        return False

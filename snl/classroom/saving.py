@@ -24,11 +24,9 @@ async def run_and_save(path: Path, seconds: float, fail_on_wrong: bool) -> None:
             expected = "raises-exception" in cell.metadata.get("tags", [])
             if outcome.fatal or (outcome.problem and not expected):
                 raise ValueError(f"Cell {index + 1} failed: {outcome.problem}")
-            wrong += [verdict for verdict in outcome.verdicts if verdict["status"] == "wrong"]
+            wrong += [verdict for verdict in outcome.verdicts if verdict.status == "wrong"]
     if fail_on_wrong and wrong:
-        raise ValueError(
-            " ".join(f"Exercise {v['exercise']}: wrong. {v['message']}" for v in wrong)
-        )
+        raise ValueError(" ".join(map(repr, wrong)))
     _keep_pictures_only(book)
     write_atomically(path, notebook_bytes(book))
 

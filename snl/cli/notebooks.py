@@ -1,24 +1,23 @@
-"""Handing out the notebooks, and opening them."""
+"""What `snl lab` does: copy the notebooks, and open them."""
 
 import os
 from collections.abc import Sequence
 from pathlib import Path
+from urllib.parse import quote
 
+from snl.classroom.notebooks import LESSONS, files_in, is_handout, is_notebook
 from snl.files.atomic import write_atomically
 
-PACKAGE = Path(__file__).resolve().parents[1]
-FIRST = "00-tour.ipynb"
+TOUR = "00-tour.ipynb"
 
 
 def copy_notebooks(folder: Path) -> int:
-    """Copy the notebooks that `folder` lacks, and say how many those were."""
-    # A wheel has them inside the package, and a checkout beside it.
-    source = (
-        PACKAGE / "notebooks" if (PACKAGE / "notebooks").is_dir() else PACKAGE.parent / "notebooks"
-    )
+    """Copy the notebooks that `folder` lacks, and say how many. A teacher's handout lacks none."""
+    if any(map(is_handout, folder.glob("*.ipynb"))):
+        return 0
     copied = 0
-    for original in [*source.glob("*.ipynb"), *source.glob("solutions/*.ipynb")]:
-        copy = folder / original.relative_to(source)
+    for original in filter(is_notebook, files_in(LESSONS)):
+        copy = folder / original.relative_to(LESSONS)
         if not os.path.lexists(copy):
             copy.parent.mkdir(parents=True, exist_ok=True)
             write_atomically(copy, original.read_bytes())
@@ -31,10 +30,17 @@ def open_lab(folder: Path, port: int | None, open_browser: bool, more: Sequence[
     from jupyterlab.labapp import LabApp
 
     os.chdir(folder)
-    arguments = [
-        f"--LabApp.default_url=/lab/tree/{FIRST}",
+    first = TOUR if Path(TOUR).exists() else min(Path().glob("[!.]*.ipynb"), default="")
+    ours = [
+        f"--ServerApp.root_dir={Path.cwd()}",  # Otherwise the user's Jupyter config decides.
+        f"--LabApp.default_url=/lab/tree/{quote(str(first))}",
+        "--allow-root",  # A container has no other user.
         *([] if port is None else [f"--port={port}"]),
         *([] if open_browser else ["--no-browser"]),
-        *([] if "--allow-root" in more else ["--allow-root"]),  # A container has no other user.
     ]
-    LabApp.launch_instance([*arguments, *more])  # type: ignore[no-untyped-call]
+    # Jupyter refuses an option that comes twice.
+    given = {option.partition("=")[0] for option in more}
+    if "--notebook-dir" in given:
+        given.add("--ServerApp.root_dir")
+    ours = [option for option in ours if option.partition("=")[0] not in given]
+    LabApp.launch_instance([*ours, *more])  # type: ignore[no-untyped-call]

@@ -5,7 +5,7 @@
 Exercise 3.1: not tried yet. Replace the ... with your answer, and run the cell again.
 """
 
-from snl.course.checking import check
+from snl.course.checking import add_exercise, check
 from snl.course.sliders import vary
 
-__all__ = ["check", "vary"]
+__all__ = ["add_exercise", "check", "vary"]
