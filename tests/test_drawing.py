@@ -18,6 +18,7 @@ from matplotlib.colors import to_rgb
 from PIL import Image
 
 from snl import BOARDS, Board, Game, Rules, draw, move
+from snl.pictures.drawing import draw_categories
 
 TINY = Board({2: 7, 8: 4}, size=9, name="Tiny")
 
@@ -161,6 +162,24 @@ def test_a_route_numbers_each_roll_where_it_landed():
     badges = parts(drawing, "route")[0].findall("{*}text")
     placed = {t.text: square_at(drawing, float(t.get("x")), float(t.get("y"))) for t in badges}
     assert placed == {"1": 2, "2": 8, "3": 7, "4": 9}
+
+
+def test_categories_differ_in_lightness_and_have_labels_and_a_key():
+    drawing = draw_categories(TINY, {1: "climb", 3: "stay", 4: "climb", 5: "<b>"}, label="Choice")
+    shades = fills(drawing)
+    assert shades[1] == shades[4] and shades[2] == shades[6]
+    assert np.diff(sorted(luminance(shades[square]) for square in (1, 3, 5))).min() > 0.2
+    (labels,) = parts(drawing, "labels")
+    placed = {square_at(drawing, float(t.get("x")), float(t.get("y"))): t.text for t in labels}
+    assert placed == {1: "climb", 3: "stay", 4: "climb", 5: "<b>"}
+    assert words(drawing, "key") == ["climb", "stay", "<b>"]
+    assert "Choice is climb on 1 and 4." in drawing.svg
+
+
+def test_long_categories_get_letters_and_the_start_shows_its_own():
+    drawing = draw_categories(TINY, {0: "the red die", 1: "the blue die", 3: "the red die"})
+    assert words(drawing, "labels") == ["A", "B", "A"]
+    assert words(drawing, "key") == ["A", "the red die", "B", "the blue die"]
 
 
 def test_marked_squares_are_flagged_and_described():

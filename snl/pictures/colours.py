@@ -8,13 +8,21 @@ INK = "#2b2b2b"
 WHITE = "#ffffff"
 
 
-class Coat(NamedTuple):
+class JumpColours(NamedTuple):
     """The colours of one snake or ladder."""
 
     body: str
     pattern: str
     edge: str
     tongue: str = "#d81e3f"
+
+
+class SpecialColours(NamedTuple):
+    """The colours of one kind of special square."""
+
+    badge: str
+    sign: str
+    square: str
 
 
 class Palette(NamedTuple):
@@ -30,9 +38,11 @@ class Palette(NamedTuple):
     alarm: str
     heat: tuple[str, ...]  # a ramp that only darkens, so it survives colour blindness
     signed_heat: tuple[str, ...]  # a ramp with zero in the middle; none can be made of greys
-    ladder: Coat
-    snakes: tuple[Coat, ...]
+    ladder: JumpColours
+    snakes: tuple[JumpColours, ...]
     players: tuple[str, ...]
+    miss_turn: SpecialColours
+    roll_again: SpecialColours
 
 
 COLOUR = Palette(
@@ -46,18 +56,20 @@ COLOUR = Palette(
     alarm="#d0263b",
     heat=("#fff6c2", "#fdcb72", "#f58d5a", "#d4526e", "#8d2f7d", "#43206b"),
     signed_heat=("#1f5fa3", "#86bbdd", "#fffaeb", "#f5a566", "#b0431a"),
-    ladder=Coat("#dc9c4c", "#f3c884", "#6b4016"),
+    ladder=JumpColours("#dc9c4c", "#f3c884", "#6b4016"),
     snakes=(
-        Coat("#3fa94d", "#e3f58a", "#17522a"),
-        Coat("#e8503f", "#ffe2a8", "#7a1c1a"),
-        Coat("#3c87e0", "#c4ecff", "#173c7a"),
-        Coat("#9a5bd2", "#ffd95e", "#48226f"),
-        Coat("#14aaa4", "#d8fff0", "#0a4f55"),
-        Coat("#ee66a6", "#fff0f6", "#7d1f50"),
-        Coat("#f7c72e", "#4a3a26", "#5e4408"),
-        Coat("#f58427", "#fff3cf", "#7a3608"),
+        JumpColours("#3fa94d", "#e3f58a", "#17522a"),
+        JumpColours("#e8503f", "#ffe2a8", "#7a1c1a"),
+        JumpColours("#3c87e0", "#c4ecff", "#173c7a"),
+        JumpColours("#9a5bd2", "#ffd95e", "#48226f"),
+        JumpColours("#14aaa4", "#d8fff0", "#0a4f55"),
+        JumpColours("#ee66a6", "#fff0f6", "#7d1f50"),
+        JumpColours("#f7c72e", "#4a3a26", "#5e4408"),
+        JumpColours("#f58427", "#fff3cf", "#7a3608"),
     ),
     players=("#c2361b", "#0b62b0", "#0a7355", "#8a3aa8"),
+    miss_turn=SpecialColours("#b3243a", WHITE, "#ff9f94"),
+    roll_again=SpecialColours("#0a7355", WHITE, "#7fdca4"),
 )
 
 GREY = Palette(
@@ -71,17 +83,19 @@ GREY = Palette(
     alarm="#000000",
     heat=("#f0f0f0", "#404040"),
     signed_heat=(),
-    ladder=Coat(WHITE, WHITE, "#222222"),
+    ladder=JumpColours(WHITE, WHITE, "#222222"),
     snakes=(
-        Coat("#8c8c8c", WHITE, "#222222", "#222222"),
-        Coat("#c8c8c8", "#444444", "#222222", "#222222"),
-        Coat("#5e5e5e", "#e0e0e0", "#111111", "#222222"),
+        JumpColours("#8c8c8c", WHITE, "#222222", "#222222"),
+        JumpColours("#c8c8c8", "#444444", "#222222", "#222222"),
+        JumpColours("#5e5e5e", "#e0e0e0", "#111111", "#222222"),
     ),
     players=("#000000", "#555555", "#333333", "#707070"),
+    miss_turn=SpecialColours("#222222", WHITE, "#c8c8c8"),
+    roll_again=SpecialColours(WHITE, "#222222", "#c8c8c8"),
 )
 
-# Jumps wear this when colour has another job: showing heat, or picking out a route.
-QUIET = Coat("#fafafa", "#c4c4c4", "#686868", "#686868")
+# For jumps when colour has another job: showing heat, or picking out a route.
+QUIET = JumpColours("#fafafa", "#c4c4c4", "#686868", "#686868")
 
 
 def blend(ramp: Sequence[str], share: float) -> str:

@@ -18,6 +18,9 @@ from snl.engine.moves import Move
 from snl.engine.rules import Rules, rules_for
 from snl.engine.values import one_of, whole
 from snl.files.atomic import write_atomically
+from snl.pictures.categories import Categories
+from snl.pictures.colours import COLOUR, GREY
+from snl.pictures.heat import Scale
 from snl.pictures.scene import compose
 from snl.pictures.shapes import Scene, Text
 from snl.pictures.sheet import PAPERS, on_paper
@@ -56,9 +59,16 @@ def draw(
     if isinstance(marked, str) or not isinstance(marked, Iterable):
         raise TypeError(f"marked must be a list of squares, such as [94, 95], not {marked!r}.")
     flagged = sorted({whole(square, "a marked square", 0, board.size) for square in marked} - {0})
-    values = None if heat is None else _values(heat, board)
+    palette = GREY if grey else COLOUR
+    scale = None if heat is None else Scale(_values(heat, board), label, palette)
     moves = [] if route is None else _moves(route, board)
-    return Drawing(board, compose(board, values, label, moves, flagged, grey))
+    return Drawing(board, compose(board, palette, scale, moves, flagged))
+
+
+def draw_categories(board: Board, values: Mapping[int, str], *, label: str = "") -> "Drawing":
+    """A board with each square coloured and labelled by its text in `values`."""
+    checked = {whole(square, "a square", 0, board.size): text for square, text in values.items()}
+    return Drawing(board, compose(board, shading=Categories(checked, label, board)))
 
 
 def portrait(board: Board) -> "Drawing":

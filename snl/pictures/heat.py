@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Mapping
 
 from snl.pictures.colours import WHITE, Palette, blend, ink_on
-from snl.pictures.grid import Grid
+from snl.pictures.grid import SQUARE, Grid
 from snl.pictures.shapes import Outline, Part, Point, Shape, Text, box, fitted, line
 
 ENDLESS = "#1c1c1c"
@@ -16,8 +16,8 @@ _SWATCHES = 40
 class Scale:
     """A linear scale over the finite values. If they have both signs, it centres on zero."""
 
-    def __init__(self, values: Mapping[int, float], palette: Palette) -> None:
-        self.values = values
+    def __init__(self, values: Mapping[int, float], label: str, palette: Palette) -> None:
+        self.values, self.label, self.ink = values, label, ink_on(palette.frame)
         # Ten digits are plenty, and leave out those on which linear algebra libraries differ.
         finite = [_settled(value) for value in values.values() if math.isfinite(value)]
         self.low, self.high = min(finite, default=0), max(finite, default=0)
@@ -25,6 +25,8 @@ class Scale:
         if self.low < 0 < self.high and palette.signed_heat:
             self.high = max(self.high, -self.low)
             self.low, self.ramp = -self.high, palette.signed_heat
+        self.fills = {square: self.colour(value) for square, value in values.items()}
+        self.endless = {square: value for square, value in values.items() if math.isinf(value)}
 
     def share(self, value: float) -> float:
         """How far along the scale a finite value lies, from 0 to 1."""
@@ -45,8 +47,28 @@ class Scale:
         first, last = math.ceil(self.low / step - 1e-9), math.floor(self.high / step + 1e-9)
         return [n * step for n in range(first, last + 1)] if last > first else [self.low, self.high]
 
+    def under_jumps(self, grid: Grid) -> Iterator[Shape]:
+        """Stripes on the squares whose value is infinite."""
+        return (_hatching(Part("infinities"), grid.corner(s), SQUARE) for s in self.endless)
 
-def hatching(part: Part, corner: Point, side: float) -> Outline:
+    def over_jumps(self, grid: Grid) -> Iterator[Shape]:
+        """The sign for infinity, on the same squares."""
+        for square, value in self.endless.items():
+            at = grid.spot(square) + 18j
+            yield Text(Part("infinities"), _written(value), at, 48, WHITE, "middle", ENDLESS)
+
+    def legend(self, grid: Grid, top: float) -> tuple[list[Shape], float]:
+        """The label over a bar of the scale's colours, and the y at which that ends."""
+        return [*_colour_bar(self, grid, top)], top + LEGEND_HEIGHT * grid.em
+
+    def describe(self) -> Iterator[str]:
+        """The shading in sentences."""
+        if self.values:
+            low, high = (_written(end(self.values.values())) for end in (min, max))
+            yield f"Squares are shaded by {self.label or 'value'}, from {low} to {high}."
+
+
+def _hatching(part: Part, corner: Point, side: float) -> Outline:
     """Stripes over a square, which set infinity apart from the darkest finite shade."""
     cuts = [side * n / 4 for n in range(1, 5)]
     far = corner + side + side * 1j
@@ -54,10 +76,8 @@ def hatching(part: Part, corner: Point, side: float) -> Outline:
     return Outline(part, "".join(stripes), stroke="#777777", width=side / 30)
 
 
-def legend(scale: Scale, label: str, grid: Grid, top: float, palette: Palette) -> Iterator[Shape]:
-    """The label, over a bar of the scale's colours with values along it."""
-    em, ink = grid.em, ink_on(palette.frame)
-    endless = sorted({value for value in scale.values.values() if math.isinf(value)})
+def _colour_bar(scale: Scale, grid: Grid, top: float) -> Iterator[Shape]:
+    em, ink, endless = grid.em, scale.ink, sorted(set(scale.endless.values()))
     whole = min(grid.inner - 3 * em, 30 * em)
     width = whole - 3 * em * bool(endless)
     corner = complex((grid.width - whole) / 2, top + 1.3 * em)
@@ -65,7 +85,7 @@ def legend(scale: Scale, label: str, grid: Grid, top: float, palette: Palette) -
     def caption(words: str, x: float) -> Text:
         return Text(_LEGEND, words, corner + complex(x, 2 * em), 0.85 * em, ink, "middle")
 
-    words, size = fitted(label, 0.95 * em, grid.inner)
+    words, size = fitted(scale.label, 0.95 * em, grid.inner)
     yield Text(_LEGEND, words, complex(grid.width / 2, top + 0.8 * em), size, ink, "middle")
     if scale.ramp:
         for i in range(_SWATCHES):
@@ -77,16 +97,15 @@ def legend(scale: Scale, label: str, grid: Grid, top: float, palette: Palette) -
         notches = "".join(line(corner + x + 0.8j * em, corner + x + 1.05j * em) for x in ticks)
         rim = box(corner, complex(width, 0.8 * em))
         yield Outline(_LEGEND, rim + notches, stroke=ink, width=em / 14)
-        yield from (caption(written(tick), x) for x, tick in ticks.items())
+        yield from (caption(_written(tick), x) for x, tick in ticks.items())
     if endless:
         swatch = corner + whole - 0.8 * em
         yield Outline(_LEGEND, box(swatch, 0.8 * em * (1 + 1j)), ENDLESS, WHITE, em / 14)
-        yield hatching(_LEGEND, swatch, 0.8 * em)
-        yield caption("±∞" if len(endless) == 2 else written(endless[0]), whole - 0.4 * em)
+        yield _hatching(_LEGEND, swatch, 0.8 * em)
+        yield caption("±∞" if len(endless) == 2 else _written(endless[0]), whole - 0.4 * em)
 
 
-def written(value: float) -> str:
-    """A value as it is printed on a picture."""
+def _written(value: float) -> str:
     return f"{_settled(value):,.6g}".replace("inf", "∞").replace("-", "−")
 
 

@@ -7,7 +7,7 @@ A jump's shape depends on its own ends alone, so editing one never disturbs anot
 import math
 from functools import lru_cache
 
-from snl.pictures.colours import INK, WHITE, Coat
+from snl.pictures.colours import INK, WHITE, JumpColours
 from snl.pictures.shapes import Outline, Part, Point, blob, dots, line, polygon
 
 SHADOW = 3 + 5j
@@ -21,7 +21,9 @@ MARKS: tuple[tuple[Point, ...], ...] = (DIAMOND, CHEVRON, SPOT)
 
 
 @lru_cache(maxsize=512)
-def ladder(part: Part, foot: Point, top: Point, coat: Coat, plain: bool) -> tuple[Outline, ...]:
+def ladder(
+    part: Part, foot: Point, top: Point, colours: JumpColours, plain: bool
+) -> tuple[Outline, ...]:
     """Two rails and their rungs, narrowing a little towards the top."""
     length = abs(top - foot)
     up = (top - foot) / length
@@ -37,12 +39,12 @@ def ladder(part: Part, foot: Point, top: Point, coat: Coat, plain: bool) -> tupl
     shadow = "".join(line(at(0, side) + SHADOW, at(1, side) + SHADOW) for side in (-1, 1))
     wood = (
         Outline(part, shadow, stroke=INK, width=9, opacity=0.16),
-        Outline(part, rungs, stroke=coat.edge, width=8.5),
-        Outline(part, rungs, stroke=coat.pattern, width=5),
-        Outline(part, rails, stroke=coat.edge, width=10),
-        Outline(part, rails, stroke=coat.body, width=6.4),
+        Outline(part, rungs, stroke=colours.edge, width=8.5),
+        Outline(part, rungs, stroke=colours.pattern, width=5),
+        Outline(part, rails, stroke=colours.edge, width=10),
+        Outline(part, rails, stroke=colours.body, width=6.4),
     )
-    return (Outline(part, rails + rungs, stroke=coat.edge, width=7),) if plain else wood
+    return (Outline(part, rails + rungs, stroke=colours.edge, width=7),) if plain else wood
 
 
 class Spine:
@@ -79,22 +81,22 @@ class Spine:
 
 @lru_cache(maxsize=512)
 def snake(
-    part: Part, head: Point, tail: Point, coat: Coat, seed: int, plain: bool
+    part: Part, head: Point, tail: Point, colours: JumpColours, seed: int, plain: bool
 ) -> tuple[Outline, ...]:
     """A winding body with a pattern, and a face that looks out of the square where it bites."""
     spine = Spine(head, tail, seed, plain)
     places = spine.stations(3 if plain else 6)
     tip = spine.at(1) + 5 * spine.heading(1)
     edge = [*(spine.at(t, 1) for t in places), tip, *(spine.at(t, -1) for t in reversed(places))]
-    body = Outline(part, blob(edge), coat.body, coat.edge, 2.2)
+    body = Outline(part, blob(edge), colours.body, colours.edge, 2.2)
     if plain:
-        return body, Outline(part, dots(head), stroke=coat.edge, width=38)
+        return body, Outline(part, dots(head), stroke=colours.edge, width=38)
     shadow = Outline(part, blob([point + SHADOW for point in edge]), INK, opacity=0.16)
     forward = -spine.heading(12 / spine.length)
-    return shadow, body, _pattern(part, spine, coat, seed), *_face(part, head, forward, coat)
+    return shadow, body, _pattern(part, spine, colours, seed), *_face(part, head, forward, colours)
 
 
-def _pattern(part: Part, spine: Spine, coat: Coat, seed: int) -> Outline:
+def _pattern(part: Part, spine: Spine, colours: JumpColours, seed: int) -> Outline:
     """A row of marks that bend and shrink with the body."""
     mark = MARKS[seed % len(MARKS)]
     gap = max(22 / spine.length, 1 / 120)
@@ -104,10 +106,10 @@ def _pattern(part: Part, spine: Spine, coat: Coat, seed: int) -> Outline:
         reach = spine.girth(along) / spine.length
         points = [spine.at(along + p.real * reach, p.imag * (-1) ** i) for p in mark]
         outlines.append(blob(points) if mark is SPOT else polygon(*points))
-    return Outline(part, "".join(outlines), coat.pattern)
+    return Outline(part, "".join(outlines), colours.pattern)
 
 
-def _face(part: Part, centre: Point, forward: Point, coat: Coat) -> list[Outline]:
+def _face(part: Part, centre: Point, forward: Point, colours: JumpColours) -> list[Outline]:
     def placed(*points: Point) -> list[Point]:
         return [centre + 1.08 * point * forward for point in points]
 
@@ -119,11 +121,11 @@ def _face(part: Part, centre: Point, forward: Point, coat: Coat) -> list[Outline
     pupils = paired(3 + 9.4j)
     skull = blob(paired(26 + 9j, 9 + 17j, -11 + 21j, -21 + 7j))
     return [
-        Outline(part, tongue, stroke=coat.tongue, width=3),
-        Outline(part, skull, coat.body, coat.edge, 2.2),
-        Outline(part, eyes, stroke=coat.edge, width=17),
+        Outline(part, tongue, stroke=colours.tongue, width=3),
+        Outline(part, skull, colours.body, colours.edge, 2.2),
+        Outline(part, eyes, stroke=colours.edge, width=17),
         Outline(part, eyes, stroke=WHITE, width=13.6),
         Outline(part, dots(*pupils), stroke="#111111", width=7.4),
         Outline(part, dots(*(eye - 1.3 - 1.3j for eye in pupils)), stroke=WHITE, width=2.4),
-        Outline(part, dots(*paired(19 + 4j)), stroke=coat.edge, width=2.6),
+        Outline(part, dots(*paired(19 + 4j)), stroke=colours.edge, width=2.6),
     ]

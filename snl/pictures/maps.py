@@ -30,7 +30,7 @@ def remaining(solution: Solution, *, ax: Axes | None = None) -> Axes:
             f"turns to go against {number(start, decimals)}"
         )
     drawing = draw(solution.board, heat=heat, label="Expected turns left", marked=solution.traps)
-    return _shown(drawing, finding, ax)
+    return shown(drawing, finding, ax)
 
 
 def visits(solution: Solution, *, ax: Axes | None = None) -> Axes:
@@ -44,7 +44,7 @@ def visits(solution: Solution, *, ax: Axes | None = None) -> Axes:
     else:
         busiest = heat.round(9).idxmax()
         finding = f"square {busiest} is the busiest, with {number(heat.max(), 2)} visits a game"
-    return _shown(draw(solution.board, heat=heat, label="Visits a game"), finding, ax)
+    return shown(draw(solution.board, heat=heat, label="Visits a game"), finding, ax)
 
 
 def jump_uses(solution: Solution, *, ax: Axes | None = None) -> Axes:
@@ -58,12 +58,12 @@ def jump_uses(solution: Solution, *, ax: Axes | None = None) -> Axes:
         finding = f"the {kind(start, end)} {start}→{end} is taken most, {times}"
     else:
         finding = "no jump is ever taken"
-    return _shown(draw(solution.board, heat=uses, label="Uses a game"), finding, ax)
+    return shown(draw(solution.board, heat=uses, label="Uses a game"), finding, ax)
 
 
 def occupancy(solution: Solution, turns: int, *, ax: Axes | None = None) -> Axes:
     """The chance of being on each square after so many turns. The title counts the finished."""
-    return _shown(*whereabouts(solution, turns), ax)
+    return shown(*whereabouts(solution, turns), ax)
 
 
 def whereabouts(solution: Solution, turns: int) -> tuple[Drawing, str]:
@@ -91,10 +91,11 @@ def shortest_game(solution: Solution, *, ax: Axes | None = None) -> Axes:
     finding = f"the shortest game takes {counted(len(faces), 'roll')}"
     if len(faces) <= 20:
         finding += f", such as {' '.join(map(str, faces))}"
-    return _shown(draw(solution.board, route=route), finding, ax)
+    return shown(draw(solution.board, route=route), finding, ax)
 
 
-def _shown(drawing: Drawing, finding: str, ax: Axes | None) -> Axes:
+def shown(drawing: Drawing, finding: str, ax: Axes | None) -> Axes:
+    """A drawing as a chart, with its finding for a title."""
     width, height = inches(drawing._scene)
     ax = chart.axes(ax, max(width, 4.5), height + 0.55)
     return chart.entitle(drawing.plot(ax), finding)

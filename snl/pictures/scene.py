@@ -1,16 +1,19 @@
 """The one renderer: a board, and whatever is to be shown on it, as a flat list of shapes."""
 
-import math
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import TypeAlias
 
 from snl.engine.board import Board, headline, kind
 from snl.engine.moves import Move
 from snl.engine.values import counted, listed
-from snl.pictures import heat as heats
-from snl.pictures.colours import COLOUR, GREY, QUIET, WHITE, Coat, Palette, blend, ink_on
+from snl.pictures import special
+from snl.pictures.categories import Categories
+from snl.pictures.colours import COLOUR, QUIET, WHITE, JumpColours, Palette, blend, ink_on
 from snl.pictures.grid import SQUARE, Grid, steps
+from snl.pictures.heat import Scale
 from snl.pictures.jumps import Spine, ladder, snake
+from snl.pictures.key import key
 from snl.pictures.shapes import (
     Outline,
     Part,
@@ -28,6 +31,8 @@ from snl.pictures.shapes import (
     star,
 )
 
+Shading: TypeAlias = Scale | Categories
+
 MOST_ORNATE_JUMPS = 300
 TILE = SQUARE + SQUARE * 1j
 FOOTER_HEIGHT = 3.2  # in ems
@@ -35,33 +40,36 @@ FOOTER_HEIGHT = 3.2  # in ems
 
 def compose(
     board: Board,
-    heat: Mapping[int, float] | None = None,
-    label: str = "",
+    palette: Palette = COLOUR,
+    shading: Shading | None = None,
     route: Sequence[Move] = (),
     marked: Collection[int] = (),
-    grey: bool = False,
     caption: str = "",
 ) -> Scene:
     """The picture of a board, from the checked arguments of `draw` and words for its foot."""
-    grid, palette = Grid(board), GREY if grey else COLOUR
-    scale = None if heat is None else heats.Scale(heat, palette)
-    fills = _fills(grid, palette, scale)
-    footer_end = grid.bottom + FOOTER_HEIGHT * grid.em
-    height = footer_end + (heats.LEGEND_HEIGHT * grid.em if scale else 0)
+    grid = Grid(board)
+    fills = _fills(grid, palette, shading)
+    foot = grid.bottom + FOOTER_HEIGHT * grid.em
+    special_key, foot = key(special.key_entries(board, palette), grid, foot, ink_on(palette.frame))
+    legend, height = shading.legend(grid, foot) if shading else ([], foot)
     taken = {start for move in route for start, _ in move.jumps}
-    vivid = taken if route or scale else board.jumps
+    vivid = taken if route or shading else board.jumps
     shapes = (
         *_frame(grid, height, palette, caption),
         *_squares(grid, fills, palette),
-        *_infinities(grid, heat or {}),
+        *(shading.under_jumps(grid) if shading else ()),
         *_jumps(grid, palette, vivid),
+        *(shading.over_jumps(grid) if shading else ()),
         *_finish(grid, palette),
         *_marks(grid, marked, palette),
-        *_route(grid, route, palette),
+        *_ways(grid, route, palette),
+        *special.badges(grid, palette),
+        *_rolls(grid, route, palette),
         *_numbers(grid, fills),
-        *(heats.legend(scale, label, grid, footer_end, palette) if scale else ()),
+        *special_key,
+        *legend,
     )
-    description = " ".join(_described(board, scale, label, route, marked))
+    description = " ".join(_described(board, shading, route, marked))
     title = printable(headline(board))
     return Scene(shapes, grid.width, height, grid.zoom, title, printable(description))
 
@@ -78,13 +86,13 @@ def _is_crowded(board: Board) -> bool:
     return len(board.jumps) > MOST_ORNATE_JUMPS
 
 
-def _fills(grid: Grid, palette: Palette, scale: heats.Scale | None) -> dict[int, str]:
+def _fills(grid: Grid, palette: Palette, shading: Shading | None) -> dict[int, str]:
     squares = range(1, grid.board.size + 1)
-    if scale:
-        shades = {square: scale.colour(value) for square, value in scale.values.items()}
-        return dict.fromkeys(squares, palette.blank) | shades
+    if shading:
+        return dict.fromkeys(squares, palette.blank) | shading.fills
     tints = [blend(palette.tints, row / max(grid.rows - 1, 1)) for row in range(grid.rows)]
     fills = {s: tints[(s - 1) // grid.columns] if s % 2 else palette.paper for s in squares}
+    fills |= {s: getattr(palette, kind).square for s, kind in special.squares(grid.board).items()}
     return fills | {grid.board.size: palette.gold}
 
 
@@ -133,15 +141,6 @@ def _squares(grid: Grid, fills: Mapping[int, str], palette: Palette) -> Iterator
     yield Outline(Part("walls"), "".join(walls), stroke=palette.wall, width=4)
 
 
-def _infinities(grid: Grid, heat: Mapping[int, float]) -> Iterator[Shape]:
-    part = Part("infinities")
-    for square, value in heat.items():
-        if math.isinf(value):
-            yield heats.hatching(part, grid.corner(square), SQUARE)
-            at = grid.spot(square) + 18j
-            yield Text(part, heats.written(value), at, 48, WHITE, "middle", heats.ENDLESS)
-
-
 def _finish(grid: Grid, palette: Palette) -> Iterator[Shape]:
     centre = grid.spot(grid.board.size) + 4j
     edge = palette.ladder.edge
@@ -152,26 +151,26 @@ def _finish(grid: Grid, palette: Palette) -> Iterator[Shape]:
 def _jumps(grid: Grid, palette: Palette, vivid: Collection[int]) -> Iterator[Shape]:
     """Ladders, then snakes from the top down, so that no tail lies over a lower snake's face."""
     board, plain = grid.board, _is_crowded(grid.board)
-    coats = _coats(board, palette.snakes)
+    snake_colours = _snake_colours(board, palette.snakes)
     for start, end in [*board.ladders.items(), *reversed([*board.snakes.items()])]:
         part = Part(kind(start, end), (("start", start), ("end", end)))
-        coat = coats.get(start, palette.ladder) if start in vivid else QUIET
+        colours = snake_colours.get(start, palette.ladder) if start in vivid else QUIET
         if end > start:
-            yield from ladder(part, grid.spot(start), grid.spot(end), coat, plain)
+            yield from ladder(part, grid.spot(start), grid.spot(end), colours, plain)
         else:
-            yield from snake(part, grid.spot(start), grid.spot(end), coat, start, plain)
+            yield from snake(part, grid.spot(start), grid.spot(end), colours, start, plain)
 
 
-def _coats(board: Board, wardrobe: Sequence[Coat]) -> dict[int, Coat]:
+def _snake_colours(board: Board, choices: Sequence[JumpColours]) -> dict[int, JumpColours]:
     """Colours go by square, so that an edit changes few, but none repeats until all are used."""
-    coats: dict[int, Coat] = {}
+    snake_colours: dict[int, JumpColours] = {}
     free: list[int] = []
     for head in board.snakes:
-        free = free or [*range(len(wardrobe))]
-        choice = min(free, key=lambda index: (index - head) % len(wardrobe))
+        free = free or [*range(len(choices))]
+        choice = min(free, key=lambda index: (index - head) % len(choices))
         free.remove(choice)
-        coats[head] = wardrobe[choice]
-    return coats
+        snake_colours[head] = choices[choice]
+    return snake_colours
 
 
 def _marks(grid: Grid, marked: Collection[int], palette: Palette) -> Iterator[Shape]:
@@ -184,27 +183,35 @@ def _marks(grid: Grid, marked: Collection[int], palette: Palette) -> Iterator[Sh
         yield Text(part, "!", badge + 9j, 25, WHITE, "middle")
 
 
-def _route(grid: Grid, route: Sequence[Move], palette: Palette) -> Iterator[Shape]:
-    """Each player's way as a line, and each roll's number where it landed."""
+def _ways(grid: Grid, route: Sequence[Move], palette: Palette) -> Iterator[Shape]:
+    """Each player's way, as a line."""
     part = Part("route")
     ways: dict[int, dict[str, None]] = defaultdict(dict)  # a long game repeats most of its legs
-    rolls: dict[int, list[int]] = defaultdict(list)
-    for index, move in enumerate(route):
+    for move in route:
         aside = (0, 8 + 8j, -8 - 8j, 16 + 16j)[move.player % 4]
         points = [grid.spot(square) for square in (move.start, *steps(move, grid.board.size))]
         points += [point for jump in move.jumps for point in track(grid, *jump)]
         if move.start == 0:
             points[0] = complex(points[0].real, grid.bottom)
         ways[move.player][line(*(point + aside for point in points))] = None
-        rolls[move.landed].append(index)
     for player, legs in ways.items():
         yield Outline(part, "".join(legs), stroke=WHITE, width=11)
         yield Outline(part, "".join(legs), stroke=palette.players[player % 4], width=6)
+
+
+def _rolls(grid: Grid, route: Sequence[Move], palette: Palette) -> Iterator[Shape]:
+    """Each roll's number, where it landed."""
+    part, badged = Part("route"), special.squares(grid.board)
+    rolls: dict[int, list[int]] = defaultdict(list)
+    for index, move in enumerate(route):
+        rolls[move.landed].append(index)
     for square, indexes in rolls.items():
         words = ",".join(str(index + 1) for index in indexes[:2]) + "…" * (len(indexes) > 2)
         size = min(25, 118 / len(words))
         spot = grid.spot(square) + (8 * grid.em if square == 0 else 0)
         reach = 0.3 * size * (len(words) - 1) + 0.1
+        if square in badged:
+            spot += 19 + reach
         pill = line(spot - reach, spot + reach)
         yield Outline(part, pill, stroke=WHITE, width=42)
         yield Outline(part, pill, stroke=palette.players[route[indexes[0]].player % 4], width=36)
@@ -220,16 +227,11 @@ def _numbers(grid: Grid, fills: Mapping[int, str]) -> Iterator[Shape]:
 
 
 def _described(
-    board: Board,
-    scale: heats.Scale | None,
-    label: str,
-    route: Sequence[Move],
-    marked: Collection[int],
+    board: Board, shading: Shading | None, route: Sequence[Move], marked: Collection[int]
 ) -> Iterator[str]:
     yield board.describe()
-    if scale and scale.values:
-        low, high = (heats.written(end(scale.values.values())) for end in (min, max))
-        yield f"Squares are shaded by {label or 'value'}, from {low} to {high}."
+    if shading:
+        yield from shading.describe()
     if route:
         yield f"A route of {counted(len(route), 'roll')} ends on square {route[-1].end}."
     if marked:

@@ -6,7 +6,8 @@ Each part is a `<g class="snl-NAME">` with its data attributes. Widgets rely on 
     .snl-ladder, .snl-snake            data-start, data-end
     .snl-start                         data-x, data-y: the place of square 0
     .snl-mark                          data-mark: the square
-    .snl-numbers, .snl-route, .snl-legend, .snl-finish, .snl-name, .snl-caption
+    .snl-miss-turn, .snl-roll-again    data-special: the square
+    .snl-key, .snl-numbers, .snl-route, .snl-legend, .snl-finish, .snl-name, .snl-caption
 """
 
 from collections.abc import Mapping, Sequence
