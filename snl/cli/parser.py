@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from snl import __version__
-from snl.cli import commands
+from snl.cli import commands, teacher
 from snl.engine.layouts import BOARDS
 from snl.engine.rules import FINISHES, THIRDS
 
@@ -95,6 +95,8 @@ def _parser() -> ArgumentParser:
     )
     _printing(design, "printing, for a picture or with --count")
     _rules(design)
+
+    teacher.add_commands(subparsers)
     return top
 
 

@@ -6,10 +6,11 @@ from collections.abc import Iterable
 
 
 def csv_bytes(rows: Iterable[Iterable[object]]) -> bytes:
-    """A CSV file's content. Without its byte order mark, Excel would garble every accent."""
+    """A CSV file's content. Accents get a byte order mark, without which Excel garbles them."""
     file = io.StringIO()
     csv.writer(file).writerows(map(_as_text, row) for row in rows)
-    return file.getvalue().encode("utf-8-sig", errors="replace")
+    text = file.getvalue()
+    return text.encode("ascii" if text.isascii() else "utf-8-sig", errors="replace")
 
 
 def _as_text(cell: object) -> object:
