@@ -1,10 +1,15 @@
-"""What the game and the editor share on the Python side. `shared.js` is the other end."""
+"""What the widgets share on the Python side. `shared.js` is the other end.
+
+A widget is displayed with a picture, which a saved notebook shows until its cell is run. For that,
+`labextension/stills.js` must know how the widget's repr begins.
+"""
 
 import re
 from pathlib import Path
 from typing import Any
 
 from anywidget import AnyWidget
+from ipywidgets import VBox
 
 from snl.pictures.drawing import Drawing
 
@@ -46,6 +51,8 @@ class Widget(AnyWidget):
     `__repr__` that is the same on every run.
     """
 
+    _ipython_display_ = None  # That of ipywidgets 7 would leave the picture out.
+
     def __init__(self, **traits: Any) -> None:
         super().__init__(**traits)
         self.on_msg(self._reply)
@@ -74,3 +81,21 @@ class Widget(AnyWidget):
         if bundle and (still := self._still()):
             bundle[0]["image/png"] = still._thumbnail()
         return bundle
+
+
+class Panel(VBox):  # type: ignore[misc]
+    """A column of widgets. A subclass writes `_thumbnail`, and a `__repr__` as for `Widget`."""
+
+    _ipython_display_ = None
+
+    def _thumbnail(self) -> str:
+        """The picture for a saved notebook: a PNG, in base 64."""
+        raise NotImplementedError
+
+    def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
+        view = {"version_major": 2, "version_minor": 0, "model_id": self.model_id}
+        return {
+            "application/vnd.jupyter.widget-view+json": view,
+            "image/png": self._thumbnail(),
+            "text/plain": repr(self),
+        }

@@ -1,7 +1,6 @@
 """Where the token is after n turns, with a slider over n."""
 
 from html import escape
-from typing import Any
 
 import ipywidgets
 
@@ -9,12 +8,13 @@ from snl.engine.board import headline
 from snl.engine.values import whole
 from snl.pictures.maps import whereabouts
 from snl.solving.solution import Solution
+from snl.widgets.base import Panel
 
 MAX_TURNS = 10_000
 OPENS_AT = 5  # turns; by then the token has spread enough to show what the picture is
 
 
-class OccupancySlider(ipywidgets.VBox):  # type: ignore[misc]
+class OccupancySlider(Panel):
     """What `plot.occupancy_slider` returns. Set `.slider.value` to move it from code."""
 
     def __init__(self, solution: Solution, turns: int) -> None:
@@ -42,9 +42,8 @@ class OccupancySlider(ipywidgets.VBox):  # type: ignore[misc]
             f"{escape(finding.capitalize())}.</p>{fluid}"
         )
 
-    def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
-        bundle: dict[str, Any] = super()._repr_mimebundle_(**options)
-        return bundle | {"image/png": self._drawing._thumbnail(), "text/plain": repr(self)}
+    def _thumbnail(self) -> str:
+        return self._drawing._thumbnail()
 
     def __repr__(self) -> str:
         return f"<Slider over 0 to {self.slider.max} turns of {headline(self._solution.board)}>"

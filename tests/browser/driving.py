@@ -53,7 +53,7 @@ class Server:
 
 
 @contextmanager
-def running(arguments, folder, announcement):
+def running(arguments, folder, announcement, python=sys.executable):
     """Run Python with settings and data of its own in `folder`, once it has printed its address."""
     root, data, log = folder / "root", folder / "data", folder / "server.log"
     root.mkdir(exist_ok=True)
@@ -62,7 +62,7 @@ def running(arguments, folder, announcement):
     env.pop("JUPYTER_TOKEN", None)  # Only a token that the server made up is printed.
     with log.open("wb") as output:
         process = subprocess.Popen(
-            [sys.executable, *arguments],
+            [python, *arguments],
             cwd=root,
             env=env | {"SNL_DATA_DIR": str(data)},
             stdin=subprocess.DEVNULL,
@@ -84,7 +84,7 @@ def running(arguments, folder, announcement):
             process.kill()
 
 
-def lab_running(folder):
+def lab_running(folder, command=("jupyterlab",), python=sys.executable):
     """A JupyterLab server that looks for no news, updates or extensions."""
     options = [
         "--no-browser",
@@ -99,9 +99,8 @@ def lab_running(folder):
     settings = folder / "jupyter_config_dir/lab/user-settings/@jupyterlab/apputils-extension"
     settings.mkdir(parents=True, exist_ok=True)
     (settings / "notification.jupyterlab-settings").write_text(json.dumps({"fetchNews": "false"}))
-    return running(
-        ["-m", "jupyterlab", *options], folder, r"(http://127.0.0.1:\d+/lab\?token=\w+)\s"
-    )
+    address = r"(http://127.0.0.1:\d+/lab\?token=\w+)\s"
+    return running(["-m", *command, *options], folder, address, python)
 
 
 def page_running(folder, *arguments):
@@ -128,16 +127,20 @@ class Lab:
         self._open(nbformat.read(path, as_version=4))
 
     def _open(self, notebook):
-        name = secrets.token_hex(4)
         notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
-        self.path = self.server.root / f"{name}.ipynb"
-        nbformat.write(notebook, self.path)
+        path = self.server.root / f"{secrets.token_hex(4)}.ipynb"
+        nbformat.write(notebook, path)
+        self.open_file(path)
+
+    def open_file(self, path):
+        """Open a notebook that is in the server's folder."""
+        self.path = path
         if self.page.url.startswith(self.base):  # Loading JupyterLab again would take seconds.
             self.page.evaluate(f"{self.PANEL}?.context.dispose(); {self.PANEL}?.dispose()")
             self._end_kernels()
             self.command("docmanager:open", path=self.path.name)
         else:
-            workspace = f"{self.base}/lab/workspaces/{name}"
+            workspace = f"{self.base}/lab/workspaces/{secrets.token_hex(4)}"
             self.page.goto(f"{workspace}/tree/{self.path.name}?token={self.token}")
         self.wait_for_kernel()
         self.page.evaluate("jupyterapp.restored.then(() => jupyterapp.shell.collapseLeft())")
@@ -190,9 +193,12 @@ class Lab:
         self.page.evaluate(f"{self.PANEL}.sessionContext.restartKernel()")
         self.wait_for_kernel()
 
+    def save(self):
+        self.page.evaluate(f"{self.PANEL}.context.save()")
+
     def reload(self):
         """Save the notebook and reload the tab. The kernel lives on."""
-        self.page.evaluate(f"{self.PANEL}.context.save()")
+        self.save()
         self.page.reload()
         self.wait_for_kernel()
 
