@@ -70,3 +70,26 @@ def test_a_face_that_the_die_lacks_changes_nothing():
     with pytest.raises(ValueError, match="no 9"):
         game.roll(9)
     assert (game.squares, game.player, game.history) == ((0, 0), 0, [])
+
+
+def position(game):
+    return game.squares, game.player, game.streak, game.began, game.winner, [*game.history]
+
+
+@pytest.mark.parametrize("third", [None, "undo", "restart"])
+def test_every_roll_of_a_game_can_be_taken_back(third):
+    game = Game("classic", Rules(again_on=[4, 5, 6], third_in_a_row=third), players=3, rng=1)
+    played = []
+    while game.winner is None:
+        played.append((position(game), game.roll()))
+    for before, move in reversed(played):
+        assert game.undo() == move
+        assert position(game) == before
+    with pytest.raises(ValueError, match="no roll to take back"):
+        game.undo()
+
+
+def test_a_turn_begins_where_a_token_was_put_by_hand():
+    game = Game("empty", Rules(again_on=[6], third_in_a_row="undo"))
+    game.squares = (50, 20)
+    assert [game.roll(6).end for _ in range(3)] == [56, 62, 50]

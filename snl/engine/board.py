@@ -4,9 +4,12 @@ import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from os import PathLike
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from snl.engine.values import FrozenDict, counted, listed, whole
+
+if TYPE_CHECKING:
+    from snl.engine.rules import Rules
 
 MAX_SIZE = 10_000
 
@@ -74,11 +77,11 @@ class Board:
                 lines.append(f"{title}: {', '.join(f'{a} to {b}' for a, b in jumps.items())}.")
         return "\n".join(lines)
 
-    def save(self, path: str | PathLike[str]) -> None:
-        """Write the board to a file that `read_board` reads back, and a person can edit."""
+    def save(self, path: str | PathLike[str], rules: "Rules | None" = None) -> None:
+        """Write a file that `read_board` and `read_rules` read back, and a person can edit."""
         from snl.files.writer import write_board
 
-        write_board(self, path)
+        write_board(self, path, rules)
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
         from snl.pictures.drawing import portrait

@@ -1,15 +1,15 @@
 """A game in progress: whose turn it is, and where the tokens are."""
 
 import secrets
-from dataclasses import replace
 
 from snl.engine.board import Board
 from snl.engine.layouts import as_board
-from snl.engine.moves import Move, move
+from snl.engine.moves import Move, State, between_turns, checked_face, step, told
 from snl.engine.rules import Rules, rules_for
 from snl.engine.values import Seed, generator, whole
 
 MAX_PLAYERS = 100
+_SYSTEM_RANDOM = secrets.SystemRandom()
 
 
 class Game:
@@ -38,29 +38,51 @@ class Game:
         self.player = 0
         self.winner: int | None = None
         self.history: list[Move] = []
-        self.streak = 0  # rolls already made in this turn
+        self.streak = 0  # repeating faces in a row, in this turn
         self.began = self.rules.start  # the square on which this turn began
         self._rng = None if rng is None else generator(rng)
+        self._before: list[tuple[tuple[int, ...], int, int, int]] = []  # each roll, for undo
 
     def roll(self, face: int | None = None) -> Move:
         """Roll for the player whose turn it is. Give `face` to script a game or use a real die."""
         if self.winner is not None:
             raise ValueError("This game is over: it has a winner. Start a new Game.")
         if face is None:
-            face = self.rules.die.face((self._rng or secrets.SystemRandom()).random())
-        player, square = self.player, self.squares[self.player]
-        made = move(self.board, self.rules, square, face, streak=self.streak, began=self.began)
-        self.history.append(replace(made, player=player))
-        self.squares = (*self.squares[:player], made.end, *self.squares[player + 1 :])
-        if made.won:
-            self.winner = player
-        elif made.again:
-            self.streak += 1
+            face = self.rules.die.face((self._rng or _SYSTEM_RANDOM).random())
         else:
-            self.player = (player + 1) % len(self.squares)
+            face = checked_face(self.rules, face)
+        seat, state = self.player, state_of(self, self.player)
+        made = step(self.board, self.rules, state, face)
+        move = told(self.board, state.square, face, made, seat)
+        self.history.append(move)
+        self._before.append((self.squares, seat, self.streak, self.began))
+
+        self.squares = (*self.squares[:seat], move.end, *self.squares[seat + 1 :])
+        if move.won:
+            self.winner = seat
+        elif made.state.began is not None:
+            self.streak, self.began = made.state.streak, made.state.began
+        else:
+            self.player = (seat + 1) % len(self.squares)
             self.streak, self.began = 0, self.squares[self.player]
-        return self.history[-1]
+        return move
+
+    def undo(self) -> Move:
+        """Take back the last roll, and give it. The die is not wound back: it is rolled afresh."""
+        if not (self.history and self._before):
+            raise ValueError("Nobody has rolled yet, so there is no roll to take back.")
+        self.squares, self.player, self.streak, self.began = self._before.pop()
+        self.winner = None
+        return self.history.pop()
 
     def __repr__(self) -> str:
         state = "to roll" if self.winner is None else "won"
         return f"<Game: squares {self.squares}, player {self.player} {state}>"
+
+
+def state_of(game: Game, seat: int) -> State:
+    """The state of one seat's token."""
+    square = whole(game.squares[seat], "square", 0, game.board.size - 1)
+    if seat == game.player and (game.streak or (game.history and game.history[-1].again)):
+        return State(square, game.streak, game.began)
+    return between_turns(square)

@@ -1,6 +1,9 @@
-"""What one roll does. This is the only code that knows the rules."""
+"""What one roll does. `step` is the only code that knows the rules."""
 
 from dataclasses import dataclass
+from functools import cache
+from itertools import pairwise
+from typing import NamedTuple
 
 from snl.engine.board import Board
 from snl.engine.layouts import as_board
@@ -8,6 +11,83 @@ from snl.engine.rules import Rules, rules_for
 from snl.engine.values import listed, whole
 
 Jumps = tuple[tuple[int, int], ...]
+
+
+class State(NamedTuple):
+    """All that a token's next roll depends on."""
+
+    square: int
+    streak: int = 0  # repeating faces in a row, in this turn
+    began: int | None = None  # the square on which this turn began; None between turns
+    waits: int = 0  # turns that it must miss before it rolls
+
+
+between_turns = cache(State)  # Looking a state up is far quicker than making it.
+
+
+@dataclass(slots=True)
+class Step:
+    """Where a roll took a token, and how."""
+
+    state: State
+    path: tuple[int, ...]  # where it landed, then the end of each jump; empty if it did not move
+    event: str
+    again: bool  # whether the turn goes on
+
+    @property
+    def landed(self) -> int:
+        return self.path[0] if self.path else self.state.square
+
+    @property
+    def jumps(self) -> Jumps:
+        return tuple(pairwise(self.path))
+
+
+def step(board: Board, rules: Rules, state: State, face: int) -> Step:
+    """The rules of the game. Nothing is checked here, as the solver calls it for every move."""
+    square, streak, began, waits = state
+    began = square if began is None else began
+    again = face in rules.again_on
+
+    # 1. A token that has to wait spends a turn on it, whatever the face.
+    if waits:
+        return Step(state._replace(waits=waits - 1), (), "missed turn", False)
+
+    # 2. A third repeating face ends the turn, with its penalty.
+    if again and streak == 2 and rules.third_in_a_row:
+        end = {"forfeit": square, "undo": began, "restart": rules.start}[rules.third_in_a_row]
+        return Step(between_turns(end), (), rules.third_in_a_row, False)
+
+    # 3. Count out the face. A token may have to wait to enter, and past the end the finish decides.
+    landed, event = square + face, "walk"
+    if square == 0 and rules.enter_on and face not in rules.enter_on:
+        face, event = 0, "not entered"
+    elif landed > board.size:
+        if rules.finish == "exact":
+            face, event = 0, "too big"
+        elif rules.finish == "bounce":
+            landed, event = max(2 * board.size - landed, 0), "bounce"
+        else:
+            landed = board.size
+
+    # 4. A token that moved takes the jump it lands on. (A blank face, 0, moves nothing.)
+    path = path_from(board, rules, landed) if face else ()
+    end = path[-1] if path else square
+
+    # 5. The last square wins, and then nobody rolls again.
+    if again and end != board.size:
+        return Step(State(end, streak + 1, began), path, event, True)
+    return Step(between_turns(end), path, event, False)
+
+
+def path_from(board: Board, rules: Rules, landed: int) -> tuple[int, ...]:
+    """The square that a token landed on, then the end of each jump that it takes from there."""
+    if landed not in board.jumps:
+        return (landed,)
+    path = [landed, board.jumps[landed]]
+    while rules.chain_jumps and path[-1] in board.jumps:
+        path.append(board.jumps[path[-1]])
+    return tuple(path)
 
 
 @dataclass(frozen=True)
@@ -25,40 +105,11 @@ class Move:
     player: int = 0
 
 
-def apply_rules(
-    board: Board, rules: Rules, square: int, face: int, streak: int, began: int
-) -> tuple[int, Jumps, int, str, bool]:
-    """A Move's (landed, jumps, end, event, again): bare and unchecked, to be tabulated quickly."""
-    again = face in rules.again_on
-
-    # 1. A third repeating face ends the turn, with its penalty.
-    if again and streak == 2 and rules.third_in_a_row:
-        end = {"forfeit": square, "undo": began, "restart": rules.start}[rules.third_in_a_row]
-        return end, (), end, rules.third_in_a_row, False
-
-    # 2. Off the board, a token may have to wait for an entering face.
-    if square == 0 and rules.enter_on and face not in rules.enter_on:
-        return square, (), square, "not entered", again
-
-    # 3. Count out the face. Past the last square, the finish decides.
-    landed, event = square + face, "walk"
-    if landed > board.size:
-        if rules.finish == "exact":
-            return square, (), square, "too big", again
-        if rules.finish == "bounce":
-            landed, event = max(2 * board.size - landed, 0), "bounce"
-        else:
-            landed = board.size
-
-    # 4. A token that moved takes the jump it lands on. (A blank face, 0, moves nothing.)
-    end = landed
-    jumps: Jumps = ()
-    while end in board.jumps and face and (rules.chain_jumps or not jumps):
-        jumps += ((end, board.jumps[end]),)
-        end = board.jumps[end]
-
-    # 5. The last square wins, and then nobody rolls again.
-    return landed, jumps, end, event, again and end != board.size
+def told(board: Board, start: int, face: int, made: Step, player: int = 0) -> Move:
+    """A step, as users see it."""
+    end = made.state.square
+    won = end == board.size
+    return Move(start, face, made.landed, made.jumps, end, made.event, made.again, won, player)
 
 
 def move(
@@ -72,8 +123,8 @@ def move(
 ) -> Move:
     """What rolling `face` does to a token on `square`.
 
-    Only `third_in_a_row` looks further back: at `streak`, the rolls already made in this turn,
-    and at `began`, the square on which the turn began.
+    Only `third_in_a_row` looks further back: at `streak`, the repeating faces already rolled in a
+    row in this turn, and at `began`, the square on which the turn began.
 
     >>> move("classic", Rules(), 0, 4).end
     14
@@ -82,11 +133,25 @@ def move(
     """
     board = as_board(board)
     rules = rules_for(board, rules)
-    square = whole(square, "square", 0, board.size - 1)
-    began = square if began is None else whole(began, "began", 0, board.size - 1)
+    state = State(
+        whole(square, "square", 0, board.size - 1),
+        whole(streak, "streak", 0, 2 if rules.third_in_a_row else None),
+        None if began is None else whole(began, "began", 0, board.size - 1),
+    )
+    face = checked_face(rules, face)
+    return told(board, state.square, face, step(board, rules, state, face))
+
+
+def checked_face(rules: Rules, face: int) -> int:
+    """`face` as an int, if the die can show it."""
     face = whole(face, "face", 0)
     if face not in rules.die.weights:
         raise ValueError(f"This die has no {face}. It shows {listed(rules.die.faces, 'or')}.")
-    streak = whole(streak, "streak", 0, 2 if rules.third_in_a_row else None)
-    landed, jumps, end, event, again = apply_rules(board, rules, square, face, streak, began)
-    return Move(square, face, landed, jumps, end, event, again, won=end == board.size)
+    return face
+
+
+def apply_rules(
+    board: Board, rules: Rules, square: int, face: int, streak: int, began: int
+) -> tuple[int, Jumps, int, str, bool]:
+    made = step(board, rules, State(square, streak, began), face)
+    return made.landed, made.jumps, made.state.square, made.event, made.again

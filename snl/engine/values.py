@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 from numbers import Integral, Real
-from typing import Any, NoReturn, TypeAlias
+from typing import TYPE_CHECKING, Any, NoReturn, TypeAlias
 
-import numpy as np
+if TYPE_CHECKING:
+    import numpy as np
 
 Seed: TypeAlias = "int | Sequence[int] | np.random.SeedSequence | np.random.Generator | None"
 
@@ -32,6 +33,8 @@ def one_of(value: object, what: str, choices: Sequence[object]) -> None:
 
 def generator(rng: Seed) -> "np.random.Generator":
     """The NumPy generator for a seed, or the generator itself."""
+    import numpy as np  # Only a seeded game needs it.
+
     try:
         return np.random.default_rng(rng)
     except (TypeError, ValueError) as error:
