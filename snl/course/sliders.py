@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from html import escape
 from io import BytesIO
 from numbers import Real
+from types import FunctionType
 from typing import Any
 
 import ipywidgets
@@ -18,7 +19,8 @@ def vary(chart: Callable[..., object], /, **choices: Iterable[Any]) -> "Varied":
     """Give a function that draws a chart a control for each of these arguments.
 
     Numbers get a slider, and anything else a row of buttons; a dict gives {label: value}.
-    A control starts on the argument's default, if it has one.
+    A control starts on the argument's default, if it has one. The chart goes on seeing the
+    notebook's names as they are now, so later cells are free to reuse them.
 
     >>> vary(lambda faces=6: plt.bar(range(1, faces + 1), 1 / faces), faces=range(2, 21))
     <Chart that varies with faces>
@@ -31,7 +33,24 @@ def vary(chart: Callable[..., object], /, **choices: Iterable[Any]) -> "Varied":
         controls[name] = _control(name, options, parameters[name].default)
     if not controls:
         raise TypeError("vary needs something to vary, as in vary(chart, games=[10, 100]).")
-    return Varied(chart, controls)
+    return Varied(_detached(chart), controls)
+
+
+def _detached(chart: Callable[..., object]) -> Callable[..., object]:
+    """The function, and those defined beside it, on a copy of their global names."""
+    if not isinstance(chart, FunctionType):
+        return chart
+    names: dict[str, Any] = {}
+
+    def moved(value: Any) -> Any:
+        if not isinstance(value, FunctionType) or value.__globals__ is not chart.__globals__:
+            return value
+        copy = FunctionType(value.__code__, names, None, value.__defaults__, value.__closure__)
+        copy.__kwdefaults__, copy.__dict__ = value.__kwdefaults__, value.__dict__
+        return copy
+
+    names.update({name: moved(value) for name, value in chart.__globals__.items()})
+    return moved(chart)  # type: ignore[no-any-return]
 
 
 def _control(name: str, options: Iterable[Any], default: object) -> Any:
