@@ -70,6 +70,19 @@ def test_the_solutions_pass_every_check(path):
 
 
 @every_lesson
+def test_tags_mark_what_a_handout_changes(path):
+    for cell in cells_of(path):
+        tags = cell.metadata.get("tags", [])
+        assert ("exercise" in tags) == bool(re.search(r'\ncheck\("\d\.\d", \w+\)$', cell.source))
+        assert ("solutions-link" in tags) == ("solutions/" in cell.source)
+
+
+def test_the_tour_leaves_lesson_1_its_question():
+    tour = " ".join(cell.source for cell in cells_of(NOTEBOOKS / "00-tour.ipynb"))
+    assert not re.search("classic|empty", tour, re.IGNORECASE)
+
+
+@every_lesson
 def test_something_moves_and_is_saved_as_a_picture(path):
     widgets = r"\b(vary|snl\.play|snl\.explore|occupancy_slider)\("
     moving = [c for c in cells_of(path) if c.cell_type == "code" and re.search(widgets, c.source)]
