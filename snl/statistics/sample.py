@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from functools import cached_property
@@ -13,8 +14,9 @@ from numpy.typing import NDArray
 from scipy.special import stdtrit
 
 from snl.display import figure
-from snl.engine.values import counted, listed, one_of
+from snl.engine.values import counted, listed, one_of, whole
 from snl.markov.linear import Floats, Ints
+from snl.statistics.grids import pattern_in, split_thousands
 from snl.statistics.lengths import FARTHEST, UNITS, Lengths
 
 if TYPE_CHECKING:
@@ -27,6 +29,7 @@ class Sample(Lengths):
     """Game lengths, from a list, an array, a Series or pasted text.
 
     It answers the same questions as a `Distribution`, and says how far to trust its mean.
+    Samples are pooled with `+` or `sum`.
 
     >>> sample = Sample([12, 40, 25, 19, 64, 25])
     >>> sample.median(), sample.cdf(30), round(sample.sem(), 2)
@@ -38,7 +41,42 @@ class Sample(Lengths):
 
     def __init__(self, values: Iterable[Any], *, unit: str = "turns") -> None:
         one_of(unit, "unit", UNITS)
-        self.__setstate__({"unit": unit, "_values": _whole_numbers(values)})
+        lengths = _pasted(values) if isinstance(values, str) else _whole_numbers(values)
+        self.__setstate__({"unit": unit, "_values": lengths})
+
+    @staticmethod
+    def from_counts(counts: "Mapping[Any, Any] | pd.Series", *, unit: str = "turns") -> "Sample":
+        """The games of a frequency table, given as {length: games} or as a Series.
+
+        >>> Sample.from_counts({20: 3, 40: 1}).mean()
+        25.0
+        """
+        one_of(unit, "unit", UNITS)
+        if not hasattr(counts, "items"):
+            raise TypeError(f"counts must be {{length: games}} or a Series, not {counts!r}.")
+        table: Counter[int] = Counter()
+        for length, games in counts.items():
+            if games := whole(games, f"the number of games of length {length}", 0):
+                if isinstance(read := _length(length), str):
+                    raise ValueError(f"Lengths are whole numbers from 1 up, but one {read}.")
+                table[read] += games
+        whole(table.total(), "the number of games", 1, FARTHEST)
+        lengths, games = np.array(sorted(table.items()), np.int64).T
+        return sample_of((lengths, games), unit, "")
+
+    def __add__(self, other: "Sample") -> "Sample":
+        if not isinstance(other, Sample):
+            return NotImplemented
+        if self.unit != other.unit:
+            raise ValueError(f"Samples of {self.unit} and of {other.unit} cannot be pooled.")
+        label = self.label if self.label == other.label else ""
+        if self._values is None or other._values is None:
+            counts = self.counts().astype(object).add(other.counts().astype(object), fill_value=0)
+            return sample_of(Sample.from_counts(counts)._table, self.unit, label)
+        return sample_of(np.concatenate([self._values, other._values]), self.unit, label)
+
+    def __radd__(self, other: int) -> "Sample":
+        return self if other == 0 else NotImplemented  # sum() starts from 0.
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
@@ -61,16 +99,22 @@ class Sample(Lengths):
         return int(self._table[1].sum()) if self._values is None else len(self._values)
 
     @property
-    def values(self) -> Whole:
+    def values(self) -> Ints:
         """Each game's length, in the order given. The array is read-only."""
         if self._values is None:
-            raise ValueError("A tally keeps no single games. Use counts(), or simulate() instead.")
-        return self._values
+            raise ValueError(
+                "A tally or a frequency table keeps no single games. Use counts(), or simulate()."
+            )
+        # The simulator saves memory with int32, in which a sum of squares would overflow.
+        values = self._values.astype(np.int64, copy=False)
+        self.__setstate__({"_values": values})
+        return values
 
     @cached_property
     def _table(self) -> tuple[Ints, Ints]:
         """The lengths that occur, in order, and how often each does."""
-        values, top = self.values, int(self.values.max())
+        assert self._values is not None
+        values, top = self._values, int(self._values.max())
         if top > 100_000:
             lengths, counts = np.unique(values, return_counts=True)
             return lengths.astype(np.int64), counts
@@ -144,6 +188,11 @@ def sample_of(played: Whole | tuple[Ints, Ints], unit: str, label: str) -> Sampl
     return sample
 
 
+def frequencies(sample: Sample) -> tuple[Ints, Ints]:
+    """`counts()` as two arrays, with no wait for pandas."""
+    return sample._table
+
+
 def checked_confidence(confidence: float) -> float:
     if not isinstance(confidence, Real):
         raise TypeError(f"confidence must be a number, such as 0.95, not {confidence!r}.")
@@ -152,16 +201,55 @@ def checked_confidence(confidence: float) -> float:
     return float(confidence)
 
 
+def _pasted(text: str) -> Ints:
+    if number := split_thousands(text):
+        raise ValueError(
+            f"Is {number!r} one game of over a thousand? Write that in digits alone, and put a "
+            "space between games. For a table, use read_lengths."
+        )
+    lines = [line.strip().rstrip(",; \t") for line in text.splitlines()]
+    rows = [re.split(r"\s*[,;]\s*|\s+", line) for line in lines if line]
+    try:
+        lengths = _whole_numbers([cell for row in rows for cell in row])
+    except ValueError as error:
+        raise ValueError(f"{error} For a file or a table, use read_lengths.") from None
+    each = iter(lengths.tolist())
+    if pattern := pattern_in([[next(each) for _ in row] for row in rows]):
+        raise ValueError(
+            f"These numbers are not all lengths: {pattern}. Use read_lengths for a register, or "
+            "Sample.from_counts for a frequency table. If they are all lengths, give a list."
+        )
+    return lengths
+
+
+def refuse_counts(values: Any) -> None:
+    """Refuse a mapping, and a Series such as `counts()` and pandas' `value_counts()` give."""
+    index, name = getattr(values, "index", None), getattr(values, "name", None)
+    by_length = str(getattr(index, "name", "")).lower() in (*UNITS, "length")
+    if name in ("count", "proportion") and index is not None:
+        by_length |= index.dtype.kind in "iuf" and type(index).__name__ != "RangeIndex"
+    if by_length or isinstance(values, Mapping):
+        raise (ValueError if by_length else TypeError)(
+            "This looks like a frequency table, of how many games had each length. Use "
+            "Sample.from_counts for that. If its values are the lengths, give them as a list."
+        )
+
+
 def _whole_numbers(values: Iterable[Any]) -> Ints:
-    if isinstance(values, str):
-        values = re.split(r"\s*[,;]\s*|\s+", re.sub(r"^\s+|[\s,;]+$", "", values)) if values else []
-    if isinstance(values, Mapping | bytes) or not isinstance(values, Iterable):
-        raise TypeError(f"A Sample takes a list, array or Series of lengths, not {values!r}.")
+    refuse_counts(values)
+    if isinstance(values, bytes) or not isinstance(values, Iterable):
+        raise TypeError(
+            f"A Sample takes a list, array or Series of lengths, not {values!r}. "
+            "For a file, use read_lengths."
+        )
     given = (
         np.asanyarray(values) if hasattr(values, "ndim") else np.array([*values, None], object)[:-1]
     )
     if given.ndim != 1:
-        raise ValueError(f"Lengths must be one list or column, not a table of shape {given.shape}.")
+        raise ValueError(
+            f"Lengths must be one list or column, not a table of shape {given.shape}. "
+            "For a DataFrame, use read_lengths."
+        )
     if not len(given):
         raise ValueError("A Sample needs the length of at least one game.")
     numbers = type(given) is np.ndarray and given.dtype.kind in "iuf"
