@@ -1,6 +1,8 @@
 import csv
 import json
+import os
 import re
+import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -9,6 +11,10 @@ import pytest
 
 import snl
 from snl.cli import main, notebooks
+from snl.cli.parser import parse
+
+DESIGN = "design --ladders 2 --snakes 2 --size 30 --seed 1"
+HOUSE = snl.Rules(finish="exact", again_on=(6,), third_in_a_row="undo", chain_jumps=True)
 
 
 @pytest.fixture
@@ -16,25 +22,23 @@ def run(capsys, tmp_path, monkeypatch):
     """Run a command line in an empty folder, check its exit code, and give what it printed."""
     monkeypatch.chdir(tmp_path)
 
-    def run(line, code=0):
-        assert main(line.split()) == code
+    def run(line, code=0, remark=None):
+        assert main(shlex.split(line)) == code
         out, err = capsys.readouterr()
-        assert not (out if code else err)
+        assert remark in err if remark else not (out if code else err)
         return err if code else out
 
     return run
 
 
-def test_version_and_help_work_from_a_shell():
-    def shell(*arguments):
-        command = [sys.executable, "-m", "snl", *arguments]
-        return subprocess.run(command, capture_output=True, text=True)
-
-    assert shell("--version").stdout == f"snl {snl.__version__}\n"
-    assert re.findall(r"^    (\w+)", shell("--help").stdout, re.M)[:5] == [
-        *("lab", "play", "analyze", "draw", "design")
-    ]
-    assert [shell(*line.split()).returncode for line in ("", "fly", "analyze nowhere")] == [2, 2, 1]
+def test_version_and_help_work_from_a_shell(capsys):
+    version = subprocess.check_output([sys.executable, "-m", "snl", "--version"], text=True)
+    assert version == f"snl {snl.__version__}\n"
+    for arguments, code in ([], 2), (["fly"], 2), (["design", "--mean", "2-x"], 2), (["-h"], 0):
+        with pytest.raises(SystemExit, match=str(code)):
+            main(arguments)
+    commands = re.findall(r"^    (\w+)", capsys.readouterr().out, re.M)
+    assert {"lab", "play", "analyze", "draw", "design", "run"} <= set(commands)
 
 
 @pytest.mark.parametrize(
@@ -94,28 +98,147 @@ def test_draw_saves_a_page(run):
     assert "One mark for each turn" in Path("page.svg").read_text(encoding="utf-8")
 
 
-def test_design_prints_or_saves_the_same_board_for_a_seed(run):
-    flags = "design --ladders 3 --snakes 2 --size 36 --mean 16 --finish exact --seed 4"
-    printed = snl.parse_board(run(flags))
-    assert printed == snl.parse_board(run(f"{flags} -o picture.svg"))
-    assert Path("picture.svg").read_text(encoding="utf-8").startswith("<svg")
+@pytest.mark.parametrize(
+    ("flags", "differences"),
+    [
+        ("", {}),
+        ("--finish overshoot", {"finish": "overshoot"}),
+        ("--no-chain-jumps --third-in-a-row none", {"chain_jumps": False, "third_in_a_row": None}),
+        ("--again-on none --start 1", {"again_on": [], "third_in_a_row": None, "start": 1}),
+    ],
+)
+def test_flags_override_the_rules_in_a_file(run, flags, differences):
+    snl.Board({}, size=9).save("house.toml", HOUSE)
+    saved = {"finish": "exact", "again_on": [6], "third_in_a_row": "undo", "chain_jumps": True}
+    found = json.loads(run(f"analyze house.toml --json {flags}"))
+    assert found["version"] == 1
+    assert found["rules"].items() >= (saved | differences).items()
+
+
+def test_every_command_uses_a_files_rules_and_says_so(run, monkeypatch):
+    snl.Board(snl.BOARDS["classic"].jumps).save("house.toml", HOUSE)
+    said = "The rules are those in house.toml"
+    assert re.search(rf"{said}\..*Mean +33\.4440", run("analyze house.toml"), re.S)
+    assert re.search(r"left out.*Mean +35\.8349", run("analyze house.toml --plain-rules"), re.S)
+    assert "house.toml has rules, which --plain-rules" in run("analyze house.toml --die 4", code=1)
+
+    assert f"{said}, with your --start." in run("draw house.toml -o page.svg --paper a4 --start 2")
+    assert re.search("on square 2.*exact roll", Path("page.svg").read_text(encoding="utf-8"))
+    run("draw house.toml -o bare.svg", remark="Only a page states the rules")
+
+    served = []
+    monkeypatch.setattr("snl.widgets.game.page.serve", lambda _, rules, **k: served.append(rules))
+    assert said in run("play house.toml")
+    assert served == [HOUSE]
+
+
+def test_several_boards_make_one_table_whatever_one_of_them_holds(run, capsys):
+    # With faces 1 and 2, two squares take 3/2 turns, or 2 turns if the finish is exact.
+    coin = snl.Die.fair(2)
+    snl.Board({}, size=2).save("a.toml", snl.Rules(die=coin))
+    snl.Board({}, size=2).save("c.toml", snl.Rules(die=coin, finish="exact"))
+    assert [found["mean"] for found in json.loads(run("analyze *.toml --json"))] == [1.5, 2]
+    Path("b.toml").write_text("27 6\n27 44\n")
+    assert main(["analyze", "*.toml"]) == 1
+    table, error = capsys.readouterr()
+    assert table.splitlines() == [
+        "Board   Squares    Mean      SD  Shortest  Mode  Median  Rules",
+        "a.toml        2  1.5000  0.5000         1     1       1  die=2",
+        "c.toml        2  2.0000  1.4142         1     1       1  finish=exact die=2",
+    ]
+    assert error.startswith("snl: b.toml: line 2")
+
+
+def test_design_prints_or_saves_the_same_board_and_its_rules(run):
+    flags = f"{DESIGN} --mean 13 --finish exact"
+    printed = run(flags)
+    assert printed == run(f"{flags} -o page.svg --note 'Mean: 13'")
+    assert re.search("Mean: 13.*exact roll", Path("page.svg").read_text("utf-8"), re.S)
     run(f"{flags} -o mine.toml --name Mine")
-    saved = snl.read_board("mine.toml")
-    assert (saved, saved.name, len(saved.ladders), saved.size) == (printed, "Mine", 3, 36)
-    assert abs(snl.solve(saved, snl.Rules(finish="exact")).turns.mean() - 16) <= 0.05
+    assert Path("mine.toml").read_text("utf-8") == printed.replace('name = ""', 'name = "Mine"')
+    found = json.loads(run("analyze mine.toml --json"))
+    assert (found["rules"]["finish"], found["size"], len(found["jumps"])) == ("exact", 30, 4)
+    assert abs(found["mean"] - 13) <= 0.05
 
 
-def test_a_class_set_has_pages_and_a_key_and_overwrites_nothing(run):
-    line = "design --ladders 2 --snakes 2 --size 30 --mean 10 --seed 1 --count 3 -o class"
+def answer_key(folder):
+    with Path(folder, "answers.csv").open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def test_a_class_set_has_pages_and_a_key_that_agrees_with_its_files(run):
+    Path("class").mkdir()
+    Path("class/.DS_Store").touch()
+    line = f"{DESIGN} --mean 10 --finish exact --again-on 6 --count 2 -o class"
     run(line)
-    with Path("class/answers.csv").open(encoding="utf-8") as file:
-        key = {row["board"]: float(row["mean"]) for row in csv.DictReader(file)}
-    assert list(key) == ["board-1", "board-2", "board-3"]
-    for name, mean in key.items():
-        board = snl.read_board(f"class/{name}.toml")
-        assert float(snl.solve(board).mean_fraction()) == pytest.approx(mean, abs=5e-7)
-        assert Path(f"class/{name}.pdf").read_bytes().startswith(b"%PDF")
+    key = answer_key("class")
+    assert [row["board"] for row in key] == ["board-1", "board-2"]
+    for row in key:
+        found = json.loads(run(f"analyze class/{row['board']}.toml --json"))
+        assert found["mean"] == pytest.approx(float(row["mean"]), abs=5e-7)
+        assert re.search("exact roll.*6 earns another", row["rules"])
+        assert Path(f"class/{row['board']}.pdf").read_bytes().startswith(b"%PDF")
     assert "new or empty folder" in run(line, code=1)
+
+
+def test_a_board_for_each_student(run):
+    Path("names.txt").write_text("Zoë/Ng?\n=1+2\nZoë/Ng?\n", encoding="utf-8")
+    run(f"{DESIGN} --mean 8-14 --students names.txt -o class", remark="listed again")
+    key = answer_key("class")
+    assert [row["\ufeffstudent"] for row in key] == ["Zoë/Ng?", "'=1+2", "Zoë/Ng? (2)"]
+    assert [row["board"] for row in key] == ["board-1-Zoë-Ng", "board-2-1-2", "board-3-Zoë-Ng-2"]
+    assert sorted(float(row["mean"]) for row in key) == pytest.approx([9, 11, 13], abs=0.05)
+    assert snl.read_board("class/board-2-1-2.toml").name == "=1+2"
+    assert [path.name for path in Path("class").glob("*.pdf")] == ["boards.pdf"]
+    assert Path("class/boards.pdf").read_bytes().count(b"/MediaBox") == 3
+
+
+@pytest.mark.parametrize(
+    ("command", "ending"),
+    [
+        (f"{DESIGN} --mean 10 -o", "toml"),
+        ("draw empty --size 4 -o", "pdf"),
+        ("analyze empty --size 4 --plot", "svg"),
+    ],
+)
+def test_a_different_old_file_is_kept_and_the_same_one_is_not(run, monkeypatch, command, ending):
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(Path.cwd()))
+    Path(f"mine.{ending}").write_text("by hand")
+    Path(f"mine.old1.{ending}").write_text("older still")
+    run(f"{command} ~/mine.{ending}", remark=f"mine.old2.{ending}")
+    run(f"{command} mine.{ending}")
+    new, older, old = (
+        path.read_bytes() for path in sorted(Path().glob("mine*"), key=lambda p: p.stem)
+    )
+    assert (older, old) == (b"older still", b"by hand") and len(new) > 100
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="Windows has no FIFOs")
+def test_a_fifo_is_written_to_and_not_replaced(run):
+    os.mkfifo("pipe")
+    with os.fdopen(os.open("pipe", os.O_RDONLY | os.O_NONBLOCK)) as pipe:
+        run(f"{DESIGN} --mean 10 -o pipe")
+        assert "size = 30" in pipe.read()
+    assert Path("pipe").is_fifo()
+
+
+@pytest.mark.parametrize(
+    ("line", "folder", "passed_on"),
+    [
+        ("--browser firefox", "snl-notebooks", ["--browser=firefox"]),
+        ("--browser firefox course --port 9001", "course", ["--browser=firefox"]),
+        (
+            "--debug course --ServerApp.ip localhost",
+            "course",
+            ["--debug", "--ServerApp.ip=localhost"],
+        ),
+        ("--no-browser ~/course", Path.home() / "course", []),
+    ],
+)
+def test_lab_tells_its_folder_from_the_values_of_jupyters_options(line, folder, passed_on):
+    options = parse(["lab", *line.split()])
+    assert (options.folder, options.jupyter) == (Path(folder), passed_on)
 
 
 @pytest.mark.parametrize(
@@ -134,6 +257,12 @@ def test_a_class_set_has_pages_and_a_key_and_overwrites_nothing(run):
         ("draw classic -o no/such/board.svg", "board.svg: No such file or directory"),
         ("design --mean -1", "mean must be above 0"),
         ("design --mean 30 --tally", "are for a picture"),
+        ("design --mean 30 -o b.jpg", "b.jpg cannot be written"),
+        ("design --mean 30 -o mine.XLSX", "mine.XLSX cannot be written"),
+        ("design --mean 30 --students nobody.txt -o class", "nobody.txt: No such file"),
+        ("design --mean 20-30 --count 0 -o class", "count must be from 1"),
+        ("analyze classic empty --plot both.png", "--plot is for one board, not 2"),
+        ("analyze ~nobody-at-all/*.toml", "is neither a file"),
         ("play --players 5", "--players must be from 1 to 4"),
         ("play --players person,robot", "not 'robot'"),
         ("lab --port 70000", "--port must be from 0 to 65,535"),
@@ -145,6 +274,7 @@ def test_bad_input_gets_one_plain_line_and_exit_code_1(run, line, cause):
     assert cause in error
     assert error.startswith("snl: ")
     assert error.count("\n") == 1
+    assert [*Path().iterdir()] == [Path("bad.txt")]
 
 
 def test_lab_copies_what_is_missing_and_keeps_a_students_work(run, monkeypatch):

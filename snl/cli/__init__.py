@@ -2,8 +2,10 @@
 
 import io
 import sys
+import warnings
 from collections.abc import Sequence
 
+from snl.cli.output import say
 from snl.cli.parser import parse
 
 
@@ -14,13 +16,14 @@ def main(arguments: Sequence[str] | None = None) -> int:
             stream.reconfigure(errors="backslashreplace")
     options = parse(sys.argv[1:] if arguments is None else arguments)
     try:
-        options.run(options)
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *place, **more: say(message)
+            return options.run(options) or 0
     except KeyboardInterrupt:
         return 130
     except (ValueError, OSError) as error:
-        print(f"snl: {_cause(error)}", file=sys.stderr)
+        say(_cause(error))
         return 1
-    return 0
 
 
 def _cause(error: Exception) -> str:

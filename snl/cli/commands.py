@@ -2,13 +2,13 @@
 
 import json
 from argparse import Namespace
-from pathlib import Path
 
-from snl.engine.board import Board, headline
-from snl.engine.layouts import BOARDS, as_board
-from snl.engine.rules import Rules
-from snl.engine.values import counted, listed, whole
-from snl.files.notation import RULE_NAMES, items, read_rule
+from snl.cli.games import chosen_game, chosen_rules, matches
+from snl.cli.output import say
+from snl.engine.board import headline
+from snl.engine.values import counted, whole
+from snl.files.notation import items
+from snl.progress import progress
 
 
 def lab(options: Namespace) -> None:
@@ -26,77 +26,59 @@ def play(options: Namespace) -> None:
     from snl.widgets.game.page import serve
     from snl.widgets.game.setups import MAX_PLAYERS, checked_players
 
-    board, rules, players = _board(options), _rules(options), items(options.players)
+    (board, rules, origin), players = chosen_game(options.board, options), items(options.players)
     if options.players.isdecimal():
         others = whole(int(options.players), "--players", 1, MAX_PLAYERS) - 1
         players = ["person", *["computer"] * others]
     seats, port = checked_players(players), _port(options)
-    print(f"{headline(board)}.", flush=True)
+    print(f"{headline(board)}. {origin}".strip(), flush=True)
     serve(board, rules, players=seats, port=port, open_browser=not options.no_browser)
 
 
-def analyze(options: Namespace) -> None:
-    """Give the exact answers for a board."""
+def analyze(options: Namespace) -> int:
+    """Give the exact answers for a board, or a table of them for several."""
     from snl.cli import report
-    from snl.solving.solution import solve
 
-    solution = solve(_board(options), _rules(options))
-    race = solution.race(options.players) if options.players != 1 else None
-    if options.json:
-        text = json.dumps(report.figures(solution, race), indent=2, allow_nan=False)
-    else:
-        text = report.summary(solution, race)
+    names = [name for pattern in options.boards for name in matches(pattern)]
+    if len(names) == 1:
+        analysis = report.Analysis(names[0], options)
+        if options.plot:
+            analysis.save_plot(options.plot)
+        print(_json(analysis.figures()) if options.json else analysis.summary())
+        return 0
     if options.plot:
-        report.save_plot(race.rounds if race else solution.turns, options.plot)
-    print(text)
+        raise ValueError(f"--plot is for one board, not {len(names)}.")
+    found = []
+    for name in progress(names, "Solving", len(names)):
+        try:
+            analysis = report.Analysis(name, options)
+            found.append(analysis.figures() if options.json else analysis.row())
+        except (ValueError, OSError) as error:  # One student's bad file must not cost the table.
+            say(error if name in str(error) else f"{name}: {error}")
+    if found or options.json:
+        print(_json(found) if options.json else report.table(found))
+    return int(len(found) < len(names))
 
 
 def draw(options: Namespace) -> None:
     """Save a picture of a board, or a page to print."""
-    from snl.pictures import drawing
+    from snl.cli.printing import save_picture
 
-    board = _board(options)
-    picture = drawing.draw(board, grey=options.grey)
-    picture.save(options.output, paper=options.paper, tally=options.tally)
-    print(f"{headline(board)}. Saved {options.output}.")
+    board, rules, origin = chosen_game(options.board, options)
+    save_picture(options.output, [board], rules, options)
+    print(*filter(None, [f"{headline(board)}.", origin, f"Saved {options.output}."]))
 
 
 def design(options: Namespace) -> None:
-    """Find a tidy board with a given mean, or one for each group in a class."""
+    """Find a tidy board with a given mean, or one for each student."""
     from snl.cli import designs
 
-    (designs.one if options.count is None else designs.class_set)(options, _rules(options))
+    is_single = options.count is None and options.students is None
+    (designs.one if is_single else designs.class_set)(options, chosen_rules(options))
 
 
-def _board(options: Namespace) -> Board:
-    """A built-in name comes first, so that a stray file cannot change what it means."""
-    try:
-        board = as_board(options.board)
-    except ValueError:
-        if not Path(options.board).exists():
-            known = f"a built-in board ({listed(BOARDS, 'or')})"
-            raise ValueError(f"{options.board!r} is neither a file nor {known}.") from None
-        from snl.files.reader import read_board
-
-        try:
-            return read_board(options.board, size=options.size)
-        except ValueError as error:
-            raise ValueError(f"{options.board}: {error}") from None
-    if options.size in (None, board.size):
-        return board
-    name = f"{board.name} on {options.size} squares"
-    return Board(board.jumps, size=options.size, name=name)
-
-
-def _rules(options: Namespace) -> Rules:
-    chosen = {}
-    for name in RULE_NAMES:
-        if (text := getattr(options, name)) is not None:
-            try:
-                chosen[name] = read_rule(name, text)
-            except ValueError as error:
-                raise ValueError(f"--{name.replace('_', '-')}: {error}") from None
-    return Rules(**chosen)
+def _json(value: object) -> str:
+    return json.dumps(value, indent=2, allow_nan=False)
 
 
 def _port(options: Namespace) -> int | None:

@@ -1,61 +1,108 @@
 """What `snl design` makes: one board, or a class set with its answer key."""
 
-import csv
+import re
+import unicodedata
 from argparse import Namespace
 from dataclasses import replace
 from typing import Any
 
+from snl.cli.output import save
+from snl.cli.printing import save_picture
 from snl.designing.designer import design, design_many
-from snl.engine.board import headline
+from snl.engine.board import Board, headline
 from snl.engine.rules import Rules
-from snl.engine.values import counted
+from snl.engine.values import counted, generator, whole
+from snl.files.roster import read_names
+from snl.files.spreadsheet import csv_bytes
 from snl.files.writer import board_text
-from snl.pictures.drawing import ENDINGS, draw
+from snl.pictures.drawing import ENDINGS
 from snl.progress import progress
 from snl.solving.solution import solve
 
-KEY = "answers.csv"
+KEY, PAGES = "answers.csv", "boards.pdf"
+MAX_BOARDS = 1_000
+# A board's file may have any ending but one that promises another format.
+OTHER_FORMATS = re.compile(
+    r"\.(jpe?g|gif|bmp|tiff?|webp|heic|e?ps|xls[xmb]?|docx?|pptx?|od[stp]|numbers|rtf|[ct]sv"
+    r"|json|ya?ml|xml|html?|ipynb|py|zip)"
+)
 
 
 def one(options: Namespace, rules: Rules) -> None:
     """Print the board's file, or save it, or print it and save its picture."""
     path = options.output
-    picture = path is not None and path.suffix.lower() in ENDINGS
-    if not picture and (options.paper or options.grey or options.tally):
-        raise ValueError("--paper, --grey and --tally are for a picture, such as -o board.pdf.")
-    board = replace(design(**_target(options, rules)), name=options.name)
-    if picture:
-        draw(board, grey=options.grey).save(path, paper=options.paper, tally=options.tally)
-    if picture or path is None:
-        print(board_text(board), end="")
+    suffix = path.suffix.lower() if path else ""
+    if OTHER_FORMATS.fullmatch(suffix):
+        raise ValueError(f"{path} cannot be written. End it in .toml, or in .svg, .png or .pdf.")
+    if suffix not in ENDINGS and (options.paper or options.grey or options.tally or options.note):
+        raise ValueError("--paper, --grey, --tally and --note are for a picture, such as -o b.pdf.")
+    mean = {rules: sum(options.mean) / 2}
+    board = replace(design(mean=mean, **_search(options)), name=options.name)
+    if suffix in ENDINGS:
+        save_picture(path, [board], rules, options)
+    if suffix in ENDINGS or path is None:
+        print(board_text(board, rules), end="")
         return
-    board.save(path)
-    mean = solve(board, rules).turns.mean()
-    print(f"{headline(board)}, with a mean of {mean:.4f} turns. Saved {path}.")
+    save(path, board_text(board, rules).encode())
+    found = solve(board, rules).turns.mean()
+    print(f"{headline(board)}, with a mean of {found:.4f} turns. Saved {path}.")
 
 
 def class_set(options: Namespace, rules: Rules) -> None:
-    """Fill a new folder with a file and a page for each board, and the answer key."""
+    """Fill a new folder with the boards' files, their pages and the answer key."""
+    from snl.classroom.notebooks import is_clutter
+
     folder = options.output
-    if folder is None or (folder.exists() and any(folder.iterdir())):
-        raise ValueError("--count needs a new or empty folder for the boards. Name one with -o.")
-    boards = design_many(options.count, **_target(options, rules))
+    present = folder.iterdir() if folder and folder.exists() else ()
+    if folder is None or not all(is_clutter(path.relative_to(folder)) for path in present):
+        raise ValueError("A set of boards needs a new or empty folder. Name one with -o.")
+    if options.students:
+        students = read_names(options.students)
+        boards = _boards(len(students), options, rules)
+        names = [f"{options.name}: {name}" if options.name else name for name in students]
+    else:
+        students, boards = [], _boards(options.count, options, rules)
+        names = [f"{options.name or 'Board'} {n}" for n in range(1, len(boards) + 1)]
+    boards = [replace(board, name=name) for board, name in zip(boards, names, strict=True)]
+    labels = enumerate(students or [""] * len(boards), 1)
+    stems = [_stem(f"board {n:0{len(str(len(boards)))}} {student}") for n, student in labels]
+
     folder.mkdir(parents=True, exist_ok=True)
-    rows: list[list[object]] = [["board", "mean", "std", "shortest", "mode", "median"]]
-    for number, board in progress(enumerate(boards, 1), "Printing", len(boards)):
-        stem = f"board-{number:0{len(str(len(boards)))}}"
-        named = replace(board, name=f"{options.name or 'Board'} {number}")
-        named.save(folder / f"{stem}.toml")
-        page = draw(named, grey=options.grey)
-        page.save(folder / f"{stem}.pdf", paper=options.paper, tally=options.tally)
-        turns = solve(board, rules).turns
+    if students:
+        save_picture(folder / PAGES, boards, rules, options)
+    else:
+        for stem, board in progress(zip(stems, boards, strict=True), "Printing", len(boards)):
+            save_picture(folder / f"{stem}.pdf", [board], rules, options)
+    rows: list[list[object]] = [["board", "mean", "std", "shortest", "mode", "median", "rules"]]
+    for stem, board in zip(stems, boards, strict=True):
+        save(folder / f"{stem}.toml", board_text(board, rules).encode())
+        turns, stated = solve(board, rules).turns, rules.describe().replace("\n", " ")
         moments = (f"{value:.6f}" for value in (turns.mean(), turns.std()))
-        rows.append([stem, *moments, turns.min(), turns.mode(), turns.median()])
-    with (folder / KEY).open("w", encoding="utf-8", newline="") as file:
-        csv.writer(file).writerows(rows)
+        rows.append([stem, *moments, turns.min(), turns.mode(), turns.median(), stated])
+    if students:
+        rows = [[name, *row] for name, row in zip(["student", *students], rows, strict=True)]
+        print(f"Print {folder / PAGES}. Its pages run from {students[0]} to {students[-1]}.")
+    save(folder / KEY, csv_bytes(rows))
     print(f"Saved {counted(len(boards), 'board')} and {KEY} in {folder}.")
 
 
-def _target(options: Namespace, rules: Rules) -> dict[str, Any]:
+def _boards(count: int, options: Namespace, rules: Rules) -> list[Board]:
+    """Different boards. In a range of means each has a share of its own, in no telling order."""
+    (low, high), search = options.mean, _search(options)
+    if not low < high:
+        return design_many(count, mean={rules: low}, **search)
+    share, rng = (high - low) / whole(count, "count", 1, MAX_BOARDS), generator(options.seed)
+    search |= {"rng": rng, "tolerance": min(options.tolerance, 0.49 * share)}
+    means = low + share * (rng.permutation(count) + 0.5)
+    return [design(mean={rules: mean}, **search) for mean in progress(means, "Designing", count)]
+
+
+def _search(options: Namespace) -> dict[str, Any]:
     given = {name: getattr(options, name) for name in ("ladders", "snakes", "size", "tolerance")}
-    return given | {"mean": {rules: options.mean}, "rng": options.seed}
+    return given | {"rng": options.seed}
+
+
+def _stem(words: str) -> str:
+    """A file name that any system and any shell takes: letters, accents, digits and hyphens."""
+    kept = (c if unicodedata.category(c)[0] in "LMN" else " " for c in words[:50])
+    return "-".join("".join(kept).split())

@@ -1,10 +1,16 @@
 """How commands write: files that destroy nothing, and remarks that stay out of the results."""
 
+import os
 import sys
-from itertools import count
 from pathlib import Path
 
 from snl.files.atomic import write_atomically
+from snl.files.backup import back_up
+
+
+def expanded(path: str | Path) -> Path:
+    """`path` with ~ as the home folder. Path.expanduser would fail on a file called ~draft."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111
 
 
 def say(remark: object) -> None:
@@ -14,10 +20,8 @@ def say(remark: object) -> None:
 
 def save(path: Path, data: bytes) -> None:
     """Write a file. If mine.toml held something else, that is kept as mine.old1.toml, or old2..."""
-    old = path.read_bytes() if path.is_file() else b""
-    if old and old != data:
-        copies = (path.with_stem(f"{path.stem}.old{n}") for n in count(1))
-        copy = next(c for c in copies if not c.exists() or (c.is_file() and c.read_bytes() == old))
-        write_atomically(copy, old)
-        say(f"{path} held something else, which is kept as {copy}.")
+    differs = path.is_file() and path.read_bytes() not in (b"", data)
+    copy = back_up(path) if differs else None
     write_atomically(path, data)
+    if copy:
+        say(f"{path} held something else, which is kept as {copy}.")

@@ -23,7 +23,7 @@ from snl.pictures.colours import COLOUR, GREY
 from snl.pictures.heat import Scale
 from snl.pictures.scene import compose
 from snl.pictures.shapes import Scene, Text
-from snl.pictures.sheet import PAPERS, on_paper
+from snl.pictures.sheet import PAPERS, Sheet, on_paper
 from snl.pictures.svg import to_svg
 from snl.progress import progress
 
@@ -116,10 +116,14 @@ class Drawing:
         rules  the rules to state, if not the plain ones
         note   a few lines to print under the board
         """
-        suffix, scene = ending(Path(path)), self._scene
+        suffix, sheet = ending(Path(path)), None
+        if not isinstance(note, str):
+            raise TypeError(f"note must be text, not {note!r}.")
         if suffix == ".pdf" or paper is not None or tally or rules is not None or note:
-            scene = page(self, paper, tally, rules, note)
-        write_atomically(Path(path).expanduser(), file_content(suffix, [scene]))
+            paper = "a4" if paper is None else str(paper).lower()
+            one_of(paper, "paper", [*PAPERS])
+            sheet = Sheet(paper, tally, rules_for(self._board, rules), note)
+        write_atomically(path, file_content(suffix, [self], sheet))
 
     def _thumbnail(self) -> str:
         return thumbnail(self)
@@ -131,23 +135,15 @@ class Drawing:
         return f"<Drawing of {self._scene.title}>"
 
 
-def page(drawing: Drawing, paper: str | None, tally: bool, rules: Rules | None, note: str) -> Scene:
-    """A drawing on paper, from the options of `Drawing.save`."""
-    paper = "a4" if paper is None else str(paper).lower()
-    one_of(paper, "paper", [*PAPERS])
-    if not isinstance(note, str):
-        raise TypeError(f"note must be text, not {note!r}.")
-    return on_paper(drawing._scene, paper, tally, rules_for(drawing._board, rules), note)
-
-
 def ending(path: Path) -> str:
     """The ending of a picture's file, in lower case, if it is one that can be written."""
     one_of(path.suffix.lower(), f"the ending of {path.name!r}", ENDINGS)
     return path.suffix.lower()
 
 
-def file_content(suffix: str, pages: Sequence[Scene]) -> bytes:
-    """A picture's file. Only a PDF holds more than one page."""
+def file_content(suffix: str, drawings: Sequence[Drawing], sheet: Sheet | None) -> bytes:
+    """A picture's file, on a `sheet` or bare. Only a PDF holds more than one drawing."""
+    pages = [on_paper(each._scene, sheet) if sheet else each._scene for each in drawings]
     if suffix == ".svg":
         return to_svg(pages[0]).encode()
     from snl.pictures import canvas, fonts

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Mapping
 
+from snl.pictures import special
 from snl.pictures.colours import WHITE, Palette, blend, ink_on
 from snl.pictures.grid import SQUARE, Grid
 from snl.pictures.shapes import Outline, Part, Point, Shape, Text, box, fitted, line
@@ -53,9 +54,11 @@ class Scale:
 
     def over_jumps(self, grid: Grid) -> Iterator[Shape]:
         """The sign for infinity, on the same squares."""
+        badged = special.squares(grid.board)
         for square, value in self.endless.items():
-            at = grid.spot(square) + 18j
-            yield Text(Part("infinities"), _written(value), at, 48, WHITE, "middle", ENDLESS)
+            aside, size = (21 + 18j, 40) if square in badged else (18j, 48)
+            at = grid.spot(square) + aside
+            yield Text(Part("infinities"), _written(value), at, size, WHITE, "middle", ENDLESS)
 
     def legend(self, grid: Grid, top: float) -> tuple[list[Shape], float]:
         """The label over a bar of the scale's colours, and the y at which that ends."""

@@ -1,6 +1,7 @@
 """A board on a sheet of paper, with its rules, and a table for tallying games if one is wanted."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from snl.engine.rules import Rules
 from snl.pictures.colours import INK, WHITE
@@ -16,13 +17,22 @@ MOST_LINES = 8  # of a note, or of one rule: a die may have a thousand faces
 RULING, SHADING = "#8a8a8a", "#ececec"
 
 
-def on_paper(scene: Scene, paper: str, tally: bool, rules: Rules, note: str) -> Scene:
+class Sheet(NamedTuple):
+    """What a page is, and what it holds besides the board."""
+
+    paper: str
+    tally: bool
+    rules: Rules
+    note: str
+
+
+def on_paper(scene: Scene, sheet: Sheet) -> Scene:
     """The scene as large as fits on the page. The page is laid around it, in the scene's units."""
-    page = PAPERS[paper]
+    page = PAPERS[sheet.paper]
     width = page.real - 2 * MARGIN
-    lines = [*_instructions(rules, note, width)]
+    lines = [*_instructions(sheet.rules, sheet.note, width)]
     text_height = lines[-1].at.imag + 1
-    height = page.imag - 2 * MARGIN - text_height - (TALLY_HEIGHT if tally else 0)
+    height = page.imag - 2 * MARGIN - text_height - (TALLY_HEIGHT if sheet.tally else 0)
     mm = max(scene.width / width, scene.height / height)
     spare = height - scene.height / mm
     corner = complex((scene.width - page.real * mm) / 2, -(MARGIN + spare / 2) * mm)
@@ -32,7 +42,7 @@ def on_paper(scene: Scene, paper: str, tally: bool, rules: Rules, note: str) -> 
         Outline(Part("paper"), box(corner, page * mm), WHITE),
         *scene.shapes,
         *(text._replace(at=below + text.at * mm, size=text.size * mm) for text in lines),
-        *(_tally(foot, width, mm) if tally else ()),
+        *(_tally(foot, width, mm) if sheet.tally else ()),
     )
     return scene._replace(
         shapes=shapes, corner=corner, width=page.real * mm, height=page.imag * mm, zoom=PIXELS / mm

@@ -1,0 +1,97 @@
+"""The game that a command line names: a board, the rules in its file, and the flags over both."""
+
+import glob
+from argparse import Namespace
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from snl.cli.output import expanded
+from snl.engine.board import Board
+from snl.engine.layouts import BOARDS, as_board
+from snl.engine.rules import Rules, rules_for
+from snl.engine.values import listed
+from snl.files.notation import RULE_NAMES, read_rule
+
+SPECIAL_SQUARES = ("miss_turn", "roll_again")
+
+
+class ChosenGame(NamedTuple):
+    """A board and its rules. `origin` is a sentence on what became of the rules in its file."""
+
+    board: Board
+    rules: Rules
+    origin: str
+
+
+def chosen_game(name: str, options: Namespace) -> ChosenGame:
+    """The built-in board or the file called `name`, with the flags applied."""
+    board, saved = _stored(name, options.size)
+    if squares := _flags(options, SPECIAL_SQUARES):
+        board = replace(board, **squares)
+    if saved is None or options.plain_rules:
+        origin = "" if saved is None else f"The rules in {name} are left out."
+        return ChosenGame(board, rules_for(board, chosen_rules(options)), origin)
+    try:
+        rules = rules_for(board, chosen_rules(options, saved))
+    except ValueError as error:
+        raise ValueError(f"{name} has rules, which --plain-rules leaves out. {error}") from None
+    flags = [_flag(rule) for rule in _flags(options, RULE_NAMES)]
+    origin = f"The rules are those in {name}{f', with your {listed(flags)}' if flags else ''}."
+    return ChosenGame(board, rules, origin)
+
+
+def chosen_rules(options: Namespace, saved: Rules | None = None) -> Rules:
+    """The rules that the flags give, over those that were `saved`."""
+    flags = _flags(options, RULE_NAMES)
+    if flags.get("again_on") == ():  # There can then be no third in a row.
+        flags.setdefault("third_in_a_row", None)
+    return replace(saved or Rules(), **flags)
+
+
+def matches(name: str) -> list[str]:
+    """The files that a pattern stands for, since not every shell expands one. Or just `name`."""
+    path = expanded(name)
+    return [name] if path.exists() else sorted(glob.glob(str(path))) or [name]  # noqa: PTH207
+
+
+def _stored(name: str, size: int | None) -> tuple[Board, Rules | None]:
+    """A built-in name comes first, so that a stray file cannot change what it means."""
+    try:
+        board = as_board(name)
+    except ValueError:
+        return _read(name, expanded(name), size)
+    if size is None or size == board.size:
+        return board, None
+    return Board(board.jumps, size=size, name=f"{board.name} on {size} squares"), None
+
+
+def _read(name: str, path: Path, size: int | None) -> tuple[Board, Rules | None]:
+    from snl.files.reader import read_game
+
+    if not path.exists():
+        known = f"a built-in board ({listed(BOARDS, 'or')})"
+        raise ValueError(f"{name!r} is neither a file nor {known}.")
+    try:
+        return read_game(path, size=size)
+    except ValueError as error:
+        raise ValueError(f"{name}: {error}") from None
+
+
+def _flags(options: Namespace, names: tuple[str, ...]) -> dict[str, Any]:
+    """The values of those flags that were given."""
+    values = {}
+    for name in names:
+        if (given := getattr(options, name)) is not None:
+            text = str(given).lower()
+            # Squares are written as faces are.
+            reader = "again_on" if name in SPECIAL_SQUARES else name
+            try:
+                values[name] = read_rule(reader, "" if text == "none" else text)
+            except ValueError as error:
+                raise ValueError(f"{_flag(name)}: {error}") from None
+    return values
+
+
+def _flag(name: str) -> str:
+    return f"--{name.replace('_', '-')}"
