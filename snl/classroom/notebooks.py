@@ -1,5 +1,6 @@
 """Finding, reading and writing notebook files, and finding the checks in them."""
 
+import ast
 import re
 import warnings
 from pathlib import Path
@@ -48,6 +49,10 @@ def notebook_bytes(book: Notebook) -> bytes:
     return f"{nbformat.writes(book)}\n".encode()  # type: ignore[no-untyped-call]
 
 
+def code_cell(source: str, cell_id: str) -> Cell:
+    return nbformat.v4.new_code_cell(source, id=cell_id)  # type: ignore[no-untyped-call]
+
+
 def code_cells(book: Notebook) -> list[Cell]:
     return [cell for cell in book.cells if cell.cell_type == "code"]
 
@@ -55,6 +60,31 @@ def code_cells(book: Notebook) -> list[Cell]:
 def checks_in(cell: Cell) -> list[str]:
     """The exercises that a cell names in calls of `check`, even if its syntax is wrong."""
     return _CHECK.findall(cell.source) if cell.cell_type == "code" else []
+
+
+def calls(function: str, code: ast.AST) -> list[tuple[str, ast.Call]]:
+    """Each call of `check` or `add_exercise`, whichever is asked for, with its exercise."""
+    return [
+        (str(node.args[0].value), node)
+        for node in ast.walk(code)
+        if isinstance(node, ast.Call) and ast.unparse(node.func).split(".")[-1] == function
+        if node.args and isinstance(node.args[0], ast.Constant)
+    ]
+
+
+def parsed(cell: Cell) -> ast.Module:
+    """A code cell's syntax tree, without its %magics. It is empty if the syntax is wrong."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.parse(re.sub(r"(?m)^[%!].*", "", cell.source))
+    except (SyntaxError, ValueError):
+        return ast.Module([], [])
+
+
+def worked_solutions(lesson: str) -> list[Cell]:
+    """The cells of a lesson's solutions, if that is the number of a lesson."""
+    path = LESSONS / "solutions" / f"{lesson:0>2}-solutions.ipynb"
+    return read_notebook(path).cells if lesson.isdecimal() and path.exists() else []
 
 
 def is_handout(path: Path) -> bool:

@@ -1,12 +1,14 @@
 """The teacher's commands. Each imports what it needs only when it runs, so --help is instant."""
 
-import sys
+import os
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from snl.cli.output import save, say
 from snl.engine.values import counted, whole
+from snl.files.atomic import write_atomically
 
 
 def add_commands(subparsers: Any) -> None:
@@ -18,10 +20,91 @@ def add_commands(subparsers: Any) -> None:
         parser.set_defaults(run=function)
         return parser
 
+    add = command(handout).add_argument
+    add("folder", metavar="DIR", type=Path, help="where they go; no file is ever overwritten")
+    add("--lessons", metavar="1,2", help="numbers (0 is the tour) or your notebooks (default: all)")
+    add("--install", metavar="REQUIREMENT", help="a wheel or git address to install snl from")
+    add("--nbgrader", action="store_true", help="write source notebooks for nbgrader")
+
+    add = command(mark).add_argument
+    add("folder", metavar="DIR", type=Path, help="with a folder or a notebook for each student")
+    add(
+        "-o",
+        "--output",
+        type=Path,
+        default="marks.csv",
+        metavar="FILE",
+        help="(default: marks.csv)",
+    )
+    add("--timeout", type=int, default=30, metavar="SECONDS", help="for each cell (default: 30)")
+
     add = command(run).add_argument
     add("paths", metavar="NOTEBOOK", type=Path, nargs="+", help="a notebook, or a folder of them")
     add("--fail-on-wrong", action="store_true", help='fail if a check says "wrong"')
     add("--timeout", type=int, default=600, metavar="SECONDS", help="for each cell (default: 600)")
+
+
+def handout(options: Namespace) -> None:
+    """Write lessons for students, without outputs or solutions."""
+    from snl.classroom.handout import choose, prepare
+    from snl.classroom.notebooks import notebook_bytes
+
+    folder, install, files = options.folder, options.install, {}
+    if install == "snl":
+        raise ValueError("--install snl is someone else's package. Give a wheel or a git address.")
+    if install and install.endswith(".whl") and "://" not in install:
+        wheel = Path(install).expanduser()
+        if wheel.is_file():  # Students have none of the teacher's folders, so it goes with them.
+            install, files[wheel.name] = wheel.name, wheel.read_bytes()
+        else:
+            say(f"There is no {install} here. Students will need it at that path.")
+    paths = choose(None if options.lessons is None else options.lessons.split(","))
+    beside = {path.name for path in [*paths, *folder.glob("*.ipynb")]}
+    for path in paths:
+        files[path.name] = notebook_bytes(prepare(path, beside, install, options.nbgrader))
+    folder.mkdir(parents=True, exist_ok=True)
+    kept = [name for name in files if os.path.lexists(folder / name)]
+    for name in files.keys() - kept:
+        write_atomically(folder / name, files[name])
+    print(f"Wrote {counted(len(files) - len(kept), 'file')} in {folder}.")
+    if kept:
+        say(f"Left as they were, since they exist: {', '.join(kept)}.")
+    if options.nbgrader:
+        say("These hold the solutions. Hand out only what nbgrader generate_assignment makes.")
+    if (folder / "solutions").exists():
+        say(f"{folder / 'solutions'} was there already. Remove it before you share the folder.")
+
+
+def mark(options: Namespace) -> None:
+    """Run students' notebooks, and write a gradebook, feedback and a summary."""
+    from snl.classroom.marks import mark_class
+    from snl.classroom.reports import Reports
+    from snl.classroom.submissions import collect
+    from snl.files.spreadsheet import csv_bytes
+
+    gradebook, seconds = options.output, whole(options.timeout, "--timeout", 1)
+    if gradebook.suffix.lower() != ".csv" or gradebook.is_dir():
+        raise ValueError(f"The gradebook must be a .csv file, and {gradebook} is not.")
+    if not options.folder.is_dir():
+        raise ValueError(f"{options.folder} is not a folder. If the export is a .zip, unpack it.")
+    summary = gradebook.with_name(f"{gradebook.stem}-summary.html")
+    feedback = gradebook.with_name(f"{gradebook.stem}-feedback")
+    students, strays = collect(
+        options.folder, {p.resolve() for p in (gradebook, summary, feedback)}
+    )
+    if not students:
+        raise ValueError(f"{options.folder} holds no notebook, and no folder of a student.")
+    feedback.mkdir(parents=True, exist_ok=True)  # If that fails, let it be before the long wait.
+    reports = Reports(students, mark_class(students, seconds))
+    save(gradebook, csv_bytes(reports.gradebook()))
+    save(summary, reports.summary(feedback.name, strays))
+    for student in students:
+        save(feedback / f"{student.name}.html", reports.feedback(student))
+        for note in student.notes:
+            print(f"{student.name}: {note}")
+    for name in strays:
+        print(f"{name}: This is not a notebook.")
+    print(f"Marked {counted(len(students), 'student')}. See {gradebook}, {summary} and {feedback}.")
 
 
 def run(options: Namespace) -> None:
@@ -42,7 +125,7 @@ def run(options: Namespace) -> None:
                 loop.run(run_and_save(path, seconds, options.fail_on_wrong))
                 print(f"Saved {path}.", flush=True)
             except (ValueError, OSError, RuntimeError) as error:
-                print(f"{path}: {error}", file=sys.stderr)
+                say(f"{path}: {error}")
                 failed += 1
     if failed:
         raise ValueError(f"{counted(failed, 'notebook')} of {len(paths)} failed, and went unsaved.")
