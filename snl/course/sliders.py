@@ -13,6 +13,7 @@ import ipywidgets
 import matplotlib.pyplot as plt
 
 from snl.engine.values import listed
+from snl.widgets.base import Panel
 
 
 def vary(chart: Callable[..., object], /, **choices: Iterable[Any]) -> "Varied":
@@ -74,7 +75,7 @@ def _control(name: str, options: Iterable[Any], default: object) -> Any:
     )
 
 
-class Varied(ipywidgets.VBox):  # type: ignore[misc]
+class Varied(Panel):
     """What `vary` returns. Set `.controls[name].value` to move it from code."""
 
     def __init__(self, chart: Callable[..., object], controls: dict[str, Any]) -> None:
@@ -109,9 +110,8 @@ class Varied(ipywidgets.VBox):  # type: ignore[misc]
         self._problem.layout.display = None if problem else "none"
         self._picture.layout.visibility = "hidden" if problem else None
 
-    def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
-        bundle: dict[str, Any] = super()._repr_mimebundle_(**options)
-        return bundle | {"image/png": b64encode(self._picture.value).decode()}
+    def _thumbnail(self) -> str:
+        return b64encode(self._picture.value).decode()
 
     def __repr__(self) -> str:
         return f"<Chart that varies with {listed(self.controls)}>"
