@@ -61,6 +61,46 @@ def test_the_file_is_as_documented():
     assert json.loads(records_path().read_text()) == expected
 
 
+def test_the_records_of_version_1_0_0_open_whole_and_outlast_a_new_one():
+    saved((Path(__file__).parent / "data" / "records-version-1.json").read_bytes())
+    every_rule = Rules(
+        finish="bounce",
+        die=Die({1: 2, 3: 1}),
+        start=1,
+        enter_on=[1],
+        again_on=[3],
+        third_in_a_row="undo",
+        chain_jumps=True,
+    )
+    book = Records()
+    book.submit(TINY, PLAIN, 5)
+    assert book.best(BOARDS["classic"], PLAIN) == 7
+    assert book.best(BOARDS["hillside"], Rules(finish="exact")) == 12
+    assert (book.best(TINY, every_rule), book.notices) == (3, [])
+
+
+@pytest.mark.parametrize("writable", [True, False])
+def test_a_withdrawn_result_gives_way_to_the_record_that_it_beat(writable):
+    if not writable:
+        records_path().parent.touch()
+    book = Records()
+    book.submit(BOARDS["classic"], PLAIN, 5)
+    for rolls in (9, 5, 5, 7):
+        book.submit(TINY, PLAIN, rolls)
+    left = []
+    for rolls, before in [(7, 5), (5, 5), (5, 9), (9, None)]:
+        book.withdraw(TINY, PLAIN, rolls, before)
+        left.append(book.best(TINY, PLAIN))
+    assert (left, book.best(BOARDS["classic"], PLAIN)) == ([5, 5, 9, None], 5)
+
+
+def test_withdrawing_leaves_a_better_record_that_was_set_since():
+    before = Records().submit(TINY, PLAIN, 9)
+    Records().submit(TINY, PLAIN, 4)
+    Records().withdraw(TINY, PLAIN, 9, before)
+    assert Records().best(TINY, PLAIN) == 4
+
+
 def test_the_folder_is_the_users_unless_overridden_and_looking_creates_nothing(monkeypatch):
     folder = Path(os.environ["SNL_DATA_DIR"])
     assert records_path() == folder / "records.json"

@@ -8,6 +8,7 @@ format.
 import hashlib
 import json
 import os
+from collections.abc import Callable
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
@@ -70,21 +71,39 @@ class Records:
     def submit(self, board: Board, rules: Rules, rolls: int) -> int | None:
         """Keep `rolls` if it beats the record. Return the record that stood before."""
         key = fingerprint(board, rules)
-        earlier, saved = self._unsaved, {}
-        self._unsaved = _smallest(earlier, {key: rolls})
+        return self._change(lambda records: _smallest(records, {key: rolls})).get(key)
+
+    def withdraw(self, board: Board, rules: Rules, rolls: int, before: int | None) -> None:
+        """Undo a `submit` that returned `before`, unless somebody has done better since."""
+        key = fingerprint(board, rules)
+
+        def restored(records: dict[str, int]) -> dict[str, int]:
+            if records.get(key) != rolls:
+                return records
+            others = {other: best for other, best in records.items() if other != key}
+            return others | ({key: before} if before else {})
+
+        self._change(restored)
+
+    def _change(self, edit: Callable[[dict[str, int]], dict[str, int]]) -> dict[str, int]:
+        """Save the edited records, and return them as they were."""
+        saved = {}
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
             with self._lock(LOCK_SECONDS):
                 saved = self._read_or_set_aside()
-                if (merged := _smallest(saved, self._unsaved)) != saved:
-                    text = json.dumps({"version": VERSION, "records": merged}, indent=1)
+                before = _smallest(saved, self._unsaved)
+                if (after := edit(before)) != saved:
+                    text = json.dumps({"version": VERSION, "records": after}, indent=1)
                     write_atomically(self.path, f"{text}\n".encode())
             self._unsaved = {}
         except (OSError, _NewerError) as error:
-            self._note("This result could not be saved", error)
+            self._note("The records could not be saved", error)
             with suppress(OSError, _DamagedError, _NewerError):
                 saved = self._read()
-        return _smallest(saved, earlier).get(key)
+            before = _smallest(saved, self._unsaved)
+            self._unsaved = edit(self._unsaved)
+        return before
 
     def _look(self) -> dict[str, int]:
         if not self.path.exists():
