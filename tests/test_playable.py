@@ -6,34 +6,17 @@ import math
 from base64 import b64decode
 
 import pytest
+from asking import ask, roll
 
 import snl
 from snl import Board, Die, Game, Rules
-from snl.files.records import Records
 from snl.pictures.colours import COLOUR, WHITE, ink_on
 from snl.pictures.grid import Grid
 from snl.widgets.game.odds import Odds
-from snl.widgets.game.page_game import PageGame
-from snl.widgets.game.staging import places
+from snl.widgets.game.token_layout import places
 
 COIN = Rules(die=Die.fair(2))
 SHORT = Board({}, size=4)
-
-
-def ask(widget, action, **details):
-    assert widget._answer(action, **details) == ""
-
-
-def roll(widget, *faces):
-    for face in faces or [None]:
-        state = widget._state
-        ask(
-            widget,
-            "roll",
-            step=state["step"],
-            by=state["players"][state["turn"]]["kind"],
-            face=face,
-        )
 
 
 def test_a_saved_notebook_gets_a_picture_and_the_same_words_every_time():
@@ -108,9 +91,10 @@ def test_the_set_up_starts_a_new_game_but_seats_and_switches_do_not():
     roll(widget, "4")
     assert widget.game is game and game.squares == (3, 4)
 
-    ask(widget, "exact", on=True)
-    assert (widget.game.rules.finish, widget.game.squares) == ("exact", (0, 0))
+    assert widget._table["exact"] and widget._table["bounce"]
     ask(widget, "exact", on=False)
+    assert (widget.game.rules.finish, widget.game.squares) == ("overshoot", (0, 0))
+    ask(widget, "exact", on=True)
     assert widget.game.rules.finish == "bounce"
     assert "bounces back" in widget._table["houseRules"][0]
     ask(widget, "count", count=3)
@@ -140,8 +124,9 @@ def test_a_roll_from_a_cell_is_shown_but_not_one_in_a_copy_or_an_old_game():
         "Off the board",
     ]
     ask(widget, "new_game")
+    state = widget._state
     old.roll(2)
-    assert widget._state["told"] == []
+    assert widget._state == state
 
 
 @pytest.mark.parametrize(
@@ -276,13 +261,3 @@ def test_tokens_never_hide_each_other_or_leave_the_picture(size, columns, square
 
 def test_a_tokens_white_number_can_be_read():
     assert {ink_on(colour) for colour in COLOUR.players} == {WHITE}
-
-
-def test_a_reloaded_page_replays_its_game_once_and_claims_no_record(monkeypatch):
-    monkeypatch.setenv("QUERY_STRING", "board=custom&size=4&die=2&players=person")
-    widget = PageGame("?board=classic")
-    step = widget._state["step"]
-    for _ in range(2):
-        ask(widget, "resume", step=step, faces=["2", "2"])
-    assert (widget._state["winner"], widget._state["faces"]) == (0, ["2", "2"])
-    assert Records().best(SHORT, COIN) is None

@@ -1,15 +1,13 @@
-"""A set-up's way into an address and back, and the server that hands it out."""
+"""A set-up's way into an address and back."""
 
 import re
-import socket
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from snl import BOARDS, Board, Die, Rules
-from snl.widgets.game.page import serve
-from snl.widgets.game.setups import PLAYERS, SWITCHES, Setup, read_address
+from snl.widgets.game.setups import PLAYERS, SWITCHES, Setup, read_address, read_pasted
 
 
 @st.composite
@@ -97,16 +95,30 @@ def test_no_address_raises_or_gives_a_long_notice(values):
     assert all(len(notice) < 500 for notice in notices)
 
 
+@pytest.mark.parametrize(
+    ("pasted", "cause"),
+    [
+        ("", "no set-up"),
+        ("hello", "no set-up"),
+        ("x = 3", "no set-up"),
+        ("https://video.example/watch?v=abc", "no set-up"),
+        ("https://video.example/abc?start=30", "no set-up"),
+        ("https://forum.example/index.php?board=12", "board=12, so it was not opened"),
+        ("?board=custom&jumps=3-22,27", "a jump must be like 3-22"),
+    ],
+)
+def test_pasted_text_that_is_no_whole_set_up_is_refused(pasted, cause):
+    with pytest.raises(ValueError, match=cause):
+        read_pasted(pasted)
+
+
+def test_a_pasted_set_up_may_be_typed_by_hand_or_have_picked_up_a_key():
+    assert read_pasted(" finish=exact\n") == (Setup.of("hillside", Rules(finish="exact")), [])
+    setup, [notice] = read_pasted("http://localhost:8866/?board=classic&utm_source=mail")
+    assert setup == Setup.of("classic") and "utm_source" in notice
+
+
 def test_a_bare_address_stands_for_the_default():
     default = "?board=classic&players=person"
     assert read_address("theme=dark", default)[0].address() == default
     assert read_address("finish=exact", default)[0].board == BOARDS["hillside"]
-
-
-def test_serving_refuses_a_port_in_use_and_bad_players():
-    with socket.create_server(("127.0.0.1", 0)) as taken:
-        port = taken.getsockname()[1]
-        with pytest.raises(ValueError, match=f"port {port}.*Choose another"):
-            serve(port=port, open_browser=False)
-    with pytest.raises(ValueError, match="not 'robot'"):
-        serve(players=["robot"], open_browser=False)

@@ -1,6 +1,9 @@
 """One view of a game, seen and worked as a player would: by names, words and where things are."""
 
-from driving import expect
+import re
+from itertools import combinations
+
+from driving import axe_violations, expect
 
 # The square whose tile lies under a token's centre on screen, or 0.
 SQUARE_UNDER = """piece => {
@@ -19,6 +22,7 @@ class Table:
         self.page = page
         self.root = page.locator(".snl-play").nth(nth)
         self.roll_button = self.button("Roll the die")
+        self.undo_button = self.button("Undo")
         self.status = self.root.get_by_role("status")
         self.players = self.root.get_by_role("listitem")
         self.alerts = self.root.locator("[role=alert]:not(:empty)")
@@ -37,7 +41,7 @@ class Table:
 
     @property
     def step(self):
-        """How many rolls and new games have come to rest."""
+        """How many changes of position have come to rest."""
         return int(self.root.get_attribute("data-step"))
 
     def wait_for_step(self, step):
@@ -61,7 +65,13 @@ class Table:
 
     def squares(self):
         """Where the tokens are drawn."""
-        return [piece.evaluate(SQUARE_UNDER) for piece in self.root.locator(".snl-piece").all()]
+        return self.root.locator(".snl-piece").evaluate_all(
+            f"""async pieces => {{
+                const moving = pieces.flatMap(piece => piece.getAnimations());
+                await Promise.allSettled(moving.map(animation => animation.finished));
+                return pieces.map({SQUARE_UNDER});
+            }}"""
+        )
 
     def squares_in_words(self):
         words = self.root.locator(".snl-where").all_inner_texts()
@@ -81,11 +91,32 @@ class Table:
         seen = [*self.page.evaluate("trail.splice(0)"), self.squares()[0]]
         return [square for i, square in enumerate(seen) if not i or square != seen[i - 1]]
 
-    def hurry(self, times=20):
+    def check_it_is_readable(self):
+        """axe-core finds nothing, nothing sticks out, and no token's number lies over another."""
+        assert axe_violations(self.page, ".snl-play") == []
+        assert self.root.evaluate("root => root.scrollWidth <= root.clientWidth")
+        self.squares()
+        numbers = [text.bounding_box() for text in self.root.locator(".snl-piece text").all()]
+        for one, other in combinations(numbers, 2):
+            apart = abs(one["x"] - other["x"]), abs(one["y"] - other["y"])
+            assert apart[0] >= one["width"] or apart[1] >= one["height"]
+
+    def is_dark(self):
+        layout = self.root.locator(".snl-layout")
+        paper = layout.evaluate("layout => getComputedStyle(layout).backgroundColor")
+        return int(re.findall(r"\d+", paper)[0]) < 128
+
+    def controls(self):
+        """The box on screen of every control in sight."""
+        return self.root.locator(":is(button, select, label, summary):visible").evaluate_all(
+            "all => all.map(control => control.getBoundingClientRect().toJSON())"
+        )
+
+    def hurry(self, times=50):
         """Make every animation and pause in the tab that many times quicker."""
         session = self.page.context.new_cdp_session(self.page)
         session.send("Animation.setPlaybackRate", {"playbackRate": times})
 
     def idle(self):
         """Let pass, on the clock of the animations, the time that many turns would take."""
-        self.page.evaluate("async () => { await document.body.animate(null, 30000).finished; }")
+        self.page.evaluate("async () => { await document.body.animate(null, 15000).finished; }")

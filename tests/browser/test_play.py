@@ -1,4 +1,5 @@
-"""The game in a real browser. Each test runs in JupyterLab, and again on the game's own page."""
+"""The game's view in a real browser. It is one script, so it is tested where it is quickest to
+open: on its own page. `test_play_in_lab.py` has all that JupyterLab could change."""
 
 import itertools
 import json
@@ -6,58 +7,35 @@ import re
 import shutil
 
 import pytest
-from driving import Lab, axe_violations, expect, lab_running, page_running
+from driving import expect, page_running
 from table import Table
 
 CLASSIC_WIN = (1, 6, 6, 1, 4, 3, 6)  # 38, 44, 50, 67, 91, 94, 100
 
 
-@pytest.fixture(scope="module", params=[lab_running, page_running], ids=["lab", "page"])
-def server(request, browser, tmp_path_factory):
-    with request.param(tmp_path_factory.mktemp("server")) as server:
+@pytest.fixture(scope="module")
+def server(browser, tmp_path_factory):
+    with page_running(tmp_path_factory.mktemp("server")) as server:
         yield server
 
 
 @pytest.fixture
-def host(server, page):
+def play(server, page):
+    def play(address):
+        page.goto(server.url.partition("?")[0] + address)
+        return Table(page)
+
     shutil.rmtree(server.data, ignore_errors=True)
     errors = []
-    # JupyterLab has errors of its own. A widget's script is served from a blob.
-    page.on("pageerror", lambda error: "blob:" in (error.stack or "") and errors.append(error))
-    host = (InLab if "/lab?" in server.url else OnPage)(page, server)
-    yield host
-    host.close()
+    page.on("pageerror", lambda error: errors.append(error))
+    page.on("console", lambda message: message.type == "error" and errors.append(message.text))
+    yield play
     assert errors == []
 
 
-class InLab(Lab):
-    def play(self, address):
-        self.open(f"import snl\nsnl.play({address!r})")
-        self.run_all()
-        return Table(self.page)
-
-
-class OnPage:
-    def __init__(self, page, server):
-        self.page, self.server = page, server
-
-    def play(self, address):
-        self.page.goto(self.server.url.partition("?")[0] + address)
-        return Table(self.page)
-
-    def reload(self):
-        self.page.reload()
-
-    def set_dark(self):
-        self.page.emulate_media(color_scheme="dark")
-        self.page.wait_for_selector("html[data-snl-dark]", state="attached")
-
-    def close(self):
-        self.page.goto("about:blank")
-
-
-def test_a_token_hops_climbs_and_slides_unless_motion_is_reduced(host, page):
-    table = host.play("?board=classic&players=person&switches=real-die")
+def test_a_token_hops_climbs_and_slides_unless_motion_is_reduced(play, page):
+    table = play("?board=classic&players=person&switches=real-die")
+    table.hurry(3)
     table.watch()
     table.enter(4)
     assert table.trail() == [0, 1, 2, 3, 4, 14]
@@ -85,14 +63,17 @@ def test_a_token_hops_climbs_and_slides_unless_motion_is_reduced(host, page):
     table.enter(4)
     assert table.trail() == [14]
     table.roll()
+    expect(table.roll_button).to_have_attribute("aria-disabled", "false")
     assert cube.evaluate("cube => cube.tumbles") == tumbles
     assert table.root.evaluate("root => root.getAnimations({ subtree: true }).length") == 0
 
 
-def test_a_whole_game_by_keyboard_against_the_computer(host, page):
-    table = host.play("?board=custom&size=30&jumps=3-14,21-9&players=person,computer")
+def test_a_whole_game_by_keyboard_against_the_computer(play, page):
+    table = play("?board=custom&size=30&jumps=3-14,21-9&players=person,computer")
     table.hurry()
     table.control("Player 1 is played by").focus()
+    page.keyboard.press("Shift+Tab")
+    expect(table.undo_button).to_be_focused()
     page.keyboard.press("Shift+Tab")
     expect(table.roll_button).to_be_focused()
     for key in itertools.cycle(["Enter", "Space"]):
@@ -115,8 +96,8 @@ def test_a_whole_game_by_keyboard_against_the_computer(host, page):
     assert table.squares_in_words() == [0, 0]
 
 
-def test_fast_clicks_the_controls_a_hidden_tab_and_a_reload(host, page):
-    table = host.play("?board=empty&players=person,person")
+def test_fast_clicks_the_controls_a_hidden_tab_and_a_reload(play, page):
+    table = play("?board=empty&players=person,person")
     table.hurry()
     table.roll_button.evaluate("button => { for (let i = 0; i < 200; i++) button.click(); }")
     table.wait_for_step(2)
@@ -139,7 +120,7 @@ def test_fast_clicks_the_controls_a_hidden_tab_and_a_reload(host, page):
     assert squares[0] == first and 1 <= squares[1] <= 6
 
     said = table.status.inner_text()
-    host.reload()
+    page.reload()
     table = Table(page)
     expect(table.status).to_have_text(said, use_inner_text=True)
     assert table.squares() == squares
@@ -151,20 +132,92 @@ def test_fast_clicks_the_controls_a_hidden_tab_and_a_reload(host, page):
         lambda: table.control("Exact finish").check(),
         lambda: table.control("Number of players").select_option("4 players"),
     ):
-        table.roll()
-        change()
-        expect(table.status).to_have_text("New game. Player 1 rolls first.")
+        table.act(change)
+        expect(table.status).to_contain_text("New game. Player 1 rolls first.")
         assert set(table.squares_in_words()) == {0}
     table.root.get_by_text("Share this set-up").click()
     address = "?board=classic&players=person,computer,computer,computer&finish=exact"
-    expect(table.control("Set-up")).to_have_value(re.compile(re.escape(address) + "$"))
+    expect(table.control("Set-up")).to_have_value(page.url)
+    assert page.url.endswith(address)
+
+    table.control("Set-up").fill("https://video.example/watch?v=abc")
+    table.button("Open").click()
+    expect(table.root.locator("details [role=alert]")).to_contain_text("That is no set-up.")
+    for _ in range(3):
+        table.act(table.undo_button.click)
+    assert table.squares() == squares
+    expect(table.control("Board")).to_have_value("empty")
 
 
-def test_records_chances_shading_and_luck(host, page, server):
+def test_a_real_dies_faces_wait_their_turn_and_a_slip_is_mended(play, page):
+    table = play("?board=classic&players=person,person,computer&switches=real-die")
+    table.hurry(0)  # The first token is on its way for as long as the rest takes.
+    table.root.locator(".snl-die").click()
+    for face in (4, 3, 5, 6):
+        table.button(f"I rolled {face}").click()
+    table.undo_button.click()
+    table.button("I rolled 2").dblclick()
+    expect(table.root.locator(".snl-waiting")).to_have_text("Next: 3, 5, 2")
+    table.hurry()
+    table.wait_for_step(7)
+    *people, computer = table.squares()
+    assert people == [14 + 5, 3 + 2]
+
+    table.act(table.undo_button.dblclick)
+    expect(table.status).to_have_text("Player 2’s 2 is taken back. Player 2 to roll.")
+    table.idle()
+    assert table.squares()[:2] == [19, 3]
+    table.enter(5)
+    table.wait_for_step(10)
+    assert table.squares() == [19, 8, computer]
+
+
+def test_with_reduced_motion_a_double_press_is_one_roll(play, page):
+    page.emulate_media(reduced_motion="reduce")
+    table = play("?board=empty&players=person,person,person,person")
+
+    def rolls():
+        expect(table.roll_button).to_have_attribute("aria-disabled", "false")
+        return sum(map(bool, table.squares_in_words()))
+
+    table.roll()
+    assert rolls() == 1
+    page.mouse.down(click_count=2)  # A slow double click's second half.
+    page.mouse.up(click_count=2)
+    table.act(lambda: page.keyboard.down("Enter"))
+    assert rolls() == 2
+    page.keyboard.down("Enter")  # It is still held, and repeats.
+    page.keyboard.up("Enter")
+    table.hurry(0)
+    table.act(lambda: page.keyboard.press("Space"))
+    page.keyboard.press("Space")
+    table.hurry()
+    table.idle()
+    assert rolls() == 3
+
+
+def test_every_control_is_on_a_full_screen(play, page):
+    table = play(
+        "?board=classic&players=person,person,person,person&finish=bounce&again_on=6"
+        "&switches=chances,shading,real-die"
+    )
+    expect(table.control("Bounce finish")).to_be_checked()
+    table.hurry()
+    table.enter(3, 4)
+    for width, height in [(1280, 720), (1920, 1080), (1024, 768)]:
+        page.set_viewport_size({"width": width, "height": height})
+        table.button("Full screen").click()
+        expect(table.button("Leave full screen")).to_be_visible()
+        panel = table.root.locator(".snl-panel").bounding_box()
+        assert panel["y"] >= 0 and panel["y"] + panel["height"] <= height
+        table.button("Leave full screen").click()
+
+
+def test_records_chances_shading_and_luck(play, page, server):
     page.emulate_media(reduced_motion="reduce")
     server.data.mkdir()
     (server.data / "records.json").write_text("{ torn")
-    table = host.play("?board=classic&players=person,person&finish=exact")
+    table = play("?board=classic&players=person,person&finish=exact")
     table.expect_alert("was damaged, so it was set aside")
     expect(table.record).to_have_text("Record: –")
     for switch in table.root.locator(".snl-switches input").all():
@@ -181,17 +234,17 @@ def test_records_chances_shading_and_luck(host, page, server):
     assert [*json.loads((server.data / "records.json").read_text())["records"].values()] == [7]
     table.button("Close, to see the board").click()
     expect(table.card).to_be_hidden()
+    table.act(table.undo_button.click)
+    expect(table.record).to_have_text("Record: –")
 
 
 @pytest.mark.parametrize(("dark", "width"), [(False, 1920), (True, 360)])
-def test_it_is_readable_by_everyone(host, page, dark, width):
-    page.emulate_media(reduced_motion="reduce")
-    table = host.play(
+def test_it_is_readable_by_everyone(play, page, dark, width):
+    page.emulate_media(reduced_motion="reduce", color_scheme="dark" if dark else "light")
+    table = play(
         "?board=custom&size=9&jumps=2-7,8-4&name=<img src=x onerror=alert(1)>&again_on=6&start=99"
         "&players=person,person,person,person&switches=chances,real-die"
     )
-    if dark:
-        host.set_dark()
     page.set_viewport_size({"width": width, "height": 2200})
     for summary in table.root.locator("summary").all():
         summary.click()
@@ -201,20 +254,13 @@ def test_it_is_readable_by_everyone(host, page, dark, width):
     expect(table.control("Board")).to_contain_text("<img src=x onerror=alert(1)>")
     assert table.root.locator("img").count() == 0
 
-    def check():
-        assert axe_violations(page, ".snl-play") == []
-        assert table.root.evaluate("root => root.scrollWidth <= root.clientWidth")
-        bodies = [body.bounding_box() for body in table.root.locator(".snl-piece text").all()]
-        for one, other in itertools.combinations(bodies, 2):  # No number lies over another.
-            apart = abs(one["x"] - other["x"]), abs(one["y"] - other["y"])
-            assert apart[0] >= one["width"] or apart[1] >= one["height"]
-
-    check()
+    table.check_it_is_readable()
     table.enter(3, 3, 3, 3)
     assert table.squares() == [3, 3, 3, 3]
-    check()
+    table.check_it_is_readable()
     table.enter(6)
     expect(table.card).to_contain_text("Of all 4-player games")
-    check()
-    paper = table.root.locator(".snl-layout").evaluate("e => getComputedStyle(e).backgroundColor")
-    assert (int(re.findall(r"\d+", paper)[0]) < 128) == dark
+    table.check_it_is_readable()
+    assert table.is_dark() == dark
+    if width == 360:
+        assert min(min(box["width"], box["height"]) for box in table.controls()) >= 44

@@ -3,18 +3,42 @@
 from pathlib import Path
 
 import nbformat
+import pytest
 from driving import expect
 from table import Table
 
 TOUR = Path(__file__).parents[2] / "notebooks" / "00-tour.ipynb"
 
 
-def test_the_tour_runs_and_its_token_moves(lab, page):
+@pytest.fixture
+def lab(shared_lab):
+    return shared_lab
+
+
+@pytest.fixture
+def page(lab):
+    page, errors = lab.page, []
+
+    def note(error):  # JupyterLab has errors of its own. A widget's script is served from a blob.
+        errors.extend([error] if "blob:" in (error.stack or "") else [])
+
+    page.on("pageerror", note)
+    page.emulate_media(reduced_motion="no-preference")
+    yield page
+    page.remove_listener("pageerror", note)
+    assert errors == []
+
+
+def test_the_tours_game_is_played(lab, page):
     cells = nbformat.read(TOUR, as_version=4).cells
     lab.open_copy(TOUR)
-    lab.run_all()
-    lab.show(next(i for i, c in enumerate(cells) if "outputs" in c and "snl.play(" in c.source))
+    code = [index for index, cell in enumerate(cells) if cell.cell_type == "code"]
+    game = next(index for index in code if "snl.play(" in cells[index].source)
+    for index in code[: code.index(game) + 1]:  # nbval runs the rest.
+        lab.run(index)
+    lab.show(game)
     table = Table(page)
+    table.hurry()
     assert table.squares()[0] == 0
     table.roll()
     expect(table.status).to_contain_text("Player 1 to roll")  # The computer has answered.
@@ -145,3 +169,26 @@ display(one, other)"""
     lab.python("setattr(one, '_on_new_game', lambda: 1 / 0)")
     one.button("New game").click()
     one.expect_alert("Something went wrong. ZeroDivisionError")
+
+
+def test_a_reload_keeps_the_game_and_it_is_readable_under_jupyterlabs_styles(lab, page):
+    page.emulate_media(reduced_motion="reduce")
+    page.set_viewport_size({"width": 1280, "height": 2200})
+    address = "?board=custom&size=9&players=person,person,person&switches=chances,real-die"
+    lab.open(f"import snl\nsnl.play({address!r})")
+    lab.run_all()
+    table = Table(page)
+    table.enter(3, 3, 3, 6)
+    expect(table.card).to_contain_text("Of all 3-player games")
+    table.check_it_is_readable()
+    assert not table.is_dark()
+
+    lab.reload()
+    table = Table(page)
+    table.act(table.undo_button.click)
+    assert table.squares() == [3, 3, 3]
+    lab.set_dark()
+    page.set_viewport_size({"width": 360, "height": 2200})
+    table.check_it_is_readable()
+    assert table.is_dark()
+    assert min(box["height"] for box in table.controls()) >= 44

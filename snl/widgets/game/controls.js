@@ -3,7 +3,7 @@
 
 import { facePicture } from "./die.js";
 import { html, setText } from "../shared.js";
-import { SHAPE_NAMES, token } from "./stage.js";
+import { SHAPE_NAMES, token } from "./board.js";
 
 const MOST_FACE_BUTTONS = 12;
 const SWITCH_LABELS = {
@@ -85,6 +85,7 @@ export function createSetup(ask) {
     { "aria-label": "Number of players" },
   );
   const exact = checkbox((on) => ask("exact", { on }));
+  const exactLabel = html("span");
   const house = html("p", { class: "snl-house" });
   const switches = Object.entries(SWITCH_LABELS).map(([name, label]) => {
     const box = checkbox((on) => ask("switch", { name, on }));
@@ -98,11 +99,11 @@ export function createSetup(ask) {
       { class: "snl-choices", role: "group", "aria-label": "Set-up. A change starts a new game" },
       board,
       count,
-      html("label", {}, exact, "Exact finish"),
+      html("label", {}, exact, exactLabel),
       html("button", { onclick: () => ask("new_game") }, "New game"),
     ),
-    house,
     html("div", { class: "snl-switches" }, switches.map(({ row }) => row)),
+    house,
   );
 
   function show(state, table) {
@@ -112,6 +113,7 @@ export function createSetup(ask) {
     board.value = table.board;
     count.value = state.players.length;
     exact.checked = table.exact;
+    setText(exactLabel, table.bounce ? "Bounce finish" : "Exact finish");
     house.hidden = !table.houseRules.length;
     setText(house, `House rules: ${table.houseRules.join(" ")}`);
     for (const { name, box } of switches) box.checked = state.switches.includes(name);
@@ -121,19 +123,19 @@ export function createSetup(ask) {
 }
 
 /** A button for each face of a real die, or a list if there are many. */
-export function createRealDie(roll) {
+export function createRealDie(enter) {
   const element = html("div", { class: "snl-real", role: "group", "aria-label": "A real die" });
   let shownFaces = "";
 
   function build(faces) {
     if (faces.length > MOST_FACE_BUTTONS) {
       const face = choice(faces.map((f) => [f, f]), () => {}, { "aria-label": "The face rolled" });
-      return [face, html("button", { onclick: () => roll(face.value) }, "Move by this face")];
+      return [face, html("button", { onclick: () => enter(face.value) }, "Move by this face")];
     }
     return faces.map((face) =>
       html(
         "button",
-        { class: "snl-pick", "aria-label": `I rolled ${face}`, onclick: () => roll(face) },
+        { class: "snl-pick", "aria-label": `I rolled ${face}`, onclick: () => enter(face) },
         facePicture(face, faces),
       ),
     );
@@ -168,18 +170,18 @@ export function createHelp() {
   return { element, show };
 }
 
-export function createSharing(ask, onPage) {
+export function createSharing({ ask, alert }) {
   const field = html("input", { type: "text", "aria-label": "Set-up", spellcheck: "false" });
   const outcome = html("span", { "aria-live": "polite" });
   const open = () => ask("open", { address: field.value });
-  const hint = onPage
-    ? "This page’s address holds the board, the players and the rules. "
-    : "This holds the board, the players and the rules. ";
+  const hint =
+    "This holds the board, the players and the rules. " +
+    "To reopen it, paste it here and press Open, or give it to snl.play.";
   const element = html(
     "details",
     {},
     html("summary", {}, "Share this set-up"),
-    html("p", {}, `${hint}To reopen it, paste it here and press Open, or give it to snl.play.`),
+    html("p", {}, hint),
     html(
       "div",
       { class: "snl-sharing" },
@@ -188,10 +190,11 @@ export function createSharing(ask, onPage) {
       html("button", { onclick: open }, "Open"),
       outcome,
     ),
+    alert,
   );
   let address = "";
 
-  field.addEventListener("keydown", (event) => event.key === "Enter" && !event.shiftKey && open());
+  field.addEventListener("keydown", (event) => event.key === "Enter" && open());
 
   async function copy() {
     field.value = address;

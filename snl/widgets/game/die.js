@@ -1,7 +1,7 @@
 // The die: a cube that tumbles and comes to rest on the face that Python rolled.
 
 import { html, svg } from "../shared.js";
-import { perform } from "./stage.js";
+import { perform } from "./board.js";
 
 const TUMBLE_MS = 620;
 const PIPS = [[], [4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]];

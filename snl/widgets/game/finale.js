@@ -1,7 +1,7 @@
 // A win: confetti, and a card that says how lucky the game was.
 
 import { html, setText, svg } from "../shared.js";
-import { token } from "./stage.js";
+import { token } from "./board.js";
 
 const CONFETTI = 70;
 const CROSS = "M1 1 9 9M9 1 1 9";

@@ -4,8 +4,10 @@ from snl.engine.game import Game
 from snl.engine.moves import Move
 from snl.engine.rules import Rules
 from snl.engine.values import counted, listed
+from snl.widgets.game.match import Match
 
 MOST_JUMPS_TOLD = 4
+KEPT = "The last game is kept: Undo brings it back."
 STUCK = "Nobody can win now: no token has a way left to the last square."
 
 
@@ -74,15 +76,32 @@ def house_rules(rules: Rules) -> list[str]:
     return [line for line in rules.describe().splitlines() if line not in shown]
 
 
-def record_news(rolls: int, before: int | None) -> str:
+def taken_back(move: Move, no_record: str) -> str:
+    """What Undo did, and what it cost."""
+    cost = " This game can set no record." if no_record else ""
+    return f"Player {move.player + 1}’s {move.face} is taken back.{cost}"
+
+
+def undo_hint(move: Move | None) -> str:
+    """What Undo will do."""
+    if move:
+        return f"Take back Player {move.player + 1}’s {move.face}"
+    return "Bring back the last game"
+
+
+def record_news(game: Match) -> str:
     """How a person's win compares with the record that stood before it."""
-    if before is None:
+    if game.no_record and game.winner is not None and game.is_person(game.winner):
+        return f"This game sets no record: {game.no_record}."
+    if game.submitted is None:
+        return ""
+    if game.beaten is None:
         return "That is the first record here."
-    if rolls < before:
-        return f"A new record! The old one was {counted(before, 'roll')}."
-    if rolls == before:
+    if game.submitted < game.beaten:
+        return f"A new record! The old one was {counted(game.beaten, 'roll')}."
+    if game.submitted == game.beaten:
         return "That equals the record."
-    return f"The record is still {counted(before, 'roll')}."
+    return f"The record is still {counted(game.beaten, 'roll')}."
 
 
 def _place(square: int) -> str:

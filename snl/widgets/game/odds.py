@@ -1,16 +1,14 @@
 """What the solver has to say about a game in play: chances, traps and luck."""
 
 import math
-from functools import lru_cache
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from snl.display import percent
-from snl.engine.board import Board
 from snl.engine.game import Game
-from snl.engine.moves import apply_rules
-from snl.engine.rules import Rules
+from snl.engine.moves import path_from
 from snl.engine.values import counted
 
 if TYPE_CHECKING:
@@ -27,9 +25,17 @@ class Odds:
     def __init__(self, game: Game) -> None:
         self.game = game
 
-    @property
+    def follow(self, game: Game) -> None:
+        """Turn to another game. On the same board and rules, nothing is solved again."""
+        if (game.board, game.rules) != (self.game.board, self.game.rules):
+            vars(self).pop("_solution", None)
+        self.game = game
+
+    @cached_property
     def _solution(self) -> "Solution":
-        return _solved(self.game.board, self.game.rules)
+        from snl.solving.solution import solve  # The first picture need not wait for SciPy.
+
+        return solve(self.game.board, self.game.rules)
 
     def chances(self) -> list[dict[str, Any]]:
         """Each seat's chance of winning."""
@@ -39,10 +45,7 @@ class Odds:
         """The expected turns left after landing on each square: from its end, if it has a jump."""
         board, rules = self.game.board, self.game.rules
         left = self._solution.remaining().tolist()
-        # A roll of 1 from the square before lets the rules themselves say where a landing leads.
-        landing = Rules(chain_jumps=rules.chain_jumps)
-        ends = (apply_rules(board, landing, s, 1, 0, s)[2] for s in range(board.size))
-        return {square: left[end] for square, end in enumerate(ends, 1)}
+        return {s: left[path_from(board, rules, s)[-1]] for s in range(1, board.size + 1)}
 
     def trapped(self) -> list[bool]:
         """For each seat, whether its token can never finish."""
@@ -77,10 +80,3 @@ class Odds:
 
 def _share(chance: float) -> str:
     return percent(chance) if chance else "none"
-
-
-@lru_cache(maxsize=4)
-def _solved(board: Board, rules: Rules) -> "Solution":
-    from snl.solving.solution import solve  # The first picture need not wait for SciPy.
-
-    return solve(board, rules)

@@ -1,35 +1,42 @@
-"""The game alone in a browser: a one-cell notebook, served by Voilà to this machine only."""
+"""The game alone in a browser, served to this machine only.
 
+The page is three fixed files. Its script then opens a WebSocket, and only that starts a game.
+"""
+
+import asyncio
 import errno
 import json
-import logging
-import os
 import socket
-import tempfile
 import threading
 import webbrowser
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
-import zmq
-from jupyter_client.kernelspec import KernelSpecManager
-from tornado.web import RequestHandler
-from traitlets.config import Config
-from voila.app import Voila
+from tornado.httpserver import HTTPServer
+from tornado.web import Application, HTTPError, RequestHandler
+from tornado.websocket import WebSocketClosedError, WebSocketHandler
 
 from snl.engine.board import Board
 from snl.engine.rules import Rules
 from snl.engine.values import whole
-from snl.files.records import records_path
-from snl.widgets.game.setups import LONGEST_ADDRESS, PLAYERS, Setup
+from snl.widgets.base import script
+from snl.widgets.game.page_game import LONGEST_ADDRESS, PageGame
+from snl.widgets.game.playable import STYLES
+from snl.widgets.game.setups import PLAYERS, Setup
 
 HOST = "127.0.0.1"
+HOST_NAMES = (HOST, "localhost", "[::1]")
 USUAL_PORTS = range(8866, 8886)
-CELL = "from snl.widgets.game.page_game import PageGame\nPageGame({default!r})"
+MAX_OPEN_GAMES = 40
+FULL = f"{MAX_OPEN_GAMES} games are open, the most that snl play allows. Close one to start this."
+TRY_AGAIN_LATER = 1013  # a WebSocket's closing code
 
-# The browser itself then refuses whatever is not this server's.
+# The browser itself then loads nothing from elsewhere, and lets no other site frame the page.
 POLICY = (
-    "default-src 'self' 'unsafe-inline' 'unsafe-eval' blob: data: ws://{0}:{1} ws://localhost:{1}"
+    "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src data:; frame-ancestors 'self'"
 )
 
 
@@ -46,87 +53,92 @@ def serve(
     With no `port` the first free one from 8866 is taken; with 0, any free one.
     """
     address = Setup.of(board, rules, players).address()
-    port = _free_port(port)
-    link = f"http://{HOST}:{port}/{address if len(address) <= LONGEST_ADDRESS else ''}"
-    if os.environ.get("SNL_DATA_DIR"):  # If it is relative, kernels would start somewhere else.
-        os.environ["SNL_DATA_DIR"] = str(records_path().parent)
 
-    class Server(Voila):  # type: ignore[misc]
-        def setup_template_dirs(self) -> None:
-            super().setup_template_dirs()
-            self.template_paths.insert(0, str(Path(__file__).with_name("template")))
+    async def run(listener: socket.socket) -> None:
+        HTTPServer(application(address)).add_socket(listener)
+        query = address if len(address) <= LONGEST_ADDRESS else ""
+        link = f"http://{HOST}:{listener.getsockname()[1]}/{query}"
+        print(f"Play at {link}\nPress Ctrl+C to stop.", flush=True)
+        if open_browser:
+            threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
+        await asyncio.Event().wait()
 
-        def launch_browser(self) -> None:  # Voilà calls this once it is listening.
-            print(f"Play at {link}\nPress Ctrl+C to stop.", flush=True)
-            if open_browser:
-                threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
-
-    with tempfile.TemporaryDirectory(prefix="snl-", ignore_cleanup_errors=True) as folder:
-        notebook = Path(folder, "game.ipynb")
-        notebook.write_text(_notebook(address), encoding="utf-8")
-        server = Server(config=_settings(port), config_file_paths=[])
-        server.initialize([str(notebook)])
-        server.voila_configuration.prelaunch_hook = _let_the_page_end_its_kernel
-        server.start()
+    with _listen(port) as listener, suppress(KeyboardInterrupt):
+        listener.setblocking(False)
+        asyncio.run(run(listener))
 
 
-class _ThisPython(KernelSpecManager):
-    """Knows only the running Python: an installed kernel called python3 may not have snl."""
-
-    def _kernel_dirs_default(self) -> list[str]:
-        return []
-
-
-def _let_the_page_end_its_kernel(request: RequestHandler, **_: object) -> None:
-    """A page that closes asks for that, but is refused without the cookie that this sets."""
-    request.xsrf_token  # noqa: B018
-
-
-def _settings(port: int) -> Config:
-    headers = {"Content-Security-Policy": POLICY.format(HOST, port)}
-    return Config(
-        Voila={
-            "ip": HOST,
-            "port": port,
-            "port_retries": 0,
-            "open_browser": True,
-            "log_level": logging.ERROR,
-            "tornado_settings": {
-                "allow_remote_access": False,
-                "headers": headers,
-                "ws_ping_interval": 0,  # No network lies between, so there is none to keep awake.
-            },
-        },
-        VoilaConfiguration={
-            "allow_template_override": "NO",
-            "kernel_spec_manager_class": _ThisPython,
-            "show_tracebacks": True,
-        },
-        KernelManager={"transport_encryption": "auto" if zmq.has("curve") else "disabled"},
-        # Each visit starts a kernel. This ends those whose page has gone without saying so.
-        MappingKernelManager={"cull_idle_timeout": 300, "cull_interval": 60},
+def application(default: str) -> Application:
+    """The page and its socket. An address with no set-up stands for `default`."""
+    page = Path(__file__).with_name("page.html").read_text(encoding="utf-8")
+    return Application(
+        [
+            ("/", _File, {"kind": "html", "text": page}),
+            (r"/game\.css", _File, {"kind": "css", "text": STYLES}),
+            (r"/game\.js", _File, {"kind": "javascript", "text": script("game/page.js")}),
+            ("/socket", _GameSocket, {"default": default, "open_games": set()}),
+        ],
+        log_function=lambda _: None,
     )
 
 
-def _notebook(address: str) -> str:
-    source = CELL.format(default=address)
-    cell = {"cell_type": "code", "id": "game", "metadata": {}, "source": source}
-    kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
-    return json.dumps(
-        {
-            "cells": [cell | {"execution_count": None, "outputs": []}],
-            "metadata": {"kernelspec": kernel, "title": "Snakes and Ladders"},
-            "nbformat": 4,
-            "nbformat_minor": 5,
-        }
-    )
+class _Local(RequestHandler):
+    def prepare(self) -> None:
+        # Another site could point a name of its own at this machine, and so pass for this one.
+        if self.request.host_name not in HOST_NAMES:
+            raise HTTPError(403)
 
 
-def _free_port(wanted: int | None) -> int:
+class _File(_Local):
+    def initialize(self, kind: str, text: str) -> None:
+        self.kind, self.text = kind, text
+
+    def get(self) -> None:
+        self.set_header("Content-Type", f"text/{self.kind}; charset=utf-8")
+        self.set_header("Content-Security-Policy", POLICY)
+        self.set_header("X-Frame-Options", "SAMEORIGIN")
+        self.set_header("Cache-Control", "no-cache")
+        self.write(self.text)
+
+
+class _GameSocket(_Local, WebSocketHandler):
+    """One tab's game. Tornado refuses a socket that another site's page opens."""
+
+    def initialize(self, default: str, open_games: set[RequestHandler]) -> None:
+        self.default, self.open_games = default, open_games
+        self.game: PageGame | None = None
+        self.loop = asyncio.get_running_loop()
+        self.worker = ThreadPoolExecutor(1)  # so that a slow solve holds up no other tab
+
+    async def on_message(self, message: str | bytes) -> None:
+        if not self.game and len(self.open_games) >= MAX_OPEN_GAMES:
+            return self.close(TRY_AGAIN_LATER, FULL)
+        self.open_games.add(self)
+        self.set_nodelay(True)
+        await self.loop.run_in_executor(self.worker, self.hear, json.loads(message))
+
+    def hear(self, request: dict[str, Any]) -> None:
+        if self.game:
+            self.game.hear(request)
+        else:
+            self.game = PageGame(request["query"], self.default, request["memory"], self.post)
+
+    def post(self, message: str) -> None:
+        self.loop.call_soon_threadsafe(self.write_if_open, message)
+
+    def write_if_open(self, message: str) -> None:
+        with suppress(WebSocketClosedError):  # The tab may close at any moment.
+            self.write_message(message).add_done_callback(asyncio.Future.exception)
+
+    def on_close(self) -> None:
+        self.open_games.discard(self)
+        self.worker.shutdown(wait=False)
+
+
+def _listen(wanted: int | None) -> socket.socket:
     for port in [*USUAL_PORTS, 0] if wanted is None else [whole(wanted, "port", 0, 65_535)]:
         try:
-            with socket.create_server((HOST, port)) as trial:
-                return int(trial.getsockname()[1])
+            return socket.create_server((HOST, port))
         except OSError as error:
             why = "it is in use" if error.errno == errno.EADDRINUSE else error.strerror
     raise ValueError(f"The game cannot be served on port {port}: {why}. Choose another port.")

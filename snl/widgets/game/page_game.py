@@ -1,34 +1,65 @@
-"""The game as the page's kernel runs it. `page.py` is the server around it."""
+"""The game on a page of its own. `page.py` is the server around it, and `page.js` the other end."""
 
-import os
+import json
+from collections.abc import Callable
 from typing import Any
 
-from snl.engine.game import Game
-from snl.widgets.game import staging
+from snl.widgets.game.match import Match
 from snl.widgets.game.playable import Playable
-from snl.widgets.game.setups import read_address
+from snl.widgets.game.setups import Setup, read_address
+
+MEMORY_VERSION = 1
+LONGEST_ADDRESS = 30_000  # well within the 64 kB that servers allow a request's headers
 
 
 class PageGame(Playable):
-    """The game on a page of its own. Its set-up is the page's address, or else `default`."""
+    """A game whose one view is at the end of `post`, and not of a Jupyter kernel.
 
-    def __init__(self, default: str) -> None:
-        setup, notices = read_address(os.environ.get("QUERY_STRING", ""), default)
-        super().__init__(setup, notices)
-        self._page = True
+    It lasts as long as its connection. So each change goes out with a memory of the games so far,
+    which the tab keeps, and hands to a new PageGame after a reload, Back or a restart.
+    """
 
-    def _still(self) -> None:
-        """Nothing: a page is never saved, and Matplotlib would slow its start."""
+    def __init__(
+        self, query: str, default: str, memory: str | None, post: Callable[[str], object]
+    ) -> None:
+        self._post, self._is_ready = post, False
+        super().__init__(*read_address(query, default))
+        self.close()  # ipywidgets would hold on to it for ever, for a kernel that is not there.
+        try:
+            if memory:
+                self._recall(json.loads(memory))
+        except (ValueError, TypeError, LookupError):
+            self._notices.append("This tab’s last game could not be read, so a new one has begun.")
+        self._is_ready = True
+        self._show(table=True)
 
-    def _on_resume(self, step: int, faces: list[str]) -> None:
-        """Replay a game after a reload, which starts a new kernel."""
-        if step == self._step and not self._game.history:
-            for face in faces:
-                move = Game.roll(self._game, int(face))  # Unreported: its win is on record already.
-                self._journey = staging.journey(self._grid, move, thrown=False)
-            self._step += 2  # Not the next step, so the last move is not animated again.
-            self._work_out()
-            self._show()
+    def hear(self, request: dict[str, Any]) -> None:
+        """Do what the view asks, and reply."""
+        problem = self._answer(request["action"], **request["details"])
+        self._post(json.dumps({"answers": request["id"], "problem": problem}))
 
-    def _describe_state(self) -> dict[str, Any]:
-        return super()._describe_state() | {"faces": [str(m.face) for m in self._game.history]}
+    def _show(self, table: bool = False) -> None:
+        if self._is_ready:
+            traits = {"_table": self._describe_table()} if table else {}
+            traits["_state"] = self._describe_state()
+            fits = len(traits["_state"]["address"]) <= LONGEST_ADDRESS
+            self._post(json.dumps({"traits": traits, "fits": fits, "memory": self._memory()}))
+
+    def _memory(self) -> str:
+        return json.dumps(
+            {
+                "version": MEMORY_VERSION,
+                "games": [game.remembered() for game in (*self._earlier, self._game)],
+                "custom": self._custom and Setup.of(self._custom).address(),
+                "exact_finish": self._exact_finish,
+            }
+        )
+
+    def _recall(self, memory: dict[str, Any]) -> None:
+        if memory["version"] != MEMORY_VERSION:
+            raise ValueError("It is another version's.")
+        *earlier, game = map(Match.recalled, memory["games"])
+        self._custom = memory["custom"] and read_address(memory["custom"])[0].board
+        self._exact_finish = memory["exact_finish"]
+        self._earlier.extend(earlier)
+        self._switch_to(game)

@@ -9,13 +9,17 @@ import {
 } from "./controls.js";
 import { createDie } from "./die.js";
 import { createFinale } from "./finale.js";
-import { connect, html, keepKeys, prefersStillness, setText } from "../shared.js";
-import { createStage, perform } from "./stage.js";
+import { connect, html, keepKeys, prefersStillness, setText, svg } from "../shared.js";
+import { createBoard, perform } from "./board.js";
 
 const PAUSE_MS = 650; // before a computer rolls
 const STILL_PAUSE_MS = 1400; // With no animation, the pause is the only time to read the move.
+const REST_MS = 500;
 const ASK_AGAIN_MS = 2000;
-const PAGE_SILENCE = "The game is not answering. Check that snl play is running, then reload.";
+const ARROW = { d: "M6 1 1.5 5.5 6 10M2 5.5h11a4.5 4.5 0 0 1 0 9H9" };
+
+const seatInView = (state) => state.move?.seat ?? state.turn ?? 0;
+const allow = (button, on) => button.setAttribute("aria-disabled", !on); // `disabled` drops focus.
 
 function ignoreAbort(error) {
   if (error.name !== "AbortError") throw error;
@@ -45,76 +49,63 @@ function fullScreenButton(root, signal) {
   return button;
 }
 
-/** Keep the page's address in step with the set-up, and return it in full. */
-function followAddress({ address, tooLong }) {
-  const theme = new URLSearchParams(location.search).get("theme");
-  const parts = [!tooLong && address.slice(1), theme && `theme=${encodeURIComponent(theme)}`];
-  const query = `?${parts.filter(Boolean).join("&")}`;
-  if (location.search !== query) history.replaceState(history.state, "", query);
-  return tooLong ? address : location.origin + location.pathname + address;
-}
-
-/** A reloaded page has a new kernel, so the tab keeps the faces rolled for Python to replay. */
-async function surviveReload(latest, link, signal) {
-  const keep = () => {
-    const { address, faces } = latest();
-    sessionStorage.setItem("snl-game", JSON.stringify({ address, faces }));
+/** A double click, or a key that is held down, presses a button once. */
+function pressOnce(root) {
+  const swallow = (event) => {
+    if (!event.target.closest("button, .snl-die")) return;
+    event.preventDefault();
+    event.stopPropagation();
   };
-  try {
-    const kept = JSON.parse(sessionStorage.getItem("snl-game"));
-    const reloaded = performance.getEntriesByType("navigation")[0]?.type === "reload";
-    if (reloaded && kept?.address === latest().address && kept.faces.length) {
-      await link.ask("resume", { step: latest().step, faces: kept.faces });
-    }
-    addEventListener("pagehide", keep, { signal });
-  } catch {
-    // The browser allows no storage, so a reload starts a new game.
-  }
+  root.addEventListener("click", (e) => e.detail > 1 && swallow(e), true);
+  root.addEventListener("keydown", (e) => e.repeat && e.key === "Enter" && swallow(e), true);
 }
 
-function render({ model, el }) {
+/** Show a game in `el`. `silence` is what to say if Python does not answer. */
+export function showGame({ model, el }, silence) {
   const life = new AbortController();
   const latest = () => model.get("_state");
-  const onPage = model.get("_page");
-  const link = connect(model, onPage ? PAGE_SILENCE : undefined);
-  // Whatever Python answers, a refusal too, the controls then show what is really so.
-  const ask = (action, details) => link.ask(action, details).then(showControls);
+  const link = connect(model, silence);
+  const sharingLink = connect(model, silence); // Its problems show beside its own field.
 
   let table = null;
   let step = null; // the step on show, or on its way
   let motion = null; // aborts the move that is being animated
   let pause = null; // aborts a computer's pause
-  let asked = { step: null, at: 0 };
+  let asked = null; // a person's last request, until it is answered
+  let entered = []; // a real die's faces that wait for their turns
   let previous = null; // the last state heard of
   let spoken = "";
 
-  const stage = createStage();
+  const board = createBoard();
   const die = createDie();
   const finale = createFinale(playAgain, focusRoll);
   const players = createPlayers(ask);
   const setup = createSetup(ask);
-  const realDie = createRealDie(roll);
+  const realDie = createRealDie(enter);
   const help = createHelp();
-  const sharing = createSharing(ask, onPage);
-  const rollButton = html("button", { class: "snl-roll", onclick: () => roll() }, "Roll the die");
+  const sharing = createSharing(sharingLink);
+  const rollButton = html("button", { class: "snl-roll", onclick: roll }, "Roll the die");
+  const arrow = svg("svg", { viewBox: "0 0 19 16", "aria-hidden": "true" }, svg("path", ARROW));
+  const undoButton = html("button", { class: "snl-undo", onclick: undo }, arrow, "Undo");
   const status = html("p", { class: "snl-status", role: "status" });
   const earlier = html("p", { class: "snl-earlier" });
+  const waiting = html("p", { class: "snl-waiting", "aria-live": "polite" });
   const record = html("b");
   const notices = html("div", { class: "snl-alert", role: "alert" });
   const root = html("div", { class: "snl snl-play", lang: "en" });
+  const spare = html("div", { class: "snl-spare" }, earlier);
   const layout = html(
     "div",
     { class: "snl-layout", role: "group", "aria-label": "Snakes and Ladders" },
-    onPage && html("h1", { class: "snl-unseen" }, "Snakes and Ladders"),
-    html("div", { class: "snl-stage" }, stage.element, finale.element),
+    html("div", { class: "snl-stage" }, board.element, finale.element),
     html(
       "div",
       { class: "snl-panel" },
-      html("div", { class: "snl-throw" }, die.element, rollButton),
+      html("div", { class: "snl-throw" }, die.element, rollButton, undoButton),
       realDie.element,
       link.alert,
       notices,
-      html("div", { class: "snl-story" }, status, html("div", { class: "snl-spare" }, earlier)),
+      html("div", { class: "snl-story" }, status, spare, waiting),
       players.element,
       html(
         "div",
@@ -127,19 +118,38 @@ function render({ model, el }) {
     html("div", { class: "snl-more" }, help.element, sharing.element),
   );
   const inSight = watchSight(root, sightChanged, life.signal);
-  die.element.addEventListener("click", () => rollButton.click());
+  // Beside a real die's faces, a click on the picture is a slip.
+  die.element.addEventListener("click", () => realDie.element.hidden && roll());
 
   const whoRolls = () => (motion ? null : latest().players[latest().turn]?.kind);
+  // Python drops a repeated roll. One is let through now and then, in case the first was lost.
+  const isRepeat = () => asked?.action === "roll" && performance.now() - asked.at < ASK_AGAIN_MS;
 
-  function roll(face = null) {
-    // Python drops repeats. They are let through now and then, in case the first was lost.
-    const repeat = asked.step === step && performance.now() - asked.at < ASK_AGAIN_MS;
-    if (whoRolls() !== "person" || repeat) return;
-    asked = { step, at: performance.now() };
+  async function ask(action, details) {
+    const own = (asked = { action, at: performance.now(), facesAhead: entered.length });
+    await link.ask(action, details);
+    if (asked === own) asked = null;
+    rollButton.classList.remove("snl-pressed");
+    showControls(); // Whatever Python answers, a refusal too, they then show what is really so.
+    cue();
+  }
+
+  function roll() {
+    if (whoRolls() !== "person" || entered.length || isRepeat()) return;
     rollButton.classList.add("snl-pressed");
-    if (face === null && !prefersStillness()) die.rattle();
-    const answered = link.ask("roll", { step, by: "person", face });
-    answered.then(() => rollButton.classList.remove("snl-pressed"));
+    if (!prefersStillness()) die.rattle();
+    ask("roll", { step, by: "person" });
+  }
+
+  function enter(face) {
+    entered.push(face);
+    cue();
+  }
+
+  function undo() {
+    if (entered.length) entered.pop();
+    else if ((latest().undo || asked) && asked?.action !== "undo") ask("undo");
+    cue();
   }
 
   /** For buttons that go away when they are pressed. */
@@ -154,11 +164,20 @@ function render({ model, el }) {
 
   /** Let whoever is next roll: a person by the buttons, a computer after its pause. */
   function cue() {
-    for (const button of [rollButton, ...realDie.element.querySelectorAll("button")]) {
-      button.setAttribute("aria-disabled", whoRolls() !== "person"); // `disabled` drops the focus.
+    const { turn, players, undo } = latest();
+    const peoplePlay = turn !== null && players.some(({ kind }) => kind === "person");
+    if (!peoplePlay) entered = [];
+    if (entered.length && whoRolls() === "person" && !asked) {
+      ask("roll", { step, by: "person", face: entered.shift() });
     }
+    setText(waiting, entered.length ? `Next: ${entered.join(", ")}` : "");
+    undoButton.title = entered.length ? `Take back the ${entered.at(-1)}` : (undo ?? "");
+    allow(undoButton, undoButton.title);
+    allow(rollButton, whoRolls() === "person");
+    for (const button of realDie.element.querySelectorAll("button")) allow(button, peoplePlay);
+
     pause?.abort();
-    if (whoRolls() !== "computer" || !inSight()) return;
+    if (whoRolls() !== "computer" || asked || !inSight()) return;
     pause = new AbortController();
     perform(root, null, prefersStillness() ? STILL_PAUSE_MS : PAUSE_MS, pause.signal)
       .then(() => link.ask("roll", { step, by: "computer" }, { quiet: true }))
@@ -166,7 +185,7 @@ function render({ model, el }) {
   }
 
   function sightChanged() {
-    if (!motion) stage.look(latest().move?.seat ?? 0, "instant");
+    if (!motion) board.look(seatInView(latest()), "instant");
     cue();
   }
 
@@ -175,18 +194,18 @@ function render({ model, el }) {
     setup.show(state, table);
     players.showKinds(state);
     realDie.show(state, table);
-    sharing.show(onPage ? followAddress(state) : state.address);
+    sharing.show((model.get("site") ?? "") + state.address);
   }
 
   /** Show a state at rest. */
   function settle(state, ease = false) {
     const [last, before = ""] = state.told;
-    stage.place(state, ease);
-    die.show(state.move?.face ?? null, table.faces);
+    board.place(state, ease);
+    die.show(state.face, table.faces);
     players.show(state, table.colours);
     finale.show(state, table.colours);
     layout.style.setProperty("--snl-player", table.colours[state.turn ?? state.winner ?? 0]);
-    if (root.dataset.step !== `${state.step}`) stage.look(state.move?.seat ?? 0, "instant");
+    if (root.dataset.step !== `${state.step}`) board.look(seatInView(state), "instant");
     if (spoken !== state.step + state.next) {
       status.replaceChildren(last ? `${last} ` : "", html("b", {}, state.next));
     }
@@ -197,54 +216,65 @@ function render({ model, el }) {
     root.dataset.step = state.step;
   }
 
-  async function animate({ move, winner }) {
+  async function animate(state) {
     const { signal } = (motion = new AbortController());
-    stage.look(move.seat);
-    die.show(move.face, table.faces);
-    if (move.thrown) await die.tumble(step, signal);
-    await stage.travel(move, signal);
+    if (prefersStillness()) {
+      settle(state);
+      // The button rests all the same, or two quick presses would play two people's turns.
+      if (state.move.thrown) await perform(root, null, REST_MS, signal);
+    } else {
+      board.look(state.move.seat);
+      die.show(state.face, table.faces);
+      if (state.move.thrown) await die.tumble(step, signal);
+      await board.travel(state.move, signal);
+    }
     motion = null;
-    settle(latest(), true);
-    if (winner !== null) finale.celebrate(table.colours);
+    settle(latest(), !prefersStillness());
+    if (state.winner !== null && !prefersStillness()) finale.celebrate(table.colours);
     cue();
   }
 
   function update() {
     const state = latest();
-    if (table !== model.get("_table")) {
+    const sameTable = table === model.get("_table");
+    if (!sameTable) {
       table = model.get("_table");
-      layout.style.setProperty("--snl-shape", stage.setTable(table));
+      layout.style.setProperty("--snl-shape", board.setTable(table));
       help.show(table);
     }
-    if (state.step !== step) {
+    const moved = state.step !== step;
+    if (moved) {
       const follows = state.move && previous?.step === state.step - 1;
-      if (motion) settle(previous); // Another view, or a cell, is quicker than this animation.
+      if (motion) settle(previous); // Undo, another view or a cell is quicker than this animation.
       motion?.abort();
       motion = null;
       step = state.step;
-      if (follows && inSight() && !prefersStillness()) animate(state).catch(ignoreAbort);
+      // After a new game or an undo, the faces entered before it are for another position.
+      if (!state.move) entered.splice(0, asked?.facesAhead ?? Infinity);
+      asked = null;
+      if (follows && inSight()) animate(state).catch(ignoreAbort);
     }
     previous = state;
-    if (!motion) settle(state);
+    if (!motion || prefersStillness()) settle(state, moved && sameTable && !prefersStillness());
     showControls();
     cue();
   }
 
-  root.classList.toggle("snl-page", onPage);
   root.append(layout);
   el.append(root);
   keepKeys(root);
+  pressOnce(root);
   model.on("change:_state", update);
   model.on("change:_table", update);
   update();
-  if (onPage) surviveReload(latest, link, life.signal);
 
   return () => {
     for (const controller of [life, motion, pause]) controller?.abort();
     model.off("change:_state", update);
     model.off("change:_table", update);
     link.close();
+    sharingLink.close();
   };
 }
 
-export default { render };
+export default { render: (view) => showGame(view) };

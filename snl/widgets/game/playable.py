@@ -1,11 +1,12 @@
 """The playable board. Python owns the game: a view only shows it, and asks for rolls."""
 
-from collections.abc import Callable, Iterable
+from collections import deque
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from traitlets import Bool, Dict
+from traitlets import Dict
 
 from snl.engine.board import Board, headline
 from snl.engine.game import Game
@@ -18,16 +19,21 @@ from snl.pictures.colours import COLOUR
 from snl.pictures.drawing import Drawing, draw
 from snl.pictures.grid import Grid
 from snl.widgets.base import Widget, script, styles
-from snl.widgets.game import narration, odds, staging
+from snl.widgets.game import narration, token_layout
+from snl.widgets.game.match import Match
+from snl.widgets.game.odds import Odds
 from snl.widgets.game.setups import (
     CUSTOM,
-    LONGEST_ADDRESS,
     MAX_PLAYERS,
     PLAYERS,
     SWITCHES,
     Setup,
     read_address,
+    read_pasted,
 )
+
+MOST_EARLIER_GAMES = 50  # that Undo can bring back
+STYLES = styles("game/playable.css", "game/board.css")
 
 
 def play(
@@ -56,46 +62,36 @@ def play(
     return Playable(*read_address(board), rng=rng)
 
 
-class _ShownGame(Game):
-    """A game that reports each roll, so that one made from a cell is shown too."""
-
-    on_roll: Callable[[Move, bool], None] | None = None
-
-    def roll(self, face: int | None = None) -> Move:
-        move = super().roll(face)
-        if self.on_roll:
-            self.on_roll(move, face is None)
-        return move
-
-    def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"on_roll": None}  # A copy is on nobody's screen.
-
-
 class Playable(Widget):
     """What `play` returns."""
 
     _esm = script("game/playable.js")
-    _css = styles("game/playable.css", "game/stage.css")
+    _css = STYLES
 
     _table = Dict().tag(sync=True)  # what changes with the board or the rules
     _state = Dict().tag(sync=True)  # what changes with a roll
-    _page = Bool(False).tag(sync=True)  # whether the game has a page, and its address, to itself
-
-    _setup: Setup
-    _game: _ShownGame
 
     def __init__(self, setup: Setup, notices: Iterable[str] = (), *, rng: Seed = None) -> None:
         self._rng = None if rng is None else generator(rng)
         super().__init__()
         self._records = Records()
-        self._step = 0  # counts rolls and new games. A request from an earlier step is stale.
+        self._step = 0  # counts changes of position. A roll asked for at an earlier one is stale.
+        self._earlier: deque[Match] = deque(maxlen=MOST_EARLIER_GAMES)
+        # The controls cannot make these, so they go on offering them once another is chosen.
         self._custom: Board | None = None
-        self._open(setup, notices)
+        self._exact_finish = "exact"
+        self._game = Match(setup, self._rng)
+        self._odds = Odds(self._game)
+        self._switch_to(self._game, notices)
 
     @property
     def game(self) -> Game:
         """The game on show. Each new game is a new object."""
         return self._game
+
+    @property
+    def _setup(self) -> Setup:
+        return self._game.setup
 
     def _still(self) -> Drawing | None:
         return draw(self._setup.board)
@@ -110,7 +106,15 @@ class Playable(Widget):
         """Roll, unless the request is stale: a second view's, or one of many fast clicks."""
         game = self._game
         if step == self._step and game.winner is None and by == self._setup.players[game.player]:
-            game.roll(None if face is None else int(face))
+            self._moved(game.play(None if face is None else int(face)))
+
+    def _on_undo(self) -> None:
+        """Take back a person's last roll or, before the first, the change that began this game."""
+        game = self._game
+        if game.last_persons_move():
+            self._moved(remark=narration.taken_back(game.take_back(), game.no_record))
+        elif self._earlier:
+            self._switch_to(self._earlier.pop(), remark="The last game is back.")
 
     def _on_new_game(self) -> None:
         self._start(self._setup)
@@ -120,7 +124,7 @@ class Playable(Widget):
         self._start(replace(self._setup, board=Setup.of(board, self._setup.rules).board))
 
     def _on_exact(self, on: bool) -> None:
-        rules = replace(self._setup.rules, finish="exact" if on else self._other_finish)
+        rules = replace(self._setup.rules, finish=self._exact_finish if on else "overshoot")
         self._start(replace(self._setup, rules=rules))
 
     def _on_count(self, count: int) -> None:
@@ -132,62 +136,64 @@ class Playable(Widget):
         players = [*self._setup.players]
         one_of(kind, "a player", PLAYERS)
         players[whole(seat, "seat", 0, len(players) - 1)] = kind
-        self._setup = replace(self._setup, players=tuple(players))
+        self._game.setup = replace(self._setup, players=tuple(players))
         self._show()
 
     def _on_switch(self, name: str, on: bool) -> None:
         one_of(name, "a switch", SWITCHES)
         switches = self._setup.switches | {name} if on else self._setup.switches - {name}
-        self._setup = replace(self._setup, switches=switches)
+        self._game.setup = replace(self._setup, switches=switches)
         if name == "chances":
             self._work_out()
         self._show(table=name == "shading")
 
     def _on_open(self, address: str) -> None:
-        if "=" not in address:
-            raise ValueError("That is no set-up. Paste one such as ?board=classic&finish=exact.")
-        self._open(*read_address(address))
+        self._start(*read_pasted(address))
 
     # The game.
 
-    def _open(self, setup: Setup, notices: Iterable[str]) -> None:
-        if setup.board_key == CUSTOM:
-            self._custom = setup.board
-        self._other_finish = "bounce" if setup.rules.finish == "bounce" else "overshoot"
-        self._start(setup, notices)
-
     def _start(self, setup: Setup, notices: Iterable[str] = ()) -> None:
-        if self._step:
-            self._game.on_roll = None
-        board, rules = setup.board, setup.rules
-        self._game = _ShownGame(board, rules, players=len(setup.players), rng=self._rng)
-        self._game.on_roll = self._rolled
-        self._setup, self._grid, self._odds = setup, Grid(board), odds.Odds(self._game)
-        self._step += 1
+        old, new = self._game, Match(setup, self._rng)
+        if old.history or old.setup.address() != setup.address():
+            self._earlier.append(old)
+        cut_short = old.last_persons_move() and old.winner is None
+        self._switch_to(new, notices, narration.KEPT if cut_short else "")
+
+    def _switch_to(self, game: Match, notices: Iterable[str] = (), remark: str = "") -> None:
+        self._game.on_change = None
+        self._game, game.on_change = game, self._moved
+        if game.setup.board_key == CUSTOM:
+            self._custom = game.board
+        if game.rules.finish != "overshoot":
+            self._exact_finish = game.rules.finish
+        self._grid = Grid(game.board)
+        self._odds.follow(game)
         self._notices = [*notices]
         self._records.notices.clear()
-        self._record = self._records.best(board, rules)
-        self._news = ""
-        self._journey: dict[str, Any] | None = None
-        self._found: dict[str, Any] = {}
-        self._work_out()
-        self._show(table=True)
+        self._record = self._records.best(game.board, game.rules)
+        self._moved(remark=remark, table=True)
 
-    def _rolled(self, move: Move, thrown: bool) -> None:
+    def _moved(self, move: Move | None = None, *, remark: str = "", table: bool = False) -> None:
+        """Show a new position. Views animate a `move`, and say a `remark` in place of the last."""
+        game = self._game
         self._step += 1
-        self._journey = staging.journey(self._grid, move, thrown)
-        self._show()  # At once: the rest can be done while the token is on its way.
-        if move.won and self._setup.players[move.player] == "person":
-            rolls = narration.rolls_of(self._game, move.player)
-            before = self._records.submit(self._setup.board, self._setup.rules, rolls)
-            self._record = min(rolls, before or rolls)
-            self._news = narration.record_news(rolls, before)
+        self._remark = remark
+        self._route = move and token_layout.route(self._grid, move, game.thrown[-1])
+        if move:
+            self._show()  # At once: the rest can be done while the token is on its way.
+        if move and move.won and game.is_person(move.player) and not game.no_record:
+            game.submitted = narration.rolls_of(game, move.player)
+            game.beaten = self._records.submit(game.board, game.rules, game.submitted)
+            self._record = min(game.submitted, game.beaten or game.submitted)
+        elif game.submitted and game.winner is None:
+            self._records.withdraw(game.board, game.rules, game.submitted, game.beaten)
+            self._record, game.submitted = self._records.best(game.board, game.rules), None
         self._work_out()
-        self._show()
+        self._show(table)
 
     def _work_out(self) -> None:
         """Ask the solver. Where it refuses, the game goes on without it."""
-        self._found = {}
+        self._found: dict[str, Any] = {}
         with suppress(ValueError):
             self._found["trapped"] = self._odds.trapped()
         if "chances" in self._setup.switches:
@@ -200,7 +206,7 @@ class Playable(Widget):
                 self._found["luck"] = self._odds.luck()
 
     def _switch_off(self, name: str, refusal: ValueError) -> None:
-        self._setup = replace(self._setup, switches=self._setup.switches - {name})
+        self._game.setup = replace(self._setup, switches=self._setup.switches - {name})
         self._notices.append(f"The {name} cannot be shown for this game. {refusal}")
 
     # What the views are told.
@@ -227,7 +233,8 @@ class Playable(Widget):
             "colours": COLOUR.players,
             "boards": [*boards.items()],
             "board": self._setup.board_key,
-            "exact": rules.finish == "exact",
+            "exact": rules.finish != "overshoot",
+            "bounce": self._exact_finish == "bounce",
             "faces": [str(face) for face in rules.die.faces],
             "last": board.size,
             "rules": rules.describe().splitlines(),
@@ -239,25 +246,27 @@ class Playable(Widget):
         game, setup = self._game, self._setup
         trapped = self._found.get("trapped", [False] * len(game.squares))
         stuck = all(trapped)
-        recent = game.history[-2:]
+        told = [narration.told(move, game.board.size, game.rules) for move in game.history[-2:]]
+        undoable = game.last_persons_move()
         return {
             "step": self._step,
             "players": [
                 {"kind": kind, "where": narration.whereabouts(square) + ", trapped" * caught}
                 for kind, square, caught in zip(setup.players, game.squares, trapped, strict=True)
             ],
-            "places": staging.places(self._grid, game.squares),
+            "places": token_layout.places(self._grid, game.squares),
             "turn": game.player if game.winner is None and not stuck else None,
             "winner": game.winner,
-            "move": self._journey,
-            "told": [narration.told(move, game.board.size, game.rules) for move in recent[::-1]],
+            "move": self._route,
+            "face": str(game.history[-1].face) if game.history else None,
+            "told": [*filter(None, [self._remark, *reversed(told)])],
+            "undo": narration.undo_hint(undoable) if undoable or self._earlier else None,
             "next": narration.STUCK if stuck else narration.whats_next(game),
             "record": counted(self._record, "roll") if self._record else None,
-            "news": self._news,
+            "news": narration.record_news(game),
             "chances": self._found.get("chances"),
             "luck": self._found.get("luck"),
             "switches": sorted(setup.switches),
-            "address": (address := setup.address()),
-            "tooLong": len(address) > LONGEST_ADDRESS,
+            "address": setup.address(),
             "notices": [*self._notices, *self._records.notices],
         }

@@ -19,7 +19,6 @@ CUSTOM = "custom"
 MAX_PLAYERS = 4
 PLAYERS = ("person", "computer")
 SWITCHES = ("chances", "shading", "real-die")
-LONGEST_ADDRESS = 30_000  # It reaches the kernel in a variable, and Windows allows 32,767 letters.
 
 
 @dataclass(frozen=True)
@@ -85,12 +84,39 @@ def read_address(address: str, default: str = "") -> tuple[Setup, list[str]]:
     >>> print(*notices)  # doctest: +ELLIPSIS
     The address has finish=soon, so the default is used: finish must be 'overshoot', ...
     """
+    values = _values(address) or _values(default)
+    setup, faults = _take_setup(values)
+    notices = [f"The address has {found}, so the default is used: {why}" for found, why in faults]
+    if values:
+        unknown = _cut(listed(f"“{name}”" for name in values), 120)
+        notices.append(f"The address has {unknown}, which this set-up has no use for.")
+    return setup, notices
+
+
+def read_pasted(address: str) -> tuple[Setup, list[str]]:
+    """As `read_address`, but for text that is to replace a game: no default stands in for it."""
+    values = _values(address)
+    # Every copied set-up names its board. Other sites' addresses have keys such as "start" too.
+    copied, typed = "board" in values, bool(values) and "/" not in address
+    _, faults = _take_setup(values)
+    if not (copied or (typed and not values)):
+        raise ValueError("That is no set-up. Paste one such as ?board=classic&finish=exact.")
+    if faults:
+        found, why = faults[0]
+        raise ValueError(f"That set-up has {found}, so it was not opened: {why}")
+    return read_address(address)
+
+
+def _values(address: str) -> dict[str, str]:
     query = address.strip().split("?", 1)[-1].partition("#")[0]
     values = dict(parse_qsl(query, keep_blank_values=True))
-    values.pop("theme", None)  # Voilà's own
-    if default and not values:
-        return read_address(default)
-    setup, notices = Setup.of(), []
+    values.pop("theme", None)  # the page's own
+    return values
+
+
+def _take_setup(values: dict[str, str]) -> tuple[Setup, list[tuple[str, str]]]:
+    """Remove a set-up's keys from `values`. Return it, with each bad value and why it is bad."""
+    setup, faults = Setup.of(), []
     readers: dict[str, Callable[[Setup, str], Setup]] = {
         "board": partial(_with_board, values),
         "players": lambda setup, text: replace(setup, players=checked_players(items(text))),
@@ -102,12 +128,8 @@ def read_address(address: str, default: str = "") -> tuple[Setup, list[str]]:
             try:
                 setup = read(setup, text)
             except (ValueError, TypeError) as error:
-                found, why = _cut(f"{name}={text}", 60), _cut(str(error), 300)
-                notices.append(f"The address has {found}, so the default is used: {why}")
-    if values:
-        unknown = _cut(listed(f"“{name}”" for name in values), 120)
-        notices.append(f"The address has {unknown}, which this set-up has no use for.")
-    return setup, notices
+                faults.append((_cut(f"{name}={text}", 60), _cut(str(error), 300)))
+    return setup, faults
 
 
 def _with_board(values: dict[str, str], setup: Setup, key: str) -> Setup:

@@ -71,7 +71,7 @@ function slideFrames(track) {
   });
 }
 
-export function createStage() {
+export function createBoard() {
   const picture = html("div", { class: "snl-picture" });
   const layer = html("div", { class: "snl-pieces" });
   const sheet = html("div", { class: "snl-sheet" }, picture, layer);
@@ -121,7 +121,7 @@ export function createStage() {
     }
     if (!state.move) for (const left of layer.querySelectorAll(".snl-flash")) left.remove();
     state.places.forEach((to, seat) => {
-      if (ease) pieces[seat].animate([pose(standing[seat]), pose(to)], 160);
+      if (ease && standing[seat]) pieces[seat].animate([pose(standing[seat]), pose(to)], 160);
       put(seat, to);
       pieces[seat].classList.toggle("snl-up-next", seat === (state.turn ?? state.winner));
     });

@@ -8,10 +8,10 @@ from snl.pictures.grid import Grid, steps
 from snl.pictures.scene import track
 from snl.pictures.shapes import Point
 
-TOKEN_RADIUS = 30  # as stage.js draws one, at a scale of 1
+TOKEN_RADIUS = 30  # as board.js draws one, at a scale of 1
 
 # By the number of tokens on a square: their scale, and each one's offset from the square's spot.
-HUDDLES: dict[int, tuple[float, tuple[Point, ...]]] = {
+CLUSTERS: dict[int, tuple[float, tuple[Point, ...]]] = {
     1: (1, (1j,)),
     2: (0.78, (-29 + 6j, 19 + 6j)),
     3: (0.72, (-28 + 14j, 20 + 14j, 12 - 32j)),
@@ -24,7 +24,7 @@ def places(grid: Grid, squares: Sequence[int]) -> list[list[float]]:
     found = []
     for seat, square in enumerate(squares):
         if square:
-            scale, offsets = HUDDLES[squares.count(square)]
+            scale, offsets = CLUSTERS[squares.count(square)]
             at = grid.spot(square) + offsets[squares[:seat].count(square)]
         else:  # In a queue, after the word START.
             first = grid.left + 6 * grid.em
@@ -35,7 +35,7 @@ def places(grid: Grid, squares: Sequence[int]) -> list[list[float]]:
     return found
 
 
-def journey(grid: Grid, move: Move, thrown: bool) -> dict[str, Any]:
+def route(grid: Grid, move: Move, thrown: bool) -> dict[str, Any]:
     """The way that a move takes: hops, then jumps. A real die's face is not `thrown` on screen."""
     squares = steps(move, grid.board.size)
     return {
