@@ -1,24 +1,29 @@
 """Could these games have come from that exact distribution?
 
-Pearson's chi-squared test, on bins that are cut from the exact distribution alone: about equally
-likely, finer as the sample grows, and halving into both tails. Bins cannot see one wild game, so
-a small share of the error rate goes to a second test, of the shortest and the longest game.
+Three tests share the error rate, by Šidák's rule. One is of the mean. One is Pearson's
+chi-squared, on bins that are cut from the exact distribution alone: about equally likely, finer as
+the sample grows, and halving into both tails. Neither is sure to see one wild game, so a small
+share goes to a test of the shortest and the longest.
 """
 
 import math
 from dataclasses import dataclass
+from decimal import Decimal
+from typing import NamedTuple
 
 import numpy as np
-from scipy.special import bdtr, bdtrc, chdtrc
+from scipy.special import bdtr, bdtrc, chdtrc, ndtr, ndtri
 
 from snl.display import figure, html_table
 from snl.engine.values import counted
 from snl.markov.linear import Floats, Ints
 from snl.statistics.distribution import Distribution
-from snl.statistics.sample import Sample, checked_confidence
+from snl.statistics.sample import Sample, checked_confidence, frequencies
 
 FEWEST = 5  # games expected in a bin, below which chi-squared is a poor approximation
-EXTREMES_SHARE = 0.02
+MEAN_SHARE, SHAPE_SHARE, EXTREMES_SHARE = 0.5, 0.48, 0.02
+POWER = 0.8  # A difference that is caught less often than this "could go unseen".
+GRID = 2_048  # points at most, in the distribution that the test of the mean convolves
 
 
 @dataclass(frozen=True, repr=False)
@@ -50,24 +55,58 @@ def compare(sample: Sample, exact: Distribution, *, confidence: float = 0.95) ->
     """
     check_comparable(sample, exact)
     level = 1 - checked_confidence(confidence)
-    shape, (extremes, wildest) = _test_shape(sample, exact), _test_extremes(sample, exact)
-    p_value = min(1.0, shape / (1 - EXTREMES_SHARE), extremes / EXTREMES_SHARE)
-
-    consistent, games = p_value >= level, counted(len(sample), "game")
+    p_value, objection, margin = goodness_of_fit(sample, exact, level)
     p_is = f"p = {p_value:.2g}" if p_value >= 1e-4 else "p < 0.0001"
     words = [
-        f"{'Consistent' if consistent else 'Not consistent'} with the exact distribution ({p_is}).",
-        f"The mean of {games} is {figure(sample.mean(), 2)} {sample.unit}; "
-        f"the exact mean is {figure(exact.mean(), 2)}.",
+        f"{'Not consistent' if objection else 'Consistent'} with the exact distribution ({p_is}).",
+        both_means(sample, exact),
+        objection,
     ]
-    if extremes / EXTREMES_SHARE < level:
-        how = "too unlikely" if extremes else "impossible, or all but"
-        words.append(f"A game of {wildest:,} {sample.unit} is {how}.")
-    elif not consistent and p_value > level / 100:
-        words.append(f"Chance alone does this to {100 * level:.3g}% of true samples, so play more.")
-    elif consistent and 0 < (margin := 2.8 * exact.std() / len(sample) ** 0.5) < math.inf:
-        words.append(f"A difference of less than about {margin:.2g} {sample.unit} could go unseen.")
-    return Comparison(consistent, p_value, " ".join(words))
+    if objection and p_value > level / 100:
+        rate = f"{100 * level:.3g}%"
+        words.append(f"Chance alone fails up to about {rate} of true samples, so play more.")
+    elif not objection and abs(sample.mean() - exact.mean()) < margin:
+        digits = f"{Decimal(f'{margin:.2g}'):,f}"
+        unseen = f"{digits} {sample.unit[:-1] if digits == '1' else sample.unit}"
+        words.append(f"A mean that is out by less than about {unseen} could go unseen.")
+    return Comparison(not objection, p_value, " ".join(filter(None, words)))
+
+
+class Fit(NamedTuple):
+    """The three tests together."""
+
+    p_value: float
+    objection: str  # what failed, or "" if nothing did
+    margin: float  # the shift in every length that the test of the mean catches with POWER
+
+
+def goodness_of_fit(sample: Sample, exact: Distribution, level: float) -> Fit:
+    """Run the tests, with an error rate of `level` in all."""
+    shape, (extremes, wildest) = _test_shape(sample, exact), _test_extremes(sample, exact)
+    mean, side, margin = _test_mean(sample, exact, level * MEAN_SHARE)
+    how = "too unlikely" if extremes else "impossible, or all but"
+    tests = {
+        f"A game of {counted(wildest, sample.unit[:-1])} is {how}.": (extremes, EXTREMES_SHARE),
+        f"The games tend to be too {side}.": (mean, MEAN_SHARE),
+        "Some lengths are too common, and others too rare.": (shape, SHAPE_SHARE),
+    }
+    p_values = {
+        words: 1.0 if p >= 1 else 0 - math.expm1(math.log1p(-p) / share)
+        for words, (p, share) in tests.items()
+    }
+    objection = next((words for words, p_value in p_values.items() if p_value < level), "")
+    return Fit(min(p_values.values()), objection, margin)
+
+
+def both_means(sample: Sample, exact: Distribution) -> str:
+    """A sentence with the two means, to as many decimals as so many games can tell apart."""
+    error = sample.sem()
+    decimals = min(9, max(2, math.ceil(-math.log10(error)))) if error > 0 else 2
+    never = ", since a game may never end" * math.isinf(exact.mean())
+    return (
+        f"The mean of {counted(len(sample), 'game')} is {figure(sample.mean(), decimals)} "
+        f"{sample.unit}; the exact mean is {figure(exact.mean(), decimals)}{never}."
+    )
 
 
 def check_comparable(sample: Sample, exact: Distribution) -> None:
@@ -83,6 +122,50 @@ def check_comparable(sample: Sample, exact: Distribution) -> None:
             f"The sample counts {sample.unit} and the distribution counts {exact.unit}. "
             "Use the same unit for both."
         )
+
+
+def _test_mean(sample: Sample, exact: Distribution, level: float) -> tuple[float, str, float]:
+    """The two-sided p-value of the sample's total, the side that it is on, and the margin.
+
+    Lengths are skewed, so the total's distribution is found by convolution until it is as good as
+    normal. For that, lengths are put on a grid, which ends where one sample in 10,000 goes further.
+    """
+    if not exact._finishes:
+        return 1.0, "short", 0.0
+    games, (lengths, counts) = len(sample), frequencies(sample)
+    tail = max(1e-4 / games, 1e-9)
+    try:
+        ends = exact._first_reaching(np.array([tail, 1 - tail]) * exact._finishes)
+    except ValueError:  # The far tail is out of reach, but the moments never are.
+        return _z_test(sample.mean() - exact.mean(), exact.std() / math.sqrt(games), level)
+    low, high = int(ends[0]), int(ends[1])
+    step: int = 1 << ((high - low) // GRID).bit_length()
+    edges = np.arange(low // step * step, high, step)
+    chances, points = _in_bins(exact, edges), np.arange(len(edges) + 1)
+    total = float(counts @ np.searchsorted(edges, lengths).astype(float))
+    centre = float(points @ chances)
+    due, spread = games * centre, math.sqrt(games * abs((points - centre) ** 2 @ chances))
+    if spread > 4 * len(points):  # No one game can count for much.
+        return _z_test((total - due) * step / games, spread * step / games, level)
+    # The convolution is circular, so it is turned to start well below the expected total.
+    size = 1 << int(16 * spread + 8 * len(points)).bit_length()
+    totals = round(due) - size // 2 + np.arange(size)
+    pmf = np.fft.irfft(np.fft.rfft(chances, size) ** games)[totals % size].clip(0)
+    p_value = 2 * min(pmf[totals <= total].sum(), pmf[totals >= total].sum())
+    least, lower, upper, most = pmf.cumsum().searchsorted(
+        [level / 2, 1 - POWER, POWER, 1 - level / 2]
+    )
+    margin = max(int(most - lower), int(upper - least)) * step / games
+    return float(p_value), "long" if total > due else "short", margin
+
+
+def _z_test(gap: float, error: float, level: float) -> tuple[float, str, float]:
+    p_value = 2 * ndtr(-abs(gap) / error) if 0 < error < math.inf else 1
+    return (
+        float(p_value),
+        "long" if gap > 0 else "short",
+        float(ndtri(POWER) - ndtri(level / 2)) * error,
+    )
 
 
 def _test_shape(sample: Sample, exact: Distribution) -> float:
@@ -127,7 +210,7 @@ def _in_bins(lengths: Sample | Distribution, edges: Ints) -> Floats:
 
 def _test_extremes(sample: Sample, exact: Distribution) -> tuple[float, int]:
     """A bound on the chance of a game as odd as the sample's oddest, and that game's length."""
-    lengths = sample._table[0]
+    lengths, _ = frequencies(sample)
     near = lengths[lengths < 5_000]
     impossible = near[exact.pmf(near) == 0]
     if len(impossible):
