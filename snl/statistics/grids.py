@@ -11,7 +11,9 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 ODDS = 5_000  # against a pattern, before it is taken for more than chance
-_THOUSANDS = re.compile(r"(?<![\d,.])[1-9]\d{0,2}(?:[,.\u00a0\u2009\u202f]\d{3})+(?![,.]?\d)")
+_THOUSANDS = re.compile(
+    r"(?<![\d,.])[1-9]\d{0,2}(?:[,.\u00a0\u2009\u202f]\d{3})+(?![,.]?\d|[eE][-+]?\d)"
+)
 
 
 def split_thousands(text: str) -> str | None:

@@ -53,20 +53,21 @@ def read_lengths(
     """
     one_of(unit, "unit", UNITS)
     sheets = sheets_in(source)
-    titles = [title for title, rows in sheets.items() if any(map(_has_digits, rows))]
+    titles = [title for title, rows in sheets.items() if any(map(numbers_in, rows))]
     if isinstance(column, str) and column.partition("!")[0] in filter(None, sheets):
         title, _, column = column.partition("!")
         titles, column = [title], column or None
     if titles[1:]:
         names = listed(map(repr, titles))
-        raise ValueError(f"The sheets {names} all hold numbers. Add column={titles[0]!r}.")
-    columns, skipped_rows = columns_of(sheets[titles[0]] if titles else [], unit)
+        raise ValueError(f"The sheets {names} all hold numbers. Name one, as column={titles[0]!r}.")
+    title = titles[0] if titles else next(iter(sheets), "")
+    columns, skipped_rows = columns_of(sheets.get(title, []), unit)
     if not any(each.numbers for each in columns):
         raise ValueError("This holds no game lengths. Give each length a cell of its own.")
     used, counts = _chosen(columns, column, unit)
     sample = _counted(used[0], counts, unit) if counts else _listed(used, unit)
 
-    sheet = f" of sheet {titles[0]!r}" if len(sheets) > 1 else ""
+    sheet = f" of sheet {title!r}" if len(sheets) > 1 else ""
     how_many = f", as often as column {counts} says" if counts else ""
     print(f"Read {counted(len(sample), 'game')} from {_named(used)}{sheet}{how_many}.")
     others = [c for c in columns if c not in (*used, counts) and any(c.cells.values())]
@@ -119,10 +120,11 @@ def _likely(columns: list[Column], unit: str) -> list[Column]:
     named = [c for c in possible if LENGTH.search(c.heading)]
     games = [c for c in possible if re.fullmatch(r"(?i)g(ame)?[ _#]*\d+", c.heading)]
     numeric = [c for c in possible if c.numbers and not _is_label(c)]
-    numbered = [c for c in numeric if c.heading.isdecimal()]
+    numbered = [c for c in numeric if number(c.heading) is not None]
     used = [c for c in possible if c in named + games + numbered] or numeric
-    # "Game 1", "Game 2" and so on are one series.
-    if len({re.sub(r"[\W\d_]", "", c.heading.lower()) for c in used}) != 1:
+    # "Game 1", "Game 2" and so on are one series, which a misspelt heading must not shorten.
+    stems = {re.sub(r"[\W\d_]", "", c.heading.lower()) for c in used}
+    if len(stems) != 1 or (used[1:] and set(numeric) - set(used)):
         doubt = f"There are numbers in {_named([c for c in filled if c.numbers])}"
     elif named or games or not (doubt := _doubt(columns, used)):
         return used
@@ -148,7 +150,7 @@ def _doubt(columns: list[Column], used: list[Column]) -> str:
         or any(re.search(r"\D[ :]\d+$", cell) for cell in others)  # "Ada: 34, 41"
         or any(cell and not _has_digits(cell) for c in used for cell in c.cells.values())
         or any(2 * len(c.numbers) < len(rows) for c in used[1:])
-        or columns.index(used[-1]) - columns.index(used[0]) >= len(used)
+        or not _adjoin(used)
     )
     return f"There is no heading over {_named(used)}" if unclear else ""
 
@@ -245,9 +247,15 @@ def _has_digits(cells: Iterable[str]) -> bool:
     return any(map(str.isnumeric, "".join(cells)))
 
 
+def _adjoin(columns: list[Column]) -> bool:
+    return all(after.place == before.place + 1 for before, after in pairwise(columns))
+
+
 def _named(columns: list[Column]) -> str:
     if len(columns) < 2:
         return "".join(f"column {column}" for column in columns)
+    if len(columns) > 3 and _adjoin(columns):
+        return f"columns {columns[0]} to {columns[-1]}"
     return f"columns {_some(map(str, columns))}"
 
 

@@ -30,10 +30,14 @@ _NUMBER = re.compile(r"[-+]?\d+([.,]\d*)?(e[-+]?\d+)?", re.I)
 class Column:
     """One column under the header, with its cells by row number."""
 
-    letter: str
+    place: int
     heading: str
     cells: dict[int, str]
     numbers: list[float]
+
+    @property
+    def letter(self) -> str:
+        return chr(64 + self.place // 26).strip("@") + chr(65 + self.place % 26)
 
     def __str__(self) -> str:
         return f"{self.letter} ({self.heading!r})" if self.heading else self.letter
@@ -129,10 +133,9 @@ def columns_of(rows: Rows, unit: str) -> tuple[list[Column], dict[int, str]]:
         raise ValueError(f"This table has {width:,} columns. Give its lengths to Sample instead.")
     columns = []
     for place in range(width):
-        letter = chr(64 + place // 26).strip("@") + chr(65 + place % 26)
         cells = {n: row[place] if place < len(row) else "" for n, row in body.items()}
         heading = header[place] if place < len(header) else ""
-        columns.append(Column(letter, heading, cells, numbers_in(cells.values())))
+        columns.append(Column(place, heading, cells, numbers_in(cells.values())))
     return columns, skipped
 
 
