@@ -224,5 +224,5 @@ def test_a_huge_matrix_is_refused():
 def test_a_diagnosis_is_a_value_that_shows_itself():
     diagnosis = diagnose(31, "classic-48")
     assert pickle.loads(pickle.dumps(diagnosis)) == diagnosis
-    assert diagnosis._repr_html_().count("<li>") == len(diagnosis.slips)
+    assert diagnosis._repr_html_().count("<li>") == 3 < len(diagnosis.slips)
     assert "a &lt;= that should be &lt;" in diagnose(31.163, "classic-48")._repr_html_()

@@ -5,21 +5,22 @@ games that would give the answer, as nearly as its digits or its number of games
 """
 
 import math
-from collections import Counter
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Callable, Iterable
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from decimal import Decimal, InvalidOperation
 from fractions import Fraction
 from functools import cache
-from html import escape
 from numbers import Real
 from typing import Any
 
 import numpy as np
 
 from snl.diagnosing import matrix_diagnosis
-from snl.diagnosing.slips import Slips, short_cut, suspects
+from snl.diagnosing.recording import of_limits, of_races, round_limits
+from snl.diagnosing.report import TOO_LARGE, Diagnosis, explained
+from snl.diagnosing.slips import Slip, Slips, short_cut, suspects
 from snl.diagnosing.variant import Variant
 from snl.display import figure, runs
 from snl.engine.board import Board
@@ -29,69 +30,52 @@ from snl.markov.linear import Floats, Ints
 from snl.progress import progress
 from snl.simulating.simulation import Simulation
 from snl.solving.solution import solve
-from snl.statistics.comparison import compare
+from snl.statistics.comparison import both_means, goodness_of_fit
 from snl.statistics.distribution import Distribution
-from snl.statistics.sample import Sample, sample_of
+from snl.statistics.sample import Sample, frequencies, refuse_counts, sample_of
 
-CONFIDENCE = 0.999  # Telling a student that a right program is wrong has to be rare.
-STANDARD_ERRORS = 3.29  # the same confidence, for a mean
+# Telling a student that a right program is wrong has to be rare.
+ERROR_RATE = 1e-4  # of the test that lengths could come from a game at all
+STANDARD_ERRORS = 3.29  # allowed to a simulated mean: 99.9%
 ODDS = 1_000  # A game is ruled out if another makes the lengths this many times likelier.
+STRETCH = 10  # the odds against a second slip, or against a limit chosen to suit the lengths
 MAX_FAULTS = 8
 MAX_SLIP_MOVES = 4_000_000  # in all the faulty games that are solved: some seconds' work
 MAX_ROWS = 2_001  # Reading a matrix takes a dozen copies of it.
-TOO_LARGE = "This game is too large to try any slips. Test your program on a smaller one."
-
-
-@dataclass(frozen=True, repr=False)
-class Diagnosis:
-    """What `diagnose` found. It is true in an `if` when the answer is correct.
-
-    `slips` has each explanation that fits, as a tuple of one slip or two, in words.
-    """
-
-    correct: bool
-    slips: tuple[tuple[str, ...], ...]
-    _lines: tuple[str, ...]
-
-    def __bool__(self) -> bool:
-        return self.correct
-
-    def __repr__(self) -> str:
-        return "\n".join(self._lines)
-
-    def _repr_html_(self) -> str:
-        verdict, *rest = map(escape, self._lines)
-        parts = (f"<ul><li>{p[2:]}</li></ul>" if p[:2] == "- " else f"<p>{p}</p>" for p in rest)
-        return f"<p><strong>{verdict}</strong></p>" + "".join(parts).replace("</ul><ul>", "")
 
 
 def diagnose(
-    answer: Any, board: Board | str, rules: Rules | None = None, *, games: int | None = None
+    answer: Any,
+    board: Board | str,
+    rules: Rules | None = None,
+    *,
+    games: int | None = None,
+    tolerance: float | None = None,
 ) -> Diagnosis:
     """Does an answer fit this game? If not, which usual slip would produce it?
 
-    answer  a mean in turns, a list of game lengths, or a matrix for one turn
-    games   for a mean that was simulated, how many games it averages
+    answer     a mean in turns, a list of game lengths, or a matrix for one turn
+    games      for a mean that was simulated, how many games it averages
+    tolerance  how many turns a mean may be out by; without it, the answer's own digits decide
 
-    >>> diagnose(39.598, "classic", Rules(finish="exact"))
-    39.598 does not fit: the exact mean is 39.2251 turns.
-    One explanation fits:
-    - The board is the other classic edition, with the snake 48→26: that gives 39.5984.
-    The two classic editions differ in one snake: 47→26 or 48→26.
+    >>> diagnose(39.598, "classic", Rules(finish="exact")).slips
+    (('the board is the other classic edition, with the snake 48→26',),)
     """
     solution = solve(board, rules)
     truth = Variant(solution.board, solution.rules, "turns")
     if (mean := _as_number(answer)) is not None:
-        return _of_a_mean(mean, None if games is None else whole(games, "games", 1), truth)
-    if games is not None:
-        raise ValueError("games= says how many games a mean averages. Leave it out for a list.")
+        games = None if games is None else whole(games, "games", 1)
+        return _of_a_mean(mean, games, _checked_tolerance(tolerance), truth)
+    if games is not None or tolerance is not None:
+        raise ValueError("games= and tolerance= are for a mean. Leave them out for a list.")
+    refuse_counts(answer)
     if isinstance(answer, Simulation):
         if answer.players > 1:
             raise ValueError(f"diagnose takes one token's games, not {answer.players} players'.")
         answer = answer.turns
     if isinstance(answer, Sample | str):
         return _of_lengths(answer if isinstance(answer, Sample) else Sample(answer), truth)
-    if not isinstance(answer, Iterable) or isinstance(answer, dict | bytes):
+    if not isinstance(answer, Iterable) or isinstance(answer, bytes):
         raise TypeError(f"answer must be a mean, a list of lengths or a matrix, not {answer!r}.")
     shape: tuple[int, ...] = getattr(answer, "shape", ())
     if len(shape) > 1 and min(shape) > MAX_ROWS:
@@ -105,86 +89,133 @@ def diagnose(
     return _of_a_matrix(_as_matrix(table), _labels(table), truth)
 
 
-def _of_a_mean(given: Decimal | Fraction, games: int | None, truth: Variant) -> Diagnosis:
+def _of_a_mean(
+    given: Decimal | Fraction, games: int | None, tolerance: float | None, truth: Variant
+) -> Diagnosis:
     exponent = given.as_tuple().exponent if isinstance(given, Decimal) else None
     rounding = 0.5 * 10.0**exponent if isinstance(exponent, int) else 0.0
-    value, solved = float(given), cache(Variant.length)
+    value, slack, length_of = float(given), rounding if tolerance is None else tolerance, _solver()
 
-    def mean_of(game: Variant) -> float:
-        return solved(replace(game, miscount=0)).mean() + game.miscount
+    def mean_of(slips: Slips, game: Variant) -> float:
+        return length_of(slips, game).mean() + game.miscount
 
-    def fits(game: Variant) -> bool:
-        mean, noise = mean_of(game), 0.0
+    def fits(slips: Slips, game: Variant) -> bool:
+        mean, noise = mean_of(slips, game), 0.0
         if games and math.isfinite(mean):
-            noise = STANDARD_ERRORS * solved(replace(game, miscount=0)).std() / games**0.5
-        return math.isclose(value, mean, abs_tol=(rounding + noise) * (1 + 1e-9))
+            noise = STANDARD_ERRORS * length_of(slips, game).std() / games**0.5
+        return math.isclose(value, mean, abs_tol=(slack + noise) * (1 + 1e-9))
 
-    correct, exact, found = fits(truth), mean_of(truth), {}
-    tried, notes = _affordable(truth)
+    correct, exact = fits((), truth), length_of((), truth)
+    limits = [] if correct else round_limits(exact.mean())
+    shorter = [*of_races(), *of_limits(limits, limits, truth.unit)] if value < exact.mean() else []
+    tried, notes = _affordable(truth, shorter, pairs=not correct)
+    found, gaps = {}, {}
     for slips, game in progress(tried.items(), "Trying slips", len(tried)):
         with suppress(ValueError):  # That game is out of reach.
-            if not (correct and slips[1:]) and fits(game):
-                found[slips] = mean_of(game)
+            if fits(slips, game):
+                found[slips] = mean_of(slips, game)
+            elif not slips[1:]:
+                gaps[slips] = abs(value - mean_of(slips, game))
     shortcut, quotient = short_cut(truth)
-    if not correct and math.isclose(value, quotient, abs_tol=rounding):
+    if not correct and math.isclose(value, quotient, abs_tol=slack):
         found[shortcut,] = quotient
+    order = sorted(
+        found, key=lambda slips: (len(slips), _is_limit(slips), abs(found[slips] - value))
+    )
 
-    if not (correct or found or games):
-        if math.isclose(value, exact, rel_tol=0.005):
-            notes.append("It is near, though: perhaps a sum or an iteration stopped too soon.")
-        notes.append("If it comes from a simulation, give its lengths, or add games=how many.")
     decimals = min(9, max(2, 1 - exponent)) if isinstance(exponent, int) else 4
     decimals = min(decimals, 4) if games else decimals
-    verdict = (
-        f"{given} {'fits' if correct else 'does not fit'}: the exact mean is "
-        f"{figure(exact, decimals)}{' turns' * math.isfinite(exact)}."
-    )
-    explanations = _explanations(found, exact if correct else math.nan, decimals)
-    return _diagnosis(
-        correct, [verdict], explanations, "More games" if games else "More digits", notes
-    )
+    decimals = max(decimals, min(9, 1 - Decimal(tolerance).adjusted())) if tolerance else decimals
+    within = "" if tolerance is None else f" to within {tolerance:g}"
+    opening = [
+        f"{given} {'fits' if correct else 'does not fit'}{within}: the exact mean is "
+        f"{figure(exact.mean(), decimals)}{' turns' * math.isfinite(exact.mean())}."
+    ]
+    if not (correct or games):
+        gap, nearest = abs(value - exact.mean()), min(gaps, key=gaps.__getitem__, default=())
+        opening += _luck(gap - slack, exact)
+        if not found and gap < 0.005 * value:
+            notes.append("It is near, though: perhaps a sum or an iteration stopped too soon.")
+        elif not found and nearest and gaps[nearest] < min(gap / 5, 0.02 * value):
+            near = figure(mean_of(nearest, tried[nearest]), decimals)
+            notes.append(f"The nearest is that {nearest[0].words}: that gives {near}.")
+    means = {slips: found[slips] for slips in order}
+    explanations = _explanations(means, exact.mean() if correct else math.nan, decimals)
+    more = "More games" if games else "More digits" if tolerance is None else "A smaller tolerance"
+    return explained(correct, opening, explanations, more, notes)
+
+
+def _luck(gap: float, exact: Distribution) -> list[str]:
+    """A line about the most games for which `games=` would allow this gap, if there are any."""
+    games = int((STANDARD_ERRORS * exact.std() / gap) ** 2) if math.isfinite(gap) else 0
+    if games < 2:
+        return []
+    about = games - games % 10 ** max(0, len(str(games)) - 2)
+    return [
+        f"Luck alone could explain that gap in a simulation of up to {about:,} games. "
+        "If yours is one, add games=how many, or give its lengths."
+    ]
 
 
 def _of_lengths(sample: Sample, truth: Variant) -> Diagnosis:
     truth = replace(truth, unit=sample.unit)
-    (lengths, counts), solved = sample._table, cache(Variant.length)
-    tried, caveat = _affordable(truth)
+    (lengths, counts), length_of = frequencies(sample), _solver()
+    exact, longest = length_of((), truth), int(lengths[-1])
+    limits = of_limits([longest], [longest] if counts[-1] > 1 else [], sample.unit)
+    tried, caveat = _affordable(truth, [*of_races(), *limits], turns=longest)
 
-    def exact_for(game: Variant) -> Distribution:
-        return solved(replace(game, miscount=0))
-
-    def log_likelihood(game: Variant) -> float:
+    def log_likelihood(slips: Slips, game: Variant) -> float:
+        length = length_of(slips, game)
+        gap = abs(sample.mean() - game.miscount - length.mean())
+        if slips and gap > 1 + 10 * length.std() / len(sample) ** 0.5:
+            return -math.inf  # That is plain without following a long game turn by turn.
         with np.errstate(divide="ignore"):
-            return float(counts @ np.log(exact_for(game).pmf(lengths - game.miscount)))
+            score = counts @ np.log(length.pmf(lengths - game.miscount))
+            if _is_limit(slips) and score > -math.inf:  # The game that set it is no evidence.
+                score += np.log(exact.pmf(longest) / length.pmf(longest) / STRETCH)
+        return float(score)
 
-    scores = {truth: log_likelihood(truth)}
-    for game in progress(tried.values(), "Trying slips", len(tried)):
+    scores: dict[Slips, float] = {(): log_likelihood((), truth)}
+    for slips, game in progress(tried.items(), "Trying slips", len(tried)):
         with suppress(ValueError):  # That game is out of reach.
-            scores[game] = log_likelihood(game)
+            scores[slips] = log_likelihood(slips, game)
+    bar = max(scores.values()) - math.log(ODDS)
 
     # Likelihood is far better at telling two games apart, but cannot say that both are wrong.
-    def fits(game: Variant) -> bool:
-        if not scores.get(game, -math.inf) > max(scores.values()) - math.log(ODDS):
-            return False
-        mended = sample_of((lengths - game.miscount, counts), game.unit, "")
-        return compare(mended, exact_for(game), confidence=CONFIDENCE).consistent
+    objection = goodness_of_fit(sample, exact, ERROR_RATE).objection
+    correct, found = not objection and scores[()] > bar, {}
+    for slips in sorted(scores, key=lambda slips: len(slips) * math.log(STRETCH) - scores[slips]):
+        if slips and scores[slips] > bar and not (correct and (slips[1:] or _is_limit(slips))):
+            length, miscount = length_of(slips, tried[slips]), tried[slips].miscount
+            mended = sample_of((lengths - miscount, counts), length.unit, "")
+            with suppress(ValueError):
+                if not goodness_of_fit(mended, length, ERROR_RATE).objection:
+                    found[slips] = length.mean() + miscount
 
-    correct, exact, found = fits(truth), exact_for(truth), {}
-    for slips, game in sorted(tried.items(), key=lambda item: -scores.get(item[1], -math.inf)):
-        with suppress(ValueError):
-            if not (correct and slips[1:]) and fits(game):
-                found[slips] = exact_for(game).mean() + game.miscount
-    verdict = (
-        f"{'These lengths fit' if correct else 'These lengths do not fit'}. The mean of "
-        f"{counted(len(sample), 'game')} is {figure(sample.mean(), 2)} {sample.unit}; "
-        f"the exact mean is {figure(exact.mean(), 2)}."
-    )
-    opening = [verdict]
+    opening = [f"These lengths {'fit' if correct else 'do not fit'}. {both_means(sample, exact)}"]
     if sample.min() < exact.min() < math.inf:
         shortest = counted(int(exact.min()), sample.unit[:-1])
         opening.append(f"No game can be won in fewer than {shortest}, but one took {sample.min()}.")
+    elif not correct:
+        opening.append(objection or f"A faulty game makes them over {ODDS:,} times as likely.")
     explanations = _explanations(found, exact.mean() if correct else math.nan, 2)
-    return _diagnosis(correct, opening, explanations, "More games", caveat)
+    return explained(correct, opening, explanations, "More games", caveat)
+
+
+def _is_limit(slips: Slips) -> bool:
+    return any(slip.part == "limit" for slip in slips)
+
+
+def _solver() -> Callable[[Slips, Variant], Distribution]:
+    """A function for the length that is recorded, before any miscount. It solves each game once."""
+    solved = cache(Variant.length)
+
+    @cache
+    def length_of(slips: Slips, game: Variant) -> Distribution:
+        length = solved(replace(game, miscount=0))
+        return slips[0].record(length) if slips else length
+
+    return length_of
 
 
 def _of_a_matrix(matrix: Floats, labels: Ints | None, truth: Variant) -> Diagnosis:
@@ -206,10 +237,11 @@ def _of_a_matrix(matrix: Floats, labels: Ints | None, truth: Variant) -> Diagnos
         return Diagnosis(True, (), ("This matrix fits the game.", *layout * bool(left_out)))
 
     tried, caveat = _affordable(truth)
-    best, found = reading, {}
+    best = reading
+    found: dict[Slips, str] = {}
     for slips, game in progress(tried.items(), "Trying slips", len(tried)):
-        if game.miscount or any((slip,) in found for slip in slips):
-            continue  # A count is not in the matrix, and nor is a second slip that changes nothing.
+        if game.miscount or (slips[1:] and any(len(alone) == 1 for alone in found)):
+            continue  # A count is not in the matrix, and one slip that gives it all is enough.
         with suppress(ValueError):  # That game has no such matrix.
             if (other := matrix_diagnosis.read(matrix, labels, game)) and other.fits:
                 found[slips], best = "", other
@@ -220,20 +252,24 @@ def _of_a_matrix(matrix: Floats, labels: Ints | None, truth: Variant) -> Diagnos
         opening += [f"- And {counted(len(faults) - most, 'more fault')}."] * (len(faults) > most)
     elif not best:
         opening.append(f"It is {shape}, which gives no usual choice of squares a row each. {usual}")
-    return _diagnosis(False, opening, found, "", caveat)
+    return explained(False, opening, found, "", caveat)
 
 
-def _affordable(truth: Variant) -> tuple[dict[Slips, Variant], list[str]]:
+def _affordable(
+    truth: Variant, recording: Iterable[Slip] = (), *, pairs: bool = True, turns: int = 0
+) -> tuple[dict[Slips, Variant], list[str]]:
     """The suspects that there is time for, and a word about the rest."""
-    each = truth.board.size * len(truth.rules.die.faces)
+    # Following a game for a thousand turns takes about as long as tabulating its moves.
+    moves = truth.board.size * len(truth.rules.die.faces) * (1 + turns // 1_000)
     everyone = suspects(truth)
     alone: dict[Slips, Variant] = {
         slips: game for slips, game in everyone.items() if len(slips) == 1
     }
-    if each * len(everyone) <= MAX_SLIP_MOVES:
-        return everyone, []
-    if each * len(alone) <= MAX_SLIP_MOVES:
-        return alone, ["This game is too large to try slips in pairs."]
+    recorded: dict[Slips, Variant] = {(slip,): truth for slip in recording}
+    if pairs and moves * len(everyone) <= MAX_SLIP_MOVES:
+        return everyone | recorded, []
+    if moves * len(alone) <= MAX_SLIP_MOVES:
+        return alone | recorded, ["This game is too large to try slips in pairs."] if pairs else []
     return {}, [TOO_LARGE]
 
 
@@ -241,32 +277,10 @@ def _explanations(means: dict[Slips, float], true_mean: float, decimals: int) ->
     """Words for the mean of each explanation, less those with a slip that makes no difference."""
     return {
         slips: f": that gives {figure(mean, decimals)}"
-        for slips, mean in sorted(means.items(), key=lambda item: len(item[0]))
+        for slips, mean in means.items()
         if not math.isclose(mean, true_mean)
         and not any(math.isclose(mean, means.get((slip,), math.nan)) for slip in slips if slips[1:])
     }
-
-
-def _diagnosis(
-    correct: bool, opening: Sequence[str], found: dict[Slips, str], more: str, notes: Sequence[str]
-) -> Diagnosis:
-    words = {tuple(slip.words for slip in slips): outcome for slips, outcome in found.items()}
-    sentences = [", and ".join(slips) + outcome for slips, outcome in words.items()]
-    listing = [f"- {sentence[0].upper()}{sentence[1:]}." for sentence in sentences]
-    if correct:
-        doubts = [f"{more} would be needed to rule these out:", *listing] if found else []
-        return Diagnosis(True, (), (*opening, *doubts))
-    names_faults = any(line.startswith("- ") for line in opening)
-    if not found and (names_faults or TOO_LARGE in notes):
-        return Diagnosis(False, (), (*opening, *notes))
-    if len(found) > 1:
-        heading = f"{len(found)} explanations fit{f'. {more} may tell them apart' * bool(more)}:"
-    else:
-        heading = "One explanation fits:" if found else "None of the usual slips explains it."
-    # A hint is worth reading if its slip is in a good share of the explanations.
-    blamed = Counter(slip.hint for slips in found for slip in slips)
-    hints = [hint for hint, times in blamed.items() if 2 * times >= len(found)]
-    return Diagnosis(False, tuple(words), (*opening, heading, *listing, *hints, *notes))
 
 
 def _as_number(answer: Any) -> Decimal | Fraction | None:
@@ -277,6 +291,12 @@ def _as_number(answer: Any) -> Decimal | Fraction | None:
         return answer
     if isinstance(answer, bool) or not isinstance(answer, Real | Decimal | str):
         return None
+    if isinstance(answer, str) and re.fullmatch(r"\s*\d+,\d+\s*", answer):
+        first, second = answer.strip().split(",")
+        raise ValueError(
+            f"Is {answer!r} a mean or two games? Write a mean with a decimal point, as "
+            f"{first}.{second}, and games as a list."
+        )
     try:
         number = Decimal(str(answer))
     except InvalidOperation:
@@ -286,11 +306,21 @@ def _as_number(answer: Any) -> Decimal | Fraction | None:
     return number
 
 
+def _checked_tolerance(tolerance: float | None) -> float | None:
+    if tolerance is None:
+        return None
+    if isinstance(tolerance, bool) or not isinstance(tolerance, Real):
+        raise TypeError(f"tolerance must be a number of turns, such as 0.05, not {tolerance!r}.")
+    if not 0 <= tolerance < math.inf:
+        raise ValueError(f"tolerance must be 0 or more turns, such as 0.05, not {tolerance}.")
+    return float(tolerance)
+
+
 def _as_sample(values: Any) -> Sample:
     """Unlike `Sample`, this allows a length of 0, which a count that is one too low can give."""
     with suppress(TypeError, ValueError):
         if min(values) == 0:
-            lengths, counts = Sample(values + 1)._table
+            lengths, counts = frequencies(Sample(values + 1))
             return sample_of((lengths - 1, counts), "turns", "")
     if any(isinstance(value, list | tuple | np.ndarray) for value in values[:1]):
         raise ValueError("The rows of this matrix differ in length. Give each one entry a square.")

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from snl.diagnosing.variant import Variant
 from snl.engine.die import Die
 from snl.engine.layouts import BOARDS
+from snl.statistics.distribution import Distribution
 
 FINISHES = {
     "overshoot": "a roll past the last square wins",
@@ -22,7 +23,8 @@ class Slip(NamedTuple):
     part: str
     words: str
     hint: str
-    make: Callable[[Variant], Variant]
+    make: Callable[[Variant], Variant] = lambda game: game
+    record: Callable[[Distribution], Distribution] = lambda length: length
 
 
 Slips = tuple[Slip, ...]
@@ -50,7 +52,7 @@ def short_cut(truth: Variant) -> tuple[Slip, float]:
     step = sum(face * weight for face, weight in weights.items()) / sum(weights.values())
     words = f"the distance is divided by the average roll, {distance} / {step:.4g}"
     hint = "Dividing leaves out any jumps, and the part of the last roll that is not needed."
-    return Slip("method", words, hint, lambda game: game), distance / step
+    return Slip("method", words, hint), distance / step
 
 
 def _rules(**changes: Any) -> Callable[[Variant], Variant]:
