@@ -54,7 +54,8 @@ def marked(tmp_path_factory):
     write(folder / FORMULA / "solutions" / "03.ipynb", "# Solutions: Three", IMPORT, RIGHT)
     write(folder / FORMULA / ".ipynb_checkpoints" / "lesson.ipynb", IMPORT, RIGHT)
     write(folder / "twice" / "a.ipynb", IMPORT, OWN.replace(", ", ",\n  "), SLIP, 'check("A.1", 3)')
-    write(folder / "twice" / "b.ipynb", IMPORT, 'check("3.1", ...)')
+    windows = write(folder / "twice" / "b.ipynb", IMPORT, 'check("3.1", ...)', 'check("3.2", 0)')
+    windows.write_text(windows.read_text(), encoding="utf-8-sig", newline="\r\n")
     write(folder / "unchecked.ipynb", "x = 1")
     for name in ["broken.ipynb", "essay.pdf", ".DS_Store", "__MACOSX/._a.ipynb", "zipped/a.zip"]:
         (folder / name).parent.mkdir(exist_ok=True)
@@ -80,7 +81,7 @@ def test_the_gradebook_has_what_each_student_earned(marked):
             ["broken", "0", "", "", "", "", ""],
             [ANA, "2", "1", "", "", "", "1"],
             ["mishaps", "2", "1", "0", "0", "", "1"],
-            ["twice", "0", "0", "", "", "", "0"],
+            ["twice", "0", "0", "0", "", "", "0"],
             ["unchecked", "0", "", "", "", "", ""],
             ["zipped", "0", "", "", "", "", ""],
         ]
@@ -124,7 +125,7 @@ def test_the_summary_ranks_exercises_counts_slips_and_links_to_feedback(marked):
     page = marked.out / "marks-summary.html"
     summary = words(page)
     counts = re.findall(r"(\d) right · (\d) wrong · (\d) blank", summary)
-    assert ["".join(row) for row in counts] == ["016", "016", "007", "223", "223"]
+    assert ["".join(row) for row in counts] == ["025", "016", "007", "223", "223"]
     assert "2 × That is the wait for any two sixes." in summary
     assert "essay.pdf This is not a notebook." in summary
     links = re.findall('href="([^"#]*)"', page.read_text(encoding="utf-8"))

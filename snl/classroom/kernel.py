@@ -32,29 +32,33 @@ class Outcome:
 
 
 class Kernel:
+    """A running kernel for one notebook. `check` writes its verdicts to the file `log`."""
+
     def __init__(self, client: NotebookClient, manager: AsyncKernelManager, log: Path) -> None:
         self._client, self._manager, self._log = client, manager, log
 
     async def run(self, index: int, seconds: float) -> Outcome:
         """Run one cell of the notebook, and leave its outputs in it."""
-        cell, count = self._client.nb.cells[index], self._client.code_cells_executed + 1
         self._log.write_bytes(b"")
-        running = asyncio.create_task(self._client.async_execute_cell(cell, index, count))
+        running = asyncio.create_task(self._execute(index))
         await asyncio.wait([running], timeout=seconds)
         if late := not running.done():
             await self._manager.interrupt_kernel()
             await asyncio.wait([running], timeout=GRACE)
         running.cancel()
-        try:
-            await running
-            problem = _error(cell)
-            fatal = problem.startswith("MemoryError")
-        except DeadKernelError:  # nbclient answers a cancellation with this too.
-            problem, fatal = _DIED, True
+        problem = await running
+        fatal = problem.startswith((_DIED, "MemoryError"))
         if late:
             problem = f"it was still running after {seconds:g} s"
         verdicts = [Verdict(**json.loads(line)) for line in self._log.read_bytes().splitlines()]
         return Outcome(verdicts, problem, fatal)
+
+    async def _execute(self, index: int) -> str:
+        cell, count = self._client.nb.cells[index], self._client.code_cells_executed + 1
+        try:
+            return _error(await self._client.async_execute_cell(cell, index, count))
+        except DeadKernelError:  # nbclient answers a cancellation with this too.
+            return _DIED
 
 
 def _error(cell: Cell) -> str:

@@ -34,10 +34,10 @@ def files_in(folder: Path) -> list[Path]:
 
 
 def read_notebook(path: Path) -> Notebook:
-    text = path.read_bytes().decode("utf-8-sig", errors="replace")
+    data = path.read_bytes()
     try:
         with warnings.catch_warnings(action="ignore"):  # about cell ids, which nbformat mends
-            book = nbformat.reads(text, as_version=4)  # type: ignore[no-untyped-call]
+            book = nbformat.reads(data, as_version=4)  # type: ignore[no-untyped-call]
         if all(isinstance(cell.source, str) and cell.cell_type for cell in book.cells):
             return book
     except Exception:  # nbformat raises whatever a damaged file happens to cause.
