@@ -13,7 +13,7 @@ from scipy.sparse.csgraph import breadth_first_order
 from snl.diagnosing.variant import Variant
 from snl.display import runs
 from snl.engine.board import kind
-from snl.engine.moves import apply_rules
+from snl.engine.moves import State, step
 from snl.markov.linear import Bools, Floats, Ints
 from snl.solving.solution import solve
 
@@ -68,7 +68,7 @@ class Reading:
         errors = dict(zip(self.squares.tolist(), self.errors[row].tolist(), strict=True))
         given = dict(zip(self.squares.tolist(), self.given[row].tolist(), strict=True))
         faces = () if square == board.size else rules.die.faces
-        jumps = {jump for f in faces for jump in apply_rules(board, rules, square, f, 0, square)[1]}
+        jumps = {jump for f in faces for jump in step(board, rules, State(square), f).jumps}
         for start, end in sorted(jumps):
             if errors.get(end, 0) < 0 and (errors.get(start, 0) > 0 or not given[end]):
                 jump = f"the {kind(start, end)} {start}→{end}"
