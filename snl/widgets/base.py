@@ -11,7 +11,7 @@ from typing import Any
 from anywidget import AnyWidget
 from ipywidgets import VBox
 
-from snl.pictures.drawing import Drawing
+from snl.pictures.drawing import Drawing, thumbnail
 
 _FOLDER = Path(__file__).parent
 _IMPORT = re.compile(r'^import \{[^}]*\} from "(\.[\w./-]+)";\n', re.MULTILINE)
@@ -79,7 +79,7 @@ class Widget(AnyWidget):
     def _repr_mimebundle_(self, **options: Any) -> tuple[dict[str, Any], dict[str, Any]] | None:
         bundle = super()._repr_mimebundle_(**options)
         if bundle and (still := self._still()):
-            bundle[0]["image/png"] = still._thumbnail()
+            bundle[0]["image/png"] = thumbnail(still)
         return bundle
 
 

@@ -6,6 +6,7 @@ import ipywidgets
 
 from snl.engine.board import headline
 from snl.engine.values import whole
+from snl.pictures.drawing import thumbnail
 from snl.pictures.maps import whereabouts
 from snl.solving.solution import Solution
 from snl.widgets.base import Panel
@@ -43,7 +44,7 @@ class OccupancySlider(Panel):
         )
 
     def _thumbnail(self) -> str:
-        return self._drawing._thumbnail()
+        return thumbnail(self._drawing)
 
     def __repr__(self) -> str:
         return f"<Slider over 0 to {self.slider.max} turns of {headline(self._solution.board)}>"
