@@ -4,19 +4,27 @@ channels:
   - nodefaults
 dependencies:
   - python>=3.11
-  - anywidget>=0.11
+  - anywidget>=0.9.21
   - filelock>=3.16
-  - ipywidgets>=8.1
+  - ipykernel>=6.17
+  - ipython>=7.34
+  - ipywidgets>=7.7.1
+  - jinja2>=3.1
+  - jupyter_client>=7.4.9
   - jupyterlab>=4.4
   - matplotlib-base>=3.9  # the full matplotlib package would bring Qt
+  - nbclient>=0.10
+  - nbformat>=5.10
   - numpy>=2.0
   - openpyxl>=3.1
   - pandas>=2.2
+  - pillow>=10.0
   - platformdirs>=4.2
   - pyyaml>=6.0
   - scipy>=1.14
+  - tornado>=6.2
   - tqdm>=4.66
-  - voila>=0.5.8
+  - traitlets>=5.7.1
   - hypothesis
   - nbval
   - pytest
