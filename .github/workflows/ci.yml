@@ -14,15 +14,18 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        python: ["3.11", "3.14"]
-    env:
-      SNL_CHROMIUM: /usr/bin/google-chrome # The runner has it, and Ubuntu's Chromium is a snap.
+        python: ["3.11", "3.13", "3.14"] # Colab has 3.13.
+    env: # The runner has these, and Ubuntu's own packages are snaps.
+      SNL_CHROMIUM: /usr/bin/google-chrome
+      SNL_FIREFOX: /usr/bin/firefox
     steps:
       - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0 # The upgrade is tested from an earlier commit.
       - uses: actions/setup-python@v5
         with:
           python-version: ${{ matrix.python }}
-      - run: .ci/run # python run.py check, python run.py test, then the wheel
+      - run: .ci/run # python run.py check, python run.py test, then tests/environments
 
   portable:
     runs-on: ${{ matrix.os }}
