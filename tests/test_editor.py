@@ -226,7 +226,7 @@ def test_worths_wait_to_be_asked_for_on_a_large_board(monkeypatch):
 
 
 def test_editing_goes_on_where_the_solver_refuses(monkeypatch):
-    monkeypatch.setattr("snl.solving.chain.MAX_CELLS", 100)
+    monkeypatch.setattr("snl.solving.chain.MAX_MOVES", 100)
     session = Session(Board({}, size=30))
     assert "limit" in session.state["unsolved"]
     session.do("size", text="2")

@@ -142,6 +142,8 @@ def test_thousands_of_traps():
 
 HUGE = Board({}, size=10_000)
 CHAIN = Board({square: square + 1 for square in range(1, 9_999)}, size=10_000)
+LAST_WALLS = {square: 1 for square in range(9_880, 10_000) if square % 20}
+WALLED_TANGLE = Board(tangle(9_880, 4_900).jumps | LAST_WALLS, size=10_000)
 UNDO = Rules(die=Die.fair(100), again_on=range(1, 100), third_in_a_row="undo")
 
 
@@ -151,7 +153,8 @@ UNDO = Rules(die=Die.fair(100), again_on=range(1, 100), third_in_a_row="undo")
         (lambda: solve(HUGE, Rules(die=Die.fair(1_000))).turns, "fewer squares or faces"),
         (lambda: solve(HUGE, UNDO).turns, "drop third_in_a_row"),
         (lambda: solve(CHAIN, Rules(chain_jumps=True)).turns, "drop chain_jumps"),
-        (lambda: solve(tangle(10_000, 4_500), Rules(die=Die.fair(20))).remaining(), "long jumps"),
+        (lambda: solve(WALLED_TANGLE, Rules(die=Die.fair(20))).remaining(), "long jumps"),
+        (lambda: solve(walls(7, size=1_000)).race(2).wins, "Use fewer players"),
         (lambda: solve(HUGE).mean_fraction(), r"turns\.mean\(\)"),
         (lambda: solve(HUGE).transition_matrix(), r"occupancy\(\)"),
         (lambda: solve(HUGE).equations(), r"remaining\(\)"),
@@ -178,7 +181,7 @@ def test_an_interrupt_leaves_the_answers_right(monkeypatch):
     turns = solve("classic", EXACT).turns
     turns.cdf(10)
     with monkeypatch.context() as patch, suppress(KeyboardInterrupt):
-        patch.setattr("snl.solving.propagation.progress", interrupted)
+        patch.setattr("snl.markov.propagation.progress", interrupted)
         turns.sf(1_000)
         pytest.fail("The walk was not interrupted.")
     assert turns.sf(1_000) * 1e18 == pytest.approx(2.703604)

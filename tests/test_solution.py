@@ -209,3 +209,19 @@ def test_a_name_stays_text_in_a_notebook():
 def test_bad_questions_are_named(ask, error, words):
     with pytest.raises(error, match=words):
         ask()
+
+
+def test_a_question_about_a_game_set_up_by_hand_changes_nothing():
+    board, rules = Board({}, size=6), Rules(die=Die.fair(2), again_on=(1,), third_in_a_row="undo")
+    game, solution, plain = Game(board, rules), solve(board, rules), Solver(board, rules)
+    game.roll(1), game.roll(1)
+    game.squares = (4, 3)  # No two 1s lead from 0 to 4. Now a 2 wins, and a 1 goes back to 0.
+    assert solution.chances(game)[0] == pytest.approx(float((1 + plain.race([3, 0])[0][1]) / 2))
+    assert solution.remaining()[0] == pytest.approx(float(plain.mean()))
+    assert solution.visits().sum() == pytest.approx(float(plain.mean()))
+
+
+def test_a_square_that_is_only_passed_in_mid_turn_is_no_trap():
+    # Square 1 is reached by a 1 alone, which rolls again. Every face leads from there to 4.
+    board = Board({2: 4, 3: 4, 5: 4, 6: 4}, size=9)
+    assert solve(board, Rules(die=Die.fair(2), again_on=(1,))).traps == (0, 4)

@@ -2,13 +2,12 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from snl.engine.board import Board
+from snl.engine.moves import State, Step, step
 from snl.engine.rules import Rules, rules_for
-from snl.solving.chain import Chain
-from snl.solving.game_length import TokenLength
-from snl.solving.propagation import Steps
+from snl.markov.propagation import HittingTime, Propagator
+from snl.solving.chain import BoardChain
+from snl.solving.game_length import GameLength
 
 
 @dataclass(frozen=True)
@@ -21,27 +20,18 @@ class Variant:
     tolled: frozenset[int] = frozenset()  # the starts of jumps that cost a turn
     miscount: int = 0  # added to every length
 
-    def length(self) -> TokenLength:
+    def length(self) -> GameLength:
         """The exact length, before the miscount."""
         rules = rules_for(self.board, self.rules)
-        tolled = self.tolled
-        chain = _TolledChain(self.board, rules, tolled) if tolled else Chain(self.board, rules)
-        return TokenLength(self.board, rules, self.unit, rules.start, Steps(chain, self.unit))
+        chain = BoardChain(self.board, rules, step=self._step if self.tolled else step)
+        counts = chain.counts(self.unit)
+        if self.tolled:  # A program that charges for a jump does so whatever it counts.
+            counts = counts | chain.waiting[chain.sources]
+        time = HittingTime(Propagator(chain, counts, self.unit), rules.start)
+        return GameLength(time, self.unit, self.board.name, self, rules)
 
-
-class _TolledChain(Chain):
-    """A chain in which some jumps lead through one more state, where the token waits a turn."""
-
-    def __init__(self, board: Board, rules: Rules, tolled: frozenset[int]) -> None:
-        super().__init__(board, rules)
-        waiting: dict[int, int] = {}  # a state, and the one in which a token waits to enter it
-        for cell, jumps in self.jumps_taken.items():
-            for start, _ in jumps:
-                if start in tolled:
-                    target = int(self.next.flat[cell])
-                    self.next.flat[cell] = waiting.setdefault(target, len(self) + len(waiting))
-        onward = np.repeat(np.array([*waiting], np.int64)[:, None], len(self.chances), axis=1)
-        self.next = np.vstack([self.next, onward])
-        self.ends_turn = np.vstack([self.ends_turn, np.ones(onward.shape, bool)])
-        for target in waiting:
-            self.states.append(self.states[target])
+    def _step(self, board: Board, rules: Rules, state: State, face: int) -> Step:
+        made = step(board, rules, state, face)
+        if tolls := sum(start in self.tolled for start, _ in made.jumps):
+            made.state = made.state._replace(waits=made.state.waits + tolls)
+        return made

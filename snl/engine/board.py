@@ -7,11 +7,10 @@ from os import PathLike
 from typing import TYPE_CHECKING, Any
 
 from snl.engine.values import FrozenDict, counted, listed, whole
+from snl.limits import MAX_SIZE as MAX_SIZE
 
 if TYPE_CHECKING:
     from snl.engine.rules import Rules
-
-MAX_SIZE = 10_000
 
 
 @dataclass(frozen=True, init=False, repr=False)

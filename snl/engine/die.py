@@ -11,8 +11,7 @@ from itertools import accumulate
 from numbers import Number
 
 from snl.engine.values import FrozenDict, listed, whole
-
-MAX_FACES = 1_000
+from snl.limits import MAX_FACES
 
 
 @dataclass(frozen=True, init=False, repr=False)

@@ -7,8 +7,8 @@ from snl.engine.layouts import as_board
 from snl.engine.moves import Move, State, between_turns, checked_face, step, told
 from snl.engine.rules import Rules, rules_for
 from snl.engine.values import Seed, generator, whole
+from snl.limits import MAX_PLAYERS
 
-MAX_PLAYERS = 100
 _SYSTEM_RANDOM = secrets.SystemRandom()
 
 

@@ -1,169 +1,42 @@
 """Solving x = b + Qx accurately, where Q holds the chances of stepping between states.
 
-A plain solve loses about as many digits as the longest expected game has, because each pivot is
-1 minus something close to 1. So it is trusted only when games are short. Otherwise we eliminate
-as Grassmann, Taksar and Heyman do: a pivot is the *sum* of all the ways out of a state, nothing
-is ever subtracted, and each answer is accurate however long the game. The same elimination,
-given fractions, gives exact answers.
+There are three ways, and each is tried only if the one before will not do:
+
+1. If factorising would fill the matrix in, sum the Neumann series b + Qb + Q²b + ...
+2. Factorise with SuperLU. That is trusted only if games turn out to be short.
+3. Eliminate without subtracting, which is slower but accurate however long the game.
 """
 
-from collections.abc import Sequence
+import itertools
 from contextlib import suppress
-from typing import Any
+from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
-from scipy.linalg import solve_triangular
 from scipy.sparse import csc_array
 from scipy.sparse.linalg import splu
 
+from snl.limits import MAX_MATRIX, MAX_OPERATIONS
+from snl.markov.elimination import DenseElimination, Elimination
+from snl.markov.table import Bools as Bools
+from snl.markov.table import Floats as Floats
+from snl.markov.table import Ints as Ints
+from snl.markov.table import Table
 from snl.progress import progress
 
-Floats = NDArray[np.float64]
-Ints = NDArray[np.int64]
-Bools = NDArray[np.bool_]
-
-TRUSTED_STEPS = 1e5  # A plain solve is then good to about 1e-11.
-MAX_DENSE = 3_100  # states; such a matrix takes 77 MB
-CORE = 1_200  # states; enough for the squares of any board of 1,000
-# Work is counted in rough microseconds, and never by the clock: a refusal must not depend on luck.
-MAX_WORK = 4e6
-
-
-class Elimination:
-    """The equations, with states removed from the last to the first and no subtraction.
-
-    `rows[i]` maps each other state to the chance of stepping there from i, and `leaks[i]` is the
-    chance of stopping. Both are used up. `cost` is the work of one multiplication. The first
-    `core` states, which are where the rows fill in, are left to a `DenseElimination`.
-    """
-
-    def __init__(
-        self, rows: list[dict[int, Any]], leaks: list[Any], cost: float = 0.15, core: int = 0
-    ) -> None:
-        self.rows, self._sparse = rows, range(core, len(rows))
-        self.columns: list[dict[int, Any]] = [{} for _ in rows]
-        self.pivots = leaks
-        sources: list[set[int]] = [set() for _ in rows]
-        for i, row in enumerate(rows):
-            for j in row:
-                sources[j].add(i)
-        self.work = 0.0
-        for k in progress(reversed(self._sparse), "Solving", len(self._sparse)):
-            row, leak = rows[k], leaks[k]
-            pivot = self.pivots[k] = leak + sum(row.values())
-            above = sorted(i for i in sources[k] if i < k)
-            sources[k].clear()
-            self.work += cost * len(above) * (len(row) + 1)
-            check_work(self.work, pivot)
-            for i in above:
-                target = rows[i]
-                self.columns[k][i] = chance = target.pop(k)
-                share = chance / pivot
-                if leak:
-                    leaks[i] += share * leak
-                for j, onward in row.items():
-                    if j in target:
-                        target[j] += share * onward
-                    elif j != i:
-                        target[j] = share * onward
-                        sources[j].add(i)
-        dense = np.zeros((core, core))
-        for i, row in enumerate(rows[:core]):
-            dense[i, list(row)] = list(row.values())
-        self._core = DenseElimination(dense, np.array(leaks[:core], float))
-        self.work += self._core.work
-        # What a solve has to go through, in entries as quick as those of the compiled solvers.
-        self.entries = core**2 + 100 * sum(len(part) + 2 for part in (*rows[core:], *self.columns))
-
-    def sweep_down(self, b: Sequence[Any], transposed: bool = False) -> list[Any]:
-        """Carry `b` through the elimination. With no core, that already solves for state 0."""
-        x = list(b)
-        for k in reversed(self._sparse):
-            x[k] = x[k] / self.pivots[k]
-            for i, chance in (self.rows if transposed else self.columns)[k].items():
-                x[i] = x[i] + chance * x[k]
-        return x
-
-    def solve(self, b: Floats, transposed: bool) -> Floats:
-        """Solve x = b + Qx, or x = b + xQ if `transposed`."""
-        x = self.sweep_down(list(b), transposed)
-        core = slice(self._sparse.start)
-        x[core] = self._core.solve(np.array(x[core]), transposed)
-        for k in self._sparse:
-            known = (self.columns if transposed else self.rows)[k]
-            x[k] = x[k] + sum(chance * x[j] for j, chance in known.items()) / self.pivots[k]
-        return np.array(x)
-
-
-class DenseElimination:
-    """The same elimination on a matrix of floats: far quicker, where there is room for one."""
-
-    def __init__(self, chances: Floats, leaks: Floats) -> None:
-        self.work, self._pivots = chances.size / 100, leaks.copy()
-        for k in progress(reversed(range(len(chances))), "Solving", len(chances)):
-            row, leak = chances[k, :k], self._pivots[k]
-            pivot = self._pivots[k] = leak + row.sum()
-            above, onward = np.flatnonzero(chances[:k, k]), np.flatnonzero(row)
-            self.work += 20 + len(above) * min(len(onward) / 60, k / 300)
-            check_work(self.work, pivot)
-            shares = chances[above, k] / pivot
-            self._pivots[above] += shares * leak
-            if 5 * len(onward) < k:
-                chances[np.ix_(above, onward)] += np.outer(shares, row[onward])
-            else:
-                chances[above, :k] += np.outer(shares, row)
-        # The two triangular factors. Solving with them subtracts only negatives, which is adding.
-        self._factors = np.negative(chances, out=chances)
-        np.fill_diagonal(self._factors, self._pivots)
-        self.entries = chances.size
-
-    def solve(self, b: Floats, transposed: bool) -> Floats:
-        factors = self._factors.T if transposed else self._factors
-        down = solve_triangular(factors, b, check_finite=False)
-        x: Floats = solve_triangular(
-            factors, (down.T * self._pivots).T, lower=True, check_finite=False
-        )
-        return x
-
-
-class PlainElimination:
-    """SuperLU's factors. It takes the states in the same order, so its work can be foreseen."""
-
-    work = 0.0
-
-    def __init__(self, targets: Ints, chances: Floats, pivots: Floats) -> None:
-        size, width = targets.shape
-        entries = np.hstack([-chances, pivots[:, None]])[::-1].ravel()
-        where = size - 1 - np.hstack([targets, np.arange(size)[:, None]])[::-1].ravel()
-        starts = np.arange(0, entries.size + 1, width + 1, dtype=np.int32)
-        transpose = csc_array((entries, where.astype(np.int32), starts), shape=(size, size))
-        transpose.eliminate_zeros()
-        self._lu = splu(transpose, "NATURAL", diag_pivot_thresh=0, options={"SymmetricMode": True})
-        self.entries: int = self._lu.nnz
-
-    def solve(self, b: Floats, transposed: bool) -> Floats:
-        x: Floats = self._lu.solve(b[::-1], "N" if transposed else "T")[::-1]
-        return x
+TRUSTED_STEPS = 1e5  # An ordinary solve is then good to about 1e-11.
+SMALL = 1_200  # states; so few are quick to factorise even if they fill in completely
 
 
 class System:
-    """x = b + Qx, where state i steps to `targets[i, f]` with `chances[i, f]`, or else stops."""
+    """x = b + Qx, where Q has the `kept` outcomes, and state i stops with chance `leaks[i]`."""
 
-    solver: PlainElimination | DenseElimination | Elimination
-
-    def __init__(self, targets: Ints, chances: Floats, leaks: Floats) -> None:
-        chances = np.where(targets == np.arange(len(targets))[:, None], 0.0, chances)
-        pivots = leaks + chances.sum(axis=1)
-        with suppress(RuntimeError):  # A pivot was rounded to zero.
-            self.solver = PlainElimination(targets, chances, pivots)
-            steps = self.solver.solve(pivots, False)  # Staying put is no step, and costs no digits.
-            if steps.min() > 0 and steps.max() < TRUSTED_STEPS:
-                return
-        if len(targets) <= MAX_DENSE:
-            self.solver = DenseElimination(dense_rows(targets, chances), leaks)
-        else:
-            self.solver = Elimination(sparse_rows(targets, chances), leaks.tolist(), core=CORE)
+    def __init__(self, table: Table, kept: Bools, leaks: Floats) -> None:
+        # Staying put is left out, and each pivot is a sum of the ways to leave.
+        self._table = table.where(kept & (table.sources != table.targets))
+        self._leaks, self._pivots = leaks, leaks + self._table.expected(1)
+        self._operations = _operations(self._table) if table.states > SMALL else 0
+        # The series has about as long to halve what is left as a hundredth of a factorisation.
+        self._half_life = min(self._operations // (100 * len(table.targets)), 5_000)
 
     def totals(self, b: Floats) -> Floats:
         """(I − Q)⁻¹b: from each state, the expected total of `b` over the states visited."""
@@ -174,37 +47,80 @@ class System:
         return self._solve(start, transposed=True)
 
     def _solve(self, b: Floats, transposed: bool) -> Floats:
-        with np.errstate(over="ignore", invalid="ignore"):
-            x = self.solver.solve(b, transposed)
+        with np.errstate(all="ignore"):
+            x = self._series(b, transposed) if self._half_life > 16 else None
+            if x is None:
+                self._half_life = 0
+                x = self._factors.solve(b, transposed)
         if not np.isfinite(x).all():
             raise ValueError("This answer is too large for a float. Try mean_fraction().")
         return x
 
+    def _series(self, b: Floats, transposed: bool) -> Floats | None:
+        """Add terms until they change no state's total. Give up if they shrink too slowly."""
+        matrix = self._table.matrix(self._table.chances)
+        matrix = (matrix.T if transposed else matrix).multiply(1 / self._pivots[:, None]).tocsr()
+        term = (b.T / self._pivots).T
+        total: Floats = term.copy()
+        for k in progress(itertools.count(1), "Solving"):
+            term = matrix @ term
+            total += term
+            if k % 16 == 0 and (term <= 1e-16 * total).all():
+                break
+            # Terms that never shrank would make k × term equal to the total.
+            if k % self._half_life == 0 and not k * term.sum() < 0.7 * total.sum():
+                return None
+        return total
 
-def dense_rows(targets: Ints, chances: Floats) -> Floats:
-    """The chance of stepping from each state (rows) to each state (columns)."""
-    size = len(targets)
-    cells = targets + size * np.arange(size)[:, None]
-    summed = np.bincount(cells.ravel(), chances.ravel(), size**2)
-    return summed.astype(float, copy=False).reshape(size, size)
+    @cached_property
+    def _factors(self) -> "LU | DenseElimination | Elimination":
+        table = self._table
+        _refuse_above_the_limit(self._operations)
+        with suppress(RuntimeError):  # A pivot was rounded to zero.
+            factors = LU(table, self._pivots)
+            steps = factors.solve(self._pivots, False)
+            if steps.min() > 0 and steps.max() < TRUSTED_STEPS:
+                return factors
+        if table.states <= MAX_MATRIX:
+            return DenseElimination(table.dense(table.chances), self._leaks)
+        _refuse_above_the_limit(10 * self._operations)  # Python does these, and not SuperLU.
+        return Elimination(table, self._leaks.tolist(), core=SMALL)
 
 
-def sparse_rows(targets: Ints, chances: NDArray[Any]) -> list[dict[int, Any]]:
-    """For each state, {another state: the chance of stepping there}."""
-    rows: list[dict[int, Any]] = [{} for _ in targets]
-    for i, row in enumerate(rows):
-        for j, chance in zip(targets[i].tolist(), chances[i].tolist(), strict=True):
-            if chance and j != i:
-                row[j] = row[j] + chance if j in row else chance
-    return rows
+class LU:
+    """SuperLU's factors of I − Q. It too takes the last state first, so its work is foreseen."""
+
+    def __init__(self, table: Table, pivots: Floats) -> None:
+        # Row i of the table, with its pivot in front, is a column of the transpose.
+        size, own, bounds = table.states, np.arange(table.states), table.bounds
+        entries = np.insert(-table.chances, bounds[:-1], pivots)[::-1].copy()
+        rows = size - 1 - np.insert(table.targets, bounds[:-1], own)[::-1]
+        starts = len(entries) - (bounds + np.arange(size + 1))[::-1]
+        transpose = csc_array((entries, rows.astype(np.intc), starts.astype(np.intc)), (size, size))
+        self._lu = splu(transpose, "NATURAL", diag_pivot_thresh=0, options={"SymmetricMode": True})
+
+    def solve(self, b: Floats, transposed: bool) -> Floats:
+        x: Floats = self._lu.solve(b[::-1], "N" if transposed else "T")[::-1]
+        return x
 
 
-def check_work(work: float, pivot: object = None) -> None:
-    """Refuse an elimination that is taking too long, or whose chances have underflowed."""
-    if work > MAX_WORK:
+def _refuse_above_the_limit(operations: int) -> None:
+    if operations > MAX_OPERATIONS:
         raise ValueError(
-            "Solving this board to full accuracy is out of reach. "
-            "Use fewer squares, or fewer long snakes."
+            "Solving this game is out of reach: it is very long, and too many of its moves pass "
+            "each other. Use fewer states, or fewer long jumps."
         )
-    if isinstance(pivot, float) and pivot < 1e-300:
-        raise ValueError("This game is too long for a float to hold. Try mean_fraction().")
+
+
+def _operations(table: Table) -> int:
+    """Estimate the multiplications in an LU factorisation, from the envelope of the matrix."""
+    rows, columns = table.positions[table.sources], table.positions[table.targets]
+    return int(_passing(rows, columns, table.states) @ _passing(columns, rows, table.states))
+
+
+def _passing(lows: Ints, highs: Ints, size: int) -> Ints:
+    """For each position k, how many positions below it are paired with one at k or above."""
+    furthest = np.arange(size)
+    np.maximum.at(furthest, lows, highs)
+    passing: Ints = np.arange(1, size + 1) - np.bincount(furthest, minlength=size).cumsum()
+    return passing

@@ -13,10 +13,10 @@ from matplotlib.ticker import FuncFormatter
 from snl.display import round_up
 from snl.engine.rules import Rules
 from snl.engine.values import counted
-from snl.markov.linear import Floats, Ints
+from snl.markov.table import Floats, Ints
 from snl.pictures import chart
 from snl.pictures.chart import number, percent
-from snl.solving.game_length import TokenLength
+from snl.solving.game_length import GameLength
 from snl.statistics.distribution import Distribution
 from snl.statistics.lengths import FARTHEST, Lengths
 from snl.statistics.sample import Sample
@@ -98,14 +98,14 @@ def _names(distributions: Sequence[Lengths], labels: Iterable[str] | None) -> li
             )
         return names
     boards_differ = len({each.label for each in distributions} - {""}) > 1
-    rules = {each._rules for each in distributions if isinstance(each, TokenLength)}
+    rules = {each._rules for each in distributions if isinstance(each, GameLength) and each._rules}
     alone = sum(isinstance(each, Distribution) for each in distributions) == 1
     names = []
     for each in distributions:
         parts = [chart.shortened(each.label)] if boards_differ and each.label else []
         if isinstance(each, Sample):
             parts.append(_games(each))
-        elif len(rules) > 1 and isinstance(each, TokenLength):
+        elif len(rules) > 1 and isinstance(each, GameLength) and each._rules:
             parts.append(chart.shortened(_differences(each._rules, rules)))
         elif alone or not parts or any(isinstance(other, Sample) for other in distributions):
             parts.append("exact" if parts else "Exact")

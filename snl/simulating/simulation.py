@@ -1,6 +1,7 @@
 """Estimating by playing: every game is really played, roll by roll."""
 
 import os
+from collections import deque
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
@@ -10,22 +11,19 @@ from numpy.typing import NDArray
 
 from snl.display import figure, html_table
 from snl.engine.board import Board
-from snl.engine.game import MAX_PLAYERS
 from snl.engine.rules import Rules
 from snl.engine.values import Seed, counted, generator, whole
+from snl.limits import MAX_GAME_ROLLS, MAX_GAMES, MAX_PLAYERS, MAX_ROLLS
 from snl.progress import progress
 from snl.simulating.strides import Strides
-from snl.solving.chain import Chain
+from snl.solving.chain import BoardChain
 from snl.solving.races import by_seat
-from snl.solving.solution import Solution, solve, trap_warning
+from snl.solving.solution import Solution, chain_of, solve, trap_warning
 from snl.statistics.sample import Sample, sample_of
 
 if TYPE_CHECKING:
     import pandas as pd
 
-MAX_GAMES = 10**8
-MAX_ROLLS = 5e10  # expected in all: a few minutes' work
-MAX_LENGTH = 1e6  # rolls expected of one token, from any square that it can reach
 CHUNK = 2**16  # tokens played together, from one seed
 
 
@@ -84,10 +82,10 @@ def simulate(
     solution = solve(board, rules)
     chain, longest = playable(solution)
     work = games * players * solution.rolls.mean()
-    if longest > MAX_LENGTH or work > MAX_ROLLS:
+    if work > MAX_ROLLS:
         raise ValueError(
-            f"That is out of reach: a token may need {longest:.3g} rolls, and these games about "
-            f"{work:.3g} in all. Use solve for the exact answer, or tally, or fewer games."
+            f"That is out of reach: these games need about {work:.3g} rolls in all. "
+            "Use solve for the exact answer, or tally, or fewer games."
         )
     strides = Strides(chain, work)
     # Chunks depend on the question alone, and each is short enough for an interrupt to be heard.
@@ -110,23 +108,29 @@ def simulate(
         turns[part], rolls[part] = each_turns, each_rolls
 
     firsts = range(0, games, chunk)
-    pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 8))
-    try:
-        for _ in progress(pool.map(play_chunk, firsts), "Playing", len(firsts)):
-            pass
-    finally:
-        pool.shutdown(cancel_futures=True)
+    if len(firsts) == 1:
+        play_chunk(0)
+    else:
+        pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 8))
+        try:
+            deque(progress(pool.map(play_chunk, firsts), "Playing", len(firsts)), maxlen=0)
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)
     label = solution.board.name if players == 1 else f"the winner of {players}"
     samples = sample_of(turns, "turns", label), sample_of(rolls, "rolls", label)
     return Simulation(*samples, players, winners)
 
 
-def playable(solution: Solution) -> tuple[Chain, float]:
-    """The chain, and the most rolls expected from any state in a game. Traps are refused."""
-    chain = solution._chain
-    if chain.at_risk[chain.start]:
+def playable(solution: Solution) -> tuple[BoardChain, float]:
+    """The chain, and the most rolls expected from any state in a game, if games can be played."""
+    if solution.traps:
         raise ValueError(
             f"Some games here never end, so they cannot be played out. {trap_warning(solution)} "
             "Use solve, or change the board or the rules."
         )
-    return chain, float(chain.remaining("rolls")[chain.reachable(chain.start)].max())
+    if (longest := solution.rolls._slowest) > MAX_GAME_ROLLS:
+        raise ValueError(
+            f"That is out of reach: a token may need {longest:.3g} rolls. "
+            "Use solve for the exact answer."
+        )
+    return chain_of(solution), longest

@@ -8,37 +8,38 @@ through extra states, one a roll, and so remembers how many rolls ago it won.
 import numpy as np
 from numpy.typing import NDArray
 
-from snl.solving.chain import Chain
+from snl.solving.chain import BoardChain
 
 Int32s = NDArray[np.int32]
 
-MAX_CELLS = 2**18  # A composed table this small stays in the processor's cache.
-MAX_WIDTH = 2**13  # A row this short is drawn from 16 bits with little waste.
-MAX_ROLLS = 8  # in one stride
+CACHED_CELLS = 2**18  # A composed table this small stays in the processor's cache.
+WIDEST_ROW = 2**13  # A row this short is drawn from 16 bits with little waste.
+LONGEST_STRIDE = 8  # in one stride
 SWEEP = 6  # strides between sweeps that take the finished games out
 
 
 class Strides:
     """The composed table of a chain, for about `rolls` rolls of play."""
 
-    def __init__(self, chain: Chain, rolls: float) -> None:
+    def __init__(self, chain: BoardChain, rolls: float) -> None:
         size, weights = len(chain), list(chain.rules.die.weights.values())
-        widest = min(MAX_WIDTH, MAX_CELLS // size)
+        widest = min(WIDEST_ROW, CACHED_CELLS // size)
         # Equally likely slots are much quicker to draw, so a face gets one slot for each weight.
         even = sum(weights) == len(weights) or sum(weights) <= widest
         slots = np.repeat(np.arange(len(weights)), weights if even else 1)
         self.rolls = 1
         widest = min(widest, int(rolls / size))  # Composing must cost less than it saves.
-        while even and self.rolls < MAX_ROLLS and len(slots) ** (self.rolls + 1) <= widest:
+        while even and self.rolls < LONGEST_STRIDE and len(slots) ** (self.rolls + 1) <= widest:
             self.rolls += 1
         self.width = len(slots) ** self.rolls
-        self.cuts = None if even else chain.chances.cumsum()[:-1]
+        self.cuts = None if even else chain.chances[: len(weights) - 1].cumsum()
 
         afterwards = size + 1 + np.arange(SWEEP * self.rolls)
         afterwards[-1] -= 1
-        one = np.where(chain.next == chain.finish, size, chain.next)[:, slots]
-        one = np.vstack([one, np.tile(afterwards[:, None], len(slots))])
-        ends = np.pad(chain.ends_turn[:, slots], ((0, len(afterwards)), (0, 0))).astype(np.uint8)
+        targets = np.where(chain.finished[chain.targets], size, chain.targets).reshape(size, -1)
+        one = np.vstack([targets[:, slots], np.tile(afterwards[:, None], len(slots))])
+        ends = chain.ends_turn.reshape(size, -1)[:, slots].astype(np.uint8)
+        ends = np.pad(ends, ((0, len(afterwards)), (0, 0)))
         table, turns = one, ends
         for _ in range(self.rolls - 1):
             turns = (turns[:, :, None] + ends[table]).reshape(len(one), -1)
@@ -47,7 +48,7 @@ class Strides:
         # A state is stored as the position of its row, which saves a multiplication a stride.
         self.next = (table * self.width).ravel().astype(np.int32)
         self.turns = None if chain.ends_turn.all() else turns.ravel()
-        self.start, self.won = chain.start * self.width, size * self.width
+        self.start, self.won = chain.rules.start * self.width, size * self.width
 
     def play(self, games: int, rng: np.random.Generator) -> tuple[Int32s, Int32s]:
         """The turns and the rolls of so many one-token games."""

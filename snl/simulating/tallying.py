@@ -5,21 +5,17 @@ The result is a true random sample, and its cost grows only with the logarithm o
 """
 
 import itertools
-import math
 
 import numpy as np
 
 from snl.engine.board import Board
 from snl.engine.rules import Rules
 from snl.engine.values import Seed, generator, whole
+from snl.limits import MAX_TALLY
 from snl.progress import progress
 from snl.simulating.simulation import playable
 from snl.solving.solution import solve
 from snl.statistics.sample import Sample, sample_of
-
-MAX_GAMES = 10**15  # Counts pass through floats, which hold whole numbers up to 9e15.
-MAX_DRAWS = 1e10  # a few minutes' work
-OVERHEAD = 2_000  # what a step costs besides its draws, in draws
 
 
 def tally(
@@ -35,29 +31,23 @@ def tally(
     >>> round(tally("classic", games=10**12, rng=1).mean(), 3)
     35.835
     """
-    games = whole(games, "games", 1, MAX_GAMES)
+    games = whole(games, "games", 1, MAX_TALLY)
     solution = solve(board, rules)
-    chain, longest = playable(solution)
-    counts, draw = chain.counts(unit), generator(rng)
-    steps = longest * (1 + math.log(games))
-    if steps * (OVERHEAD + min(games, len(chain)) * len(chain.chances)) > MAX_DRAWS:
-        raise ValueError(
-            f"That is out of reach: a token may need {longest:.3g} rolls. "
-            "Use solve for the exact answer."
-        )
+    chain, _ = playable(solution)
+    size, last, draw = len(chain), solution.board.size, generator(rng)
+    chances = chain.chances[: len(solution.rules.die.faces)]
 
     # A token whose turn is over waits in the second half of the crowd until all have had theirs.
-    size = len(chain)
-    targets = chain.next + size * counts
-    waiting, finished = games * chain.only(chain.start), [0]
+    targets = (chain.targets + size * chain.counts(unit)).reshape(size, -1)
+    waiting, finished = games * chain.only(solution.rules.start), [0]
     for _ in progress(itertools.count(), "Playing"):
         rolling, waiting = waiting, np.zeros(size)
         while len(occupied := np.flatnonzero(rolling)):
-            faces = draw.multinomial(rolling[occupied].astype(np.int64), chain.chances)
+            faces = draw.multinomial(rolling[occupied].astype(np.int64), chances)
             crowd = np.bincount(targets[occupied].ravel(), faces.ravel(), 2 * size).astype(float)
             rolling, waiting = crowd[:size], waiting + crowd[size:]
-        finished.append(int(waiting[chain.finish]))
-        waiting[chain.finish] = 0
+        finished.append(int(waiting[last]))
+        waiting[last] = 0
         if not waiting.any():
             break
     lengths = np.flatnonzero(finished)

@@ -7,10 +7,11 @@ import pandas as pd
 
 from snl.engine.board import Board, kind
 from snl.engine.rules import Rules
+from snl.limits import MAX_RESOLVED_MOVES
 from snl.progress import progress
+from snl.solving.chain import table_size
 from snl.solving.solution import solve
 
-MAX_WORK = 1e7  # rough microseconds
 COLUMNS = {
     "end": int,
     "kind": str,
@@ -35,7 +36,7 @@ def jump_effects(board: Board | str, rules: Rules | None = None) -> pd.DataFrame
     """
     solution = solve(board, rules)
     board, mean, uses = solution.board, solution.turns.mean(), solution.jump_uses()
-    if len(board.jumps) * solution._chain.work > MAX_WORK:
+    if len(board.jumps) * table_size(board, solution.rules) > MAX_RESOLVED_MOVES:
         raise ValueError(
             f"Solving this board again for each of its {len(board.jumps):,} jumps is out of reach. "
             "Use jump_uses(), or solve a copy without the one jump that you want to weigh."

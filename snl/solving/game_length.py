@@ -1,71 +1,61 @@
-"""The length of one token's game."""
+"""The length of one token's game, as a `Distribution`."""
 
 import math
-from dataclasses import dataclass, field, fields
-from functools import cached_property
-from typing import Any
+from collections.abc import Hashable
+from dataclasses import dataclass, field
 
 import numpy as np
 
-from snl.engine.board import Board
 from snl.engine.rules import Rules
-from snl.markov.linear import Floats, Ints
-from snl.solving import paths
-from snl.solving.chain import Chain
-from snl.solving.propagation import Steps, Walk
+from snl.markov.paths import longest
+from snl.markov.propagation import HittingTime
+from snl.markov.table import Floats, Ints
 from snl.statistics.distribution import Distribution
 
 
 @dataclass(frozen=True, repr=False)
-class TokenLength(Distribution):
-    """How long one token takes to finish from the state `_start`."""
+class GameLength(Distribution):
+    """A hitting time. Two are equal if they count the same thing in the same `_game`."""
 
-    _board: Board
-    _rules: Rules
+    _time: HittingTime = field(compare=False)
     unit: str
-    _start: int
-    _steps: Steps = field(compare=False)
-    _sharers: int = field(default=1, compare=False)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return TokenLength, tuple(getattr(self, each.name) for each in fields(self))
-
-    @property
-    def _chain(self) -> Chain:
-        return self._steps.chain
-
-    @property
-    def label(self) -> str:  # type: ignore[override]
-        return self._board.name
-
-    @cached_property
-    def _walk(self) -> Walk:
-        return Walk(self._steps, self._start, self._sharers)
+    label: str = field(compare=False)
+    _game: Hashable
+    _rules: Rules | None = None
 
     @property
     def _finishes(self) -> float:
-        return float(self._chain.finishing[self._start])
+        return float(self._time.chain.finishing[self._time.start])
+
+    @property
+    def _slowest(self) -> float:
+        return self._time.slowest
 
     def mean(self) -> float:
-        return math.inf if self._chain.at_risk[self._start] else self._walk.mean
+        time = self._time
+        return math.inf if time.chain.at_risk[time.start] else float(time.steps.means[time.start])
 
     def var(self) -> float:
-        return self._chain.variance(self.unit, self._start)
+        return self._time.chain.variance(self._time.steps.counts, self._time.start)
 
     def min(self) -> float:
-        return self._steps.shortest.length(self._start)
+        return self._time.steps.shortest.length(self._time.start)
 
     def _max(self) -> float:
-        return paths.longest(self._chain, self.unit, self._start)
+        return longest(self._time.chain, self._time.steps.counts, self._time.start)
 
     def _prepare(self, last: int) -> None:
-        self._walk.extend(last)
+        self._time.extend(last)
 
     def _falls_after(self, last: int) -> bool:
-        return self._walk.falls_from <= last + 1
+        return self._time.falls_from <= last + 1
+
+    def _unfinished(self, k: int) -> tuple[float, float]:
+        _, _, playing, doomed = self._time.at(np.array([k]))[:, 0]
+        return playing, doomed
 
     def _at(self, ks: Ints) -> tuple[Floats, Floats, Floats]:
-        pmf, cdf, playing, doomed = self._walk.at(ks)
+        pmf, cdf, playing, doomed = self._time.at(ks)
         sf = playing + doomed
         # The smaller of the two is known to more digits, and the larger is then 1 minus it.
         return pmf, np.where(sf < cdf, 1 - sf, cdf), np.where(sf < cdf, sf, 1 - cdf)

@@ -14,22 +14,21 @@ import numpy as np
 
 from snl.display import answer, html_table
 from snl.engine.values import counted
-from snl.markov.linear import Floats, Ints
-from snl.solving.game_length import TokenLength
+from snl.limits import MAX_RACE_TURNS
+from snl.markov.table import Floats, Ints
 from snl.statistics.distribution import Distribution
 
 if TYPE_CHECKING:
     import pandas as pd
 
 UNSEEN = 1e-18
-MAX_TURNS = 4_000_000  # in all the rounds that are worked out at once
 
 
 @dataclass(frozen=True, repr=False)
 class Race:
     """Who wins, and when. Get one from `Solution.race`."""
 
-    _tokens: tuple[TokenLength, ...]
+    _tokens: tuple[Distribution, ...]
 
     @property
     def wins(self) -> "pd.Series":
@@ -52,7 +51,7 @@ class Race:
         """The pmf, cdf and sf of the race at each seat's turn (rows) in these rounds (columns)."""
         self._refuse_many(len(rounds))
         both = np.concatenate([rounds, np.maximum(rounds - 1, 0)])
-        known = {token._start: token._at(both) for token in set(self._tokens)}
+        known = {token: token._at(both) for token in set(self._tokens)}
         now, before = slice(len(rounds)), slice(len(rounds), None)
         pmf, cdf, sf = np.empty((3, len(self._tokens), len(rounds)))
         # The chance that none of some seats has won is kept twice: as a product, which keeps its
@@ -60,7 +59,7 @@ class Race:
         with np.errstate(divide="ignore"):
             product, logarithm = np.ones(len(rounds)), np.zeros(len(rounds))
             for seat, token in reversed([*enumerate(self._tokens)]):  # those who have yet to roll
-                _, own_cdf, own_sf = known[token._start]
+                _, own_cdf, own_sf = known[token]
                 sf[seat], cdf[seat] = product, logarithm
                 product, logarithm = (
                     product * own_sf[before],
@@ -68,34 +67,42 @@ class Race:
                 )
             product, logarithm = np.ones(len(rounds)), np.zeros(len(rounds))
             for seat, token in enumerate(self._tokens):  # those who have rolled
-                own_pmf, own_cdf, own_sf = known[token._start]
+                own_pmf, own_cdf, own_sf = known[token]
                 pmf[seat] = sf[seat] * product * own_pmf[now]
                 product, logarithm = product * own_sf[now], logarithm + np.log1p(-own_cdf[now])
                 sf[seat], cdf[seat] = sf[seat] * product, 0 - np.expm1(cdf[seat] + logarithm)
         return pmf, cdf, sf
 
-    def _refuse_many(self, rounds: int) -> None:
-        if rounds * len(self._tokens) > MAX_TURNS:
+    def _refuse_many(self, rounds: float) -> None:
+        if rounds * len(self._tokens) > MAX_RACE_TURNS:
             raise ValueError(
-                f"Following {len(self._tokens)} players for {rounds:,} rounds is out of reach. "
+                f"Following {len(self._tokens)} players for {rounds:,.0f} rounds is out of reach. "
                 "Use fewer players, or simulate."
             )
 
     @cached_property
     def _pmf(self) -> Floats:
         """The chance that each seat (rows) wins in round 1, 2, ... (columns)."""
-        chain = self._tokens[0]._chain
-        slowest = float(chain.total(chain.counts("turns")).max(initial=1))  # bounds what is left
+        slowest = max(1, *(token._slowest for token in self._tokens))  # bounds what is left
         last = 127
-        while True:
-            self._refuse_many(last)
-            for token in set(self._tokens):
-                token._prepare(last)
-            _, _, playing, doomed = np.hstack([t._walk.at(np.array([last])) for t in self._tokens])
-            undecided = np.prod(playing + doomed) - np.prod(doomed)
-            if undecided <= UNSEEN / slowest / slowest:
-                return self._after(np.arange(1, last + 1))[0]
+        while self._unfinished(last)[0] > UNSEEN / slowest / slowest:
             last += last // 2
+            if last > 2_000:  # It is a long race, so see at once whether the end is within reach.
+                self._refuse_many(max(last, self._rounds_needed))
+        return self._after(np.arange(1, last + 1))[0]
+
+    @cached_property
+    def _rounds_needed(self) -> float:
+        """Roughly. A tail takes some 80 standard deviations to vanish, and the players share it."""
+        ends = min(token.mean() + 80 * token.std() / len(self._tokens) for token in {*self._tokens})
+        return ends if ends < math.inf else 0
+
+    def _unfinished(self, rounds: int) -> tuple[float, float]:
+        """After so many rounds, the chances that someone has yet to win, and that nobody can."""
+        for token in set(self._tokens):
+            token._prepare(rounds)
+        playing, doomed = np.array([token._unfinished(rounds) for token in self._tokens]).T
+        return math.prod(playing + doomed) - math.prod(doomed), math.prod(doomed)
 
     def _summary(self) -> dict[str, str]:
         try:
@@ -138,7 +145,7 @@ class RaceLength(Distribution):
 
     @cached_property
     def _moments(self) -> tuple[float, float]:
-        if all(token._chain.at_risk[token._start] for token in self._race._tokens):
+        if self._finishes < 1:
             return math.inf, math.inf
         pmf = self._race._pmf.sum(axis=0) if self._in_rounds else self._race._pmf.T.ravel()
         ks = np.arange(1, len(pmf) + 1)
@@ -156,17 +163,28 @@ class RaceLength(Distribution):
 
     def _max(self) -> float:
         seats = [(seat, t) for seat, t in enumerate(self._race._tokens) if t._finishes]
-        most = {token._start: token._max() for token in {token for _, token in seats}}
-        if certain := [self._length(seat, most[t._start]) for seat, t in seats if t._finishes == 1]:
+        most = {token: token._max() for token in {token for _, token in seats}}
+        if certain := [self._length(seat, most[t]) for seat, t in seats if t._finishes == 1]:
             return min(certain)
-        return max((self._length(seat, most[t._start]) for seat, t in seats), default=math.inf)
+        return max((self._length(seat, most[t]) for seat, t in seats), default=math.inf)
 
     def _length(self, seat: int, turns: float) -> float:
         return turns if self._in_rounds else (turns - 1) * len(self._race._tokens) + seat + 1
 
+    @property
+    def _turns_a_round(self) -> int:
+        return 1 if self._in_rounds else len(self._race._tokens)
+
+    @property
+    def _slowest(self) -> float:
+        return self._turns_a_round * max(token._slowest for token in self._race._tokens)
+
     def _prepare(self, last: int) -> None:
         for token in set(self._race._tokens):
-            token._prepare(last if self._in_rounds else last // len(self._race._tokens) + 1)
+            token._prepare(last // self._turns_a_round + 1)
+
+    def _unfinished(self, k: int) -> tuple[float, float]:
+        return self._race._unfinished(k // self._turns_a_round)
 
     def _at(self, ks: Ints) -> tuple[Floats, Floats, Floats]:
         if self._in_rounds:

@@ -10,23 +10,24 @@ import numpy as np
 
 from snl.display import answer, chance, figure, html_table, on_any
 from snl.engine.board import Board, headline
-from snl.engine.game import MAX_PLAYERS, Game
+from snl.engine.game import Game, state_of
 from snl.engine.layouts import as_board
+from snl.engine.moves import State, path_from
 from snl.engine.rules import Rules, rules_for
 from snl.engine.values import one_of, whole
-from snl.markov.linear import Floats
-from snl.solving import equations as exact
-from snl.solving.chain import Chain
-from snl.solving.game_length import TokenLength
-from snl.solving.propagation import Steps
+from snl.limits import MAX_MATRIX, MAX_PLAYERS
+from snl.markov.fractions import mean_fraction
+from snl.markov.propagation import HittingTime, Propagator
+from snl.markov.table import Floats, Ints
+from snl.solving.chain import BoardChain, lumped
+from snl.solving.equations import Equations, equations
+from snl.solving.game_length import GameLength
 from snl.solving.races import Race, by_seat
 from snl.statistics.distribution import Distribution
 from snl.statistics.lengths import FARTHEST, UNITS
 
 if TYPE_CHECKING:
     import pandas as pd
-
-MAX_MATRIX = 4_000  # states; such a matrix takes 128 MB
 
 
 def solve(board: Board | str, rules: Rules | None = None) -> "Solution":
@@ -50,29 +51,32 @@ class Solution:
         return Solution, (self.board, self.rules)
 
     @cached_property
-    def _chain(self) -> Chain:
-        return Chain(self.board, rules_for(self.board, self.rules))
+    def _chain(self) -> BoardChain:
+        return BoardChain(self.board, rules_for(self.board, self.rules))
 
     @cached_property
-    def _steps_by_unit(self) -> dict[str, Steps]:
-        return {unit: Steps(self._chain, unit) for unit in UNITS}
+    def _propagators(self) -> dict[str, Propagator]:
+        return {unit: Propagator(self._chain, self._chain.counts(unit), unit) for unit in UNITS}
 
-    def _steps(self, unit: str) -> Steps:
+    def _length(self, unit: str, state: State) -> GameLength:
+        """The length of the game from a state."""
         one_of(unit, "unit", UNITS)
-        return self._steps_by_unit[unit]
-
-    def _token(self, unit: str, state: int, sharers: int = 1) -> TokenLength:
-        return TokenLength(self.board, self.rules, unit, state, self._steps(unit), sharers)
+        chain, steps = self._chain, self._propagators[unit]
+        if state not in chain.numbers:  # No game leads there: the token was put there by hand.
+            chain = BoardChain(self.board, self.rules, state)
+            steps = Propagator(chain, chain.counts(unit), unit)
+        time = HittingTime(steps, chain.numbers[state])
+        return GameLength(time, unit, self.board.name, (self.board, state), self.rules)
 
     @cached_property
     def turns(self) -> Distribution:
         """How many turns one token takes."""
-        return self._token("turns", self.rules.start)
+        return self._length("turns", State(self.rules.start))
 
     @cached_property
     def rolls(self) -> Distribution:
         """How many rolls one token takes: more than its turns, if a face rolls again."""
-        return self._token("rolls", self.rules.start)
+        return self._length("rolls", State(self.rules.start))
 
     @property
     def finish_probability(self) -> float:
@@ -82,13 +86,15 @@ class Solution:
     @cached_property
     def resting_squares(self) -> tuple[int, ...]:
         """The squares on which a token can stand between rolls."""
-        return self._squares_of(self._chain.reachable(self.rules.start))
+        return self._squares_of(np.flatnonzero(self._chain.reachable(self.rules.start)))
 
     @cached_property
     def traps(self) -> tuple[int, ...]:
         """The squares on which a token can begin a turn with no way left to finish."""
-        stuck = self._chain.reachable(self.rules.start) & self._chain.doomed
-        return self._squares_of(stuck[: self.board.size + 1])
+        chain, start = self._chain, self.rules.start
+        turn_ends = chain.reachable(start)[chain.sources] & chain.ends_turn
+        begun = np.append(start, chain.targets[turn_ends])
+        return self._squares_of(begun[chain.doomed[begun]])
 
     def mean_fraction(self, unit: str = "turns") -> Fraction:
         """The mean length with no rounding at all.
@@ -98,9 +104,10 @@ class Solution:
         """
         if self.traps:
             raise ValueError(f"The mean is infinite, so it is no fraction. {trap_warning(self)}")
-        return exact.mean_fraction(self._chain, unit)
+        chain = self._chain
+        return mean_fraction(chain, chain.fractions(), chain.counts(unit), self.rules.start)
 
-    def equations(self, unit: str = "turns") -> exact.Equations:
+    def equations(self, unit: str = "turns") -> Equations:
         """The first-step equations, in which E[s] is the expected length left from square s.
 
         >>> solve(Board({}, size=2), Rules()).equations()
@@ -108,44 +115,52 @@ class Solution:
         E[1] = 1 + E[2]
         E[2] = 0
         """
-        return exact.equations(self._chain, unit)
+        return equations(self._chain, unit)
 
     def remaining(self, unit: str = "turns") -> "pd.Series":
         """The expected length left for a token about to begin a turn on each square."""
-        return self._by_square(self._chain.remaining(unit), f"{unit} left")
+        left = self._chain.remaining(self._chain.counts(unit))
+        return self._by_square(left[: self.board.size + 1], f"{unit} left")
 
     def visits(self, unit: str = "turns") -> "pd.Series":
         """The expected number of turns (or rolls) begun on each square. They add up to the mean."""
         chain = self._chain
-        begun = np.where(chain.counts(unit), self._flows(), 0.0)
-        squares = np.array([square for square, _, _ in chain.states])
-        visits = np.bincount(squares[chain.next].ravel(), begun.ravel(), self.board.size + 1)
-        visits[chain.start] += 1
-        visits[chain.finish] = 0
+        one_of(unit, "unit", UNITS)
+        begins = chain.ends_turn if unit == "turns" else ~chain.waiting[chain.targets]
+        squares = chain.squares[chain.targets[begins]]
+        visits = np.bincount(squares, self._flows[begins], self.board.size + 1)
+        visits[self.rules.start] += 1
+        visits[self.board.size] = 0
         return self._by_square(visits, "visits")
 
     def jump_uses(self) -> "pd.Series":
         """How often one token is expected to take each jump, by the jump's start."""
         import pandas as pd
 
-        uses, flows = dict.fromkeys(self.board.jumps, 0.0), self._flows().ravel()
-        for cell, jumps in self._chain.jumps_taken.items():
-            for start, _ in jumps:
-                uses[start] += flows[cell]
+        board, moved = self.board, self._chain.landings >= 0
+        landings = np.bincount(self._chain.landings[moved], self._flows[moved], board.size)
+        uses = dict.fromkeys(board.jumps, 0.0)
+        for landed in board.jumps:
+            for start in path_from(board, self.rules, landed)[:-1]:
+                uses[start] += landings[landed]
         return pd.Series(list(uses.values()), pd.Index(uses, int, name="start"), float, "uses")
 
     def occupancy(self, turns: int) -> "pd.Series":
         """The chance of being on each square after so many turns. Winners stay on the last."""
-        assert isinstance(self.turns, TokenLength)
-        where = self.turns._walk.position(whole(turns, "turns", 0, FARTHEST))
-        return self._by_square(where, "chance")
+        assert isinstance(self.turns, GameLength)
+        where = self.turns._time.position(whole(turns, "turns", 0, FARTHEST))
+        chances = np.bincount(self._chain.squares, where)
+        chances[self.board.size] = self.turns.cdf(turns)
+        return self._by_square(chances, "chance")
 
     def shortest_game(self, unit: str = "rolls") -> tuple[int, ...]:
         """Faces that win in the fewest rolls (or turns). Give them to a one-player `Game.roll`."""
-        faces = self._steps(unit).shortest.faces(self.rules.start)
-        if not faces:
+        one_of(unit, "unit", UNITS)
+        outcomes = self._propagators[unit].shortest.outcomes(self.rules.start)
+        if not outcomes:
             raise ValueError(f"No game finishes, so none is shortest. {trap_warning(self)}")
-        return faces
+        faces, rolled = self.rules.die.faces, self._chain.counts("rolls")
+        return tuple(faces[k % len(faces)] for k in outcomes if rolled[k])
 
     def transition_matrix(self, per: str = "turn") -> "pd.DataFrame":
         """The chance of going from each square (rows) to each square (columns) in a turn or roll.
@@ -162,10 +177,12 @@ class Solution:
                 f"A matrix of {len(chain):,} states is too large to write out; the limit is "
                 f"{MAX_MATRIX:,}. Use occupancy(), visits() or remaining()."
             )
-        size = self.board.size + 1 if per == "turn" else len(chain)
-        matrix = Steps(chain, f"{per}s").dense[:size, :size].copy()
-        matrix[chain.finish, chain.finish] = 1
-        labels = [exact.label(chain, state) for state in range(size)]
+        squares = np.arange(len(chain)) <= self.board.size
+        states = np.flatnonzero(squares | chain.waiting | (per == "roll"))
+        steps = Propagator(chain, chain.counts(f"{per}s"), per)  # Its own, so as not to be kept.
+        matrix = steps.dense[np.ix_(states, states)]
+        matrix[self.board.size, self.board.size] = 1
+        labels = [chain.label(state) for state in states.tolist()]
         return pd.DataFrame(matrix, pd.Index(labels, name="from"), pd.Index(labels, name="to"))
 
     def race(self, players: int | None = None, *, squares: Iterable[int] | None = None) -> Race:
@@ -182,7 +199,7 @@ class Solution:
         starts = [whole(square, "a racer's square", 0, self.board.size - 1) for square in squares]
         if players not in (None, whole(len(starts), "the number of squares", 1, MAX_PLAYERS)):
             raise ValueError(f"players={players} does not match the squares {starts}. Give one.")
-        return self._race(starts)
+        return self._race([State(square) for square in starts])
 
     def chances(self, game: Game) -> "pd.Series":
         """Each seat's chance of winning a game in progress, in the middle of a turn too."""
@@ -190,27 +207,28 @@ class Solution:
             raise ValueError("That game has another board or other rules. Solve those instead.")
         if game.winner is not None:
             return by_seat([float(seat == game.winner) for seat in range(len(game.squares))])
-        first, *others = game.squares[game.player :] + game.squares[: game.player]
-        race = self._race([self._chain.state(first, game.streak, game.began), *others])
+        states = [lumped(state_of(game, seat), self.rules) for seat in range(len(game.squares))]
+        race = self._race(states[game.player :] + states[: game.player])
         return by_seat(np.roll(race.wins, game.player))
 
-    def _race(self, states: list[int]) -> Race:
-        distinct = set(states)
-        tokens = {state: self._token("turns", state, len(distinct)) for state in distinct}
-        return Race(tuple(tokens[state] for state in states))
+    def _race(self, states: list[State]) -> Race:
+        lengths = {state: self._length("turns", state) for state in set(states)}
+        return Race(tuple(lengths[state] for state in states))
 
+    @cached_property
     def _flows(self) -> Floats:
-        """How often each roll in the table is expected to be made."""
-        return np.outer(self._chain.visits, self._chain.chances)
+        """How often each outcome in the table is expected to happen."""
+        chain = self._chain
+        flows: Floats = chain.visits(self.rules.start)[chain.sources] * chain.chances
+        return flows
 
-    def _squares_of(self, chosen: np.ndarray[Any, Any]) -> tuple[int, ...]:
-        return tuple(sorted({self._chain.states[state][0] for state in np.flatnonzero(chosen)}))
+    def _squares_of(self, states: Ints) -> tuple[int, ...]:
+        return tuple(np.unique(self._chain.squares[states]).tolist())
 
-    def _by_square(self, values: np.ndarray[Any, Any], name: str) -> "pd.Series":
+    def _by_square(self, values: Any, name: str) -> "pd.Series":
         import pandas as pd
 
-        squares = pd.RangeIndex(self.board.size + 1, name="square")
-        return pd.Series(values[: len(squares)], squares, name=name)
+        return pd.Series(values, pd.RangeIndex(self.board.size + 1, name="square"), float, name)
 
     def _repr_html_(self) -> str:
         rows = {"Rules": self.rules.describe()}
@@ -238,3 +256,8 @@ def trap_warning(solution: Solution) -> str:
         f"A token {where} is trapped: it can never reach square {solution.board.size}. "
         f"The chance of finishing is {chance(solution.finish_probability)}."
     )
+
+
+def chain_of(solution: Solution) -> BoardChain:
+    """The table behind a solution, for the rest of the package."""
+    return solution._chain

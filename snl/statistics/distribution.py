@@ -6,7 +6,7 @@ from abc import abstractmethod
 import numpy as np
 
 from snl.display import chance
-from snl.markov.linear import Floats, Ints
+from snl.markov.table import Floats, Ints
 from snl.statistics.lengths import FARTHEST, Lengths
 
 TIE = 1e-13  # Chances closer than this, relatively, differ only by rounding.
@@ -29,6 +29,15 @@ class Distribution(Lengths):
     @abstractmethod
     def _finishes(self) -> float:
         """The chance that the length is finite."""
+
+    @property
+    def _slowest(self) -> float:
+        """A bound on the expected length still to go, at any point in a game."""
+        return self._max()
+
+    def _unfinished(self, k: int) -> tuple[float, float]:
+        """After k steps, the chances of still playing and of being trapped."""
+        return self.sf(k) - (1 - self._finishes), 1 - self._finishes
 
     @abstractmethod
     def _max(self) -> float:

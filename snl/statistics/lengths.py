@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from snl.display import answer, html_table
-from snl.markov.linear import Floats, Ints
+from snl.markov.table import Floats, Ints
 
 UNITS = ("turns", "rolls")
 FARTHEST = 2**62

@@ -60,7 +60,7 @@ def chart(now: Solution, start: Solution) -> dict[str, Any]:
 
 def is_quick(solution: Solution) -> bool:
     """Whether every jump's worth can be worked out without keeping anyone waiting."""
-    return solution._chain.next.size * len(solution.board.jumps) <= QUICK_WORK
+    return solution._chain.targets.size * len(solution.board.jumps) <= QUICK_WORK
 
 
 def worths(solution: Solution) -> list[dict[str, Any]]:

@@ -1,0 +1,121 @@
+"""An absorbing Markov chain, held as a table of outcomes.
+
+Graph before algebra: what *can* happen is decided by search, with no arithmetic. How likely it is,
+and how long it takes, then come from linear systems with one equation for each state.
+"""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import connected_components, dijkstra
+
+from snl.markov.linear import System
+from snl.markov.table import Bools, Floats, Ints, Table
+
+
+class Chain:
+    """States are numbered from 0, and play is over in those that are `finished`.
+
+    A length is a count of outcomes, so it is asked for with `counts`, a flag for each outcome.
+    """
+
+    def __init__(self, table: Table, finished: Bools) -> None:
+        self.table, self.finished = table, finished
+        self.sources, self.targets, self.chances = table.sources, table.targets, table.chances
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Chain, (self.table, self.finished)
+
+    def __len__(self) -> int:
+        return len(self.finished)
+
+    def only(self, state: int) -> Floats:
+        """The chances of being in each state, for a token known to be in this one."""
+        chances = np.zeros(len(self))
+        chances[state] = 1
+        return chances
+
+    # The graph.
+
+    @cached_property
+    def graph(self) -> csr_array:
+        return self.table.matrix(np.ones(len(self.targets)))
+
+    @cached_property
+    def components(self) -> Ints:
+        """The strongly connected components: states get one number if each can reach the other."""
+        labels: Ints = connected_components(self.graph, connection="strong")[1]
+        return labels
+
+    @cached_property
+    def recurrent(self) -> Bools:
+        """The states of components that nothing leaves: the finish, and the heart of any trap."""
+        before, after = self.components[self.sources], self.components[self.targets]
+        has_exit = np.zeros(len(self), bool)
+        has_exit[before[before != after]] = True
+        return ~has_exit[self.components]
+
+    @cached_property
+    def doomed(self) -> Bools:
+        """The states from which play cannot finish."""
+        if (self.recurrent == self.finished).all():
+            return np.zeros(len(self), bool)
+        return ~reached(self.graph.T, self.finished)
+
+    @cached_property
+    def at_risk(self) -> Bools:
+        """The states from which play may never finish."""
+        return reached(self.graph.T, self.doomed)
+
+    def reachable(self, start: int) -> Bools:
+        return reached(self.graph, np.arange(len(self)) == start)
+
+    # The algebra.
+
+    @cached_property
+    def system(self) -> System:
+        """The equations of a token that plays until it is in a recurrent state."""
+        return System(self.table, ~self.recurrent[self.sources], self.recurrent.astype(float))
+
+    @cached_property
+    def finishing(self) -> Floats:
+        """The chance of ever finishing, from each state. It is 1 only where that is certain."""
+        if not self.at_risk.any():
+            return np.ones(len(self))
+        chance = self.system.totals(self.finished.astype(float))
+        return np.where(self.at_risk, np.minimum(chance, np.nextafter(1, 0)) * ~self.doomed, 1.0)
+
+    def total(self, gains: Floats | Bools) -> Floats:
+        """From each state, the expected sum of a gain for each outcome, until a recurrent state."""
+        return self.system.totals(self.table.expected(gains) * ~self.recurrent)
+
+    def remaining(self, counts: Bools) -> Floats:
+        """The expected length of the rest of the game, from each state."""
+        return np.where(self.at_risk, np.inf, self.total(counts))
+
+    def variance(self, counts: Bools, start: int) -> float:
+        """The variance of the length from `start`: the same equations, with other gains."""
+        if self.at_risk[start]:
+            return np.inf
+        means = self.total(counts)
+        square = self.total(counts * (1 + 2 * means[self.targets]))[start]
+        variance = square - means[start] ** 2
+        if variance < square / 100:  # Digits cancelled, so add up each outcome's surprise instead.
+            surprises = counts + means[self.targets] - means[self.sources]
+            variance = self.total(surprises**2)[start]
+        return float(variance)
+
+    def visits(self, start: int) -> Floats:
+        """The expected number of steps taken from each state."""
+        visits = np.where(self.recurrent, np.inf, self.system.visits(self.only(start)))
+        return np.where(self.reachable(start) & ~self.finished, visits, 0.0)
+
+
+def reached(graph: csr_array, starts: Bools) -> Bools:
+    """The states that some path leads to from any of `starts`."""
+    if not starts.any():
+        return starts
+    found: Bools = np.isfinite(dijkstra(graph, indices=np.flatnonzero(starts), min_only=True))
+    return found

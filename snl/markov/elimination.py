@@ -1,0 +1,105 @@
+"""Gaussian elimination that never subtracts, after Grassmann, Taksar and Heyman (GTH).
+
+An ordinary pivot is 1 minus the chance of coming back, which loses about as many digits as the
+longest expected game has. Here a pivot is the *sum* of all the ways out of a state, so each answer
+is accurate however long the game. Given fractions, the same elimination is exact.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from scipy.linalg import solve_triangular
+
+from snl.markov.table import Floats, Table
+from snl.progress import progress
+
+
+class Elimination:
+    """x = b + Qx, with states removed from the last to the first.
+
+    `leaks[i]` is the chance of stopping in state i. The first `core` states, which are where the
+    rows fill in, are left to a `DenseElimination` in floats.
+    """
+
+    def __init__(self, table: Table, leaks: Sequence[Any], core: int = 0) -> None:
+        self._sparse = range(core, table.states)
+        rows = self._rows = table.rows()
+        columns = self._columns = [dict[int, Any]() for _ in rows]
+        pivots = self._pivots = list(leaks)  # Each grows from a leak into a pivot.
+        sources = [set[int]() for _ in rows]
+        for i, row in enumerate(rows):
+            for j in row:
+                sources[j].add(i)
+        for k in progress(reversed(self._sparse), "Solving", len(self._sparse)):
+            row, leak = rows[k], pivots[k]
+            pivots[k] = _checked(leak + sum(row.values()))
+            # Whoever could step to k now steps straight on to wherever k leads.
+            for i in sorted(i for i in sources[k] if i < k):
+                target = rows[i]
+                columns[k][i] = target.pop(k)
+                share = columns[k][i] / pivots[k]
+                if leak:
+                    pivots[i] += share * leak
+                for j, onward in row.items():
+                    if j in target:
+                        target[j] += share * onward
+                    elif j != i:
+                        target[j] = share * onward
+                        sources[j].add(i)
+            sources[k].clear()
+        dense = np.zeros((core, core))
+        for i, row in enumerate(rows[:core]):
+            dense[i, list(row)] = list(row.values())
+        self._core = DenseElimination(dense, np.array(pivots[:core], float))
+
+    def substitute(self, b: Sequence[Any], transposed: bool = False) -> list[Any]:
+        """Carry `b` through the elimination. With no core, that already solves for state 0."""
+        x = list(b)
+        for k in reversed(self._sparse):
+            x[k] = x[k] / self._pivots[k]
+            for i, chance in (self._rows if transposed else self._columns)[k].items():
+                x[i] = x[i] + chance * x[k]
+        return x
+
+    def solve(self, b: Any, transposed: bool = False) -> Any:
+        """Solve x = b + Qx, or x = b + xQ if `transposed`."""
+        x, core = self.substitute(b, transposed), self._sparse.start
+        if core:
+            x[:core] = self._core.solve(np.array(x[:core]), transposed)
+        for k in self._sparse:
+            known = (self._columns if transposed else self._rows)[k]
+            x[k] = x[k] + sum(chance * x[j] for j, chance in known.items()) / self._pivots[k]
+        return np.array(x)
+
+
+class DenseElimination:
+    """The same elimination on a matrix of floats: far quicker, where there is room for one."""
+
+    def __init__(self, chances: Floats, leaks: Floats) -> None:
+        self._pivots = leaks.copy()
+        for k in progress(reversed(range(len(chances))), "Solving", len(chances)):
+            row, leak = chances[k, :k], self._pivots[k]
+            self._pivots[k] = _checked(leak + row.sum())
+            above, onward = np.flatnonzero(chances[:k, k]), np.flatnonzero(row)
+            shares = chances[above, k] / self._pivots[k]
+            self._pivots[above] += shares * leak
+            if 5 * len(onward) < k:
+                chances[np.ix_(above, onward)] += np.outer(shares, row[onward])
+            else:
+                chances[above, :k] += np.outer(shares, row)
+        # The two triangular factors. Solving with them subtracts only negatives, which is adding.
+        self._factors = np.negative(chances, out=chances)
+        np.fill_diagonal(self._factors, self._pivots)
+
+    def solve(self, b: Floats, transposed: bool) -> Floats:
+        factors = self._factors.T if transposed else self._factors
+        scaled = (solve_triangular(factors, b, check_finite=False).T * self._pivots).T
+        x: Floats = solve_triangular(factors, scaled, lower=True, check_finite=False)
+        return x
+
+
+def _checked(pivot: Any) -> Any:
+    if isinstance(pivot, float) and pivot < 1e-300:
+        raise ValueError("This game is too long for a float to hold. Try mean_fraction().")
+    return pivot

@@ -1,0 +1,228 @@
+"""Where a token is after k steps, and so when it finishes, for k near or astronomically far.
+
+Split the outcomes into E, which are counted, and C, which are not. One step is then
+T = (I − C)⁻¹E, and a token that starts as the vector v is at v·Tᵏ after k of them. Near values of k
+are reached step by step, and far ones by repeated squaring. A tail is the mass that survives, never
+1 minus the rest, so it keeps its digits.
+"""
+
+import math
+from collections.abc import Iterator
+from functools import cached_property, lru_cache
+from typing import Any
+
+import numpy as np
+
+from snl.limits import MAX_NUMBERS, MAX_OPERATIONS
+from snl.markov.chain import Chain
+from snl.markov.linear import System
+from snl.markov.paths import ShortestPaths
+from snl.markov.table import Bools, Floats, Ints
+from snl.progress import progress
+
+DENSE = 200  # states; up to here dense matrices are quicker than sparse ones
+BLOCK = 64  # steps taken at a time
+SLAB = 16  # rows multiplied at a time: BLAS gives more to threads, which crawl on a busy machine
+NEGLIGIBLE = 1e-305  # Below this floats lose digits, and arithmetic on them crawls.
+
+
+class Propagator:
+    """The matrix T of one step, which is called a `unit`. A token that has finished drops out."""
+
+    def __init__(self, chain: Chain, counts: Bools, unit: str) -> None:
+        playing = ~chain.finished[chain.sources]
+        self.chain, self.unit = chain, unit
+        self.counts, self._free = playing & counts, playing & ~counts
+        self._squares: list[Floats] = []
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Propagator, (self.chain, self.counts, self.unit)
+
+    @cached_property
+    def means(self) -> Floats:
+        """From each state, how long a token plays until it has finished or is trapped."""
+        return self.chain.total(self.counts)
+
+    @cached_property
+    def shortest(self) -> ShortestPaths:
+        return ShortestPaths(self.chain, self.counts)
+
+    @cached_property
+    def horizon(self) -> int:
+        """The most steps that it is reasonable to take one at a time."""
+        return MAX_OPERATIONS // max(4 * self.chain.graph.nnz, 16_000)
+
+    @cached_property
+    def _within(self) -> System | None:
+        """The equations of I − C, unless every outcome is counted."""
+        if not self._free.any():
+            return None
+        return System(self.chain.table, self._free, self.chain.table.expected(~self._free))
+
+    @cached_property
+    def fates(self) -> Floats:
+        """By state, the chance that a token: finishes in no more steps, plays on, is doomed."""
+        chain = self.chain
+        ends, goes_on = chain.finished.astype(float), (~chain.finished).astype(float)
+        if self._within and (self._free & chain.finished[chain.targets]).any():
+            ends = self._within.totals(ends)
+            goes_on = self._within.totals(chain.table.expected(self.counts))
+        return np.array([ends, goes_on * ~chain.doomed, chain.doomed])
+
+    @cached_property
+    def dense(self) -> Floats:
+        counted = self.chain.table.dense(self.chain.chances * self.counts)
+        return self._within.totals(counted) if self._within else counted
+
+    def blocks(self, where: Floats) -> Iterator[Floats]:
+        """The chances after 0, 1, 2, ... steps from `where`, as rows, BLOCK rows at a time."""
+        return (self._dense_blocks if len(self.chain) <= DENSE else self._sparse_blocks)(where)
+
+    def _dense_blocks(self, where: Floats) -> Iterator[Floats]:
+        rows, power = where[None], self.dense
+        while len(rows) < SLAB:
+            squared = [power[i : i + SLAB] @ power for i in range(0, len(power), SLAB)]
+            rows, power = np.concatenate([rows, rows @ power]), np.concatenate(squared)
+        while True:
+            block = np.empty((BLOCK, len(where)))
+            for slab in block.reshape(-1, *rows.shape):
+                slab[:], rows = rows, rows @ power
+            _flushed(rows)
+            yield block
+
+    def _sparse_blocks(self, where: Floats) -> Iterator[Floats]:
+        onward = self.chain.table.matrix(self.chain.chances * self.counts).T.tocsr()
+        while True:
+            block = np.empty((BLOCK, len(where)))
+            for row in block:
+                row[:] = where
+                where = _flushed(onward @ (self._within.visits(row) if self._within else row))
+            yield block
+
+    def square(self, power: int) -> Floats:
+        """T to the 2^power. It has one more state, for having finished before."""
+        for _ in progress(range(len(self._squares), power + 1), "Squaring"):
+            if self._squares:
+                square = self._squares[-1] @ self._squares[-1]
+            else:
+                square = np.pad(self.dense, (0, 1))
+                square[:, -1] = np.append(self.fates[0], 1)
+            # Rows add to 1. Left alone, their rounding error would double with every squaring.
+            self._squares.append(_flushed(square / square.sum(axis=1, keepdims=True)))
+        return self._squares[power]
+
+
+class HittingTime:
+    """One token's chances over time: of finishing just then, by then, later or never."""
+
+    def __init__(self, steps: Propagator, start: int) -> None:
+        self.steps, self.chain, self.start = steps, steps.chain, start
+        self.falls_from = math.inf  # a step from which the chance of finishing only falls
+        self._known = np.empty((4, 0))
+        self._blocks: Iterator[Floats] | None = None
+        self._leap = lru_cache(maxsize=512)(self._leap_to)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return HittingTime, (self.steps, self.start)
+
+    @cached_property
+    def slowest(self) -> float:
+        """The greatest mean from any state that the token can reach. It bounds the tail."""
+        return float(self.steps.means[self.chain.reachable(self.start)].max())
+
+    def at(self, ks: Ints) -> Floats:
+        """Four rows, for each k: finishes at step k, has finished by then, plays on, is doomed."""
+        last = int(ks.max(initial=0))
+        self.extend(self._near if self._leaps_to(last) else last)
+        known = self._known.shape[1] - 1
+        readings = self._known[:, np.minimum(ks, known)]
+        if last > known and not self._is_over():
+            far, order = np.unique(ks[ks > known], return_inverse=True)
+            products = np.bitwise_count(far ^ np.append(0, far[:-1])).sum(dtype=float)
+            if products * len(self.chain) ** 2 > MAX_OPERATIONS:
+                raise ValueError(
+                    f"{len(far):,} different lengths above {known:,} are out of reach. Use fewer."
+                )
+            leapt = [self._read(self._leap(k)) for k in progress(far.tolist(), "Leaping", len(far))]
+            readings[:, ks > known] = np.array(leapt)[order].T
+        return readings
+
+    def position(self, k: int) -> Floats:
+        """The chance of each unfinished state after k steps."""
+        if not self.at(np.array([k]))[2:].any():
+            return np.zeros(len(self.chain))
+        if self._leaps_to(k):
+            where = self._leap(k)[:-1]
+        elif k > self.steps.horizon:
+            raise self._refusal(k)
+        else:
+            blocks = self.steps.blocks(self.chain.only(self.start))
+            for _ in progress(range(k // BLOCK), "Stepping", k // BLOCK):
+                next(blocks)
+            where = next(blocks)[k % BLOCK]
+        return where * ~self.chain.finished
+
+    def extend(self, last: int) -> None:
+        """Step on until step `last` is known, or no token is still playing."""
+        known, horizon = self._known.shape[1], self.steps.horizon
+        if last < known or self._is_over():
+            return
+        # Go far only in a game that is short enough for the steps to get somewhere.
+        if last > self._near:
+            typical = self.steps.means[self.start] if last <= horizon else self.slowest
+            if typical > horizon:
+                raise self._refusal(last)
+        # Taken out while in use, so that an interrupt cannot leave it ahead of what is known.
+        blocks, self._blocks = self._blocks, None
+        if blocks is None:
+            blocks, known = self.steps.blocks(self.chain.only(self.start)), 0
+        parts = [self._known[[0, 2, 3], :known]]
+        wanted = (last - known) // BLOCK + 1
+        for _ in progress(range(wanted), "Stepping", wanted if last <= horizon else None):
+            block, known = next(blocks), known + BLOCK
+            parts.append(self.steps.fates @ block.T)
+            if known < self.falls_from and self._is_falling(block):
+                self.falls_from = known
+            if not parts[-1][:2, -1].any():
+                break
+        ends, playing, doomed = np.hstack(parts)
+        self._known, self._blocks = np.array([ends, ends.cumsum(), playing, doomed]), blocks
+
+    def _is_falling(self, block: Floats) -> bool:
+        """If a step lowers the chance of every state that can still finish, so do later ones."""
+        return bool(((block[-1] <= block[-2] * (1 - 1e-9)) | self.chain.doomed).all())
+
+    def _is_over(self) -> bool:
+        return self._known.size > 0 and not self._known[[0, 2], -1].any()
+
+    @cached_property
+    def _near(self) -> int:
+        """So many steps are too quick to be worth a thought."""
+        return min(max(self.steps.horizon // 32, 2 * BLOCK), 2**15)
+
+    def _leaps_to(self, k: int) -> bool:
+        """Whether step k is far, and there is room for the squares of T that lead to it."""
+        return k > self._near and k.bit_length() * len(self.chain) ** 2 <= MAX_NUMBERS
+
+    def _leap_to(self, k: int) -> Floats:
+        """One product from k less its lowest bit. That is cached, so a bisection is cheap."""
+        if not k:
+            return np.append(self.chain.only(self.start), 0.0)
+        lowest = k & -k
+        return self._leap(k - lowest) @ self.steps.square(lowest.bit_length() - 1)
+
+    def _read(self, where: Floats) -> tuple[float, ...]:
+        ends, playing, doomed = self.steps.fates @ where[:-1]
+        return ends, ends + where[-1], playing, doomed
+
+    def _refusal(self, k: int) -> ValueError:
+        unit = self.steps.unit
+        return ValueError(
+            f"Following this game for {k:,} {unit} is out of reach: games last about "
+            f"{self.steps.means[self.start]:.3g} {unit}. Its mean() and std() need no stepping."
+        )
+
+
+def _flushed(chances: Floats) -> Floats:
+    chances[chances < NEGLIGIBLE] = 0
+    return chances

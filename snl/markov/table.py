@@ -1,0 +1,60 @@
+"""A table of outcomes: from which state, to which state, and with what chance."""
+
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+Bools = NDArray[np.bool_]
+
+
+class Table(NamedTuple):
+    """Outcome k leads from state `sources[k]` to `targets[k]` with `chances[k]`. Sources ascend."""
+
+    sources: Ints
+    targets: Ints
+    chances: NDArray[Any]  # floats, or objects such as fractions
+    positions: Ints  # for each state, roughly how far along the game it lies
+
+    @property
+    def states(self) -> int:
+        return len(self.positions)
+
+    @property
+    def bounds(self) -> Ints:
+        """The outcomes of state i run from `bounds[i]` up to `bounds[i + 1]`."""
+        return self.sources.searchsorted(np.arange(self.states + 1))
+
+    def where(self, kept: Bools) -> Self:
+        """The same states, with only some of the outcomes."""
+        return type(self)(
+            self.sources[kept], self.targets[kept], self.chances[kept], self.positions
+        )
+
+    def expected(self, gains: Floats | Bools | float) -> Floats:
+        """For each state, the mean of a gain over its next outcome."""
+        return np.bincount(self.sources, self.chances * gains, self.states).astype(float)
+
+    def matrix(self, weights: Floats | Bools) -> csr_array:
+        """A sparse matrix in which entry (i, j) is the total weight of the outcomes from i to j."""
+        layout = weights.astype(float), self.targets.astype(np.int32), self.bounds.astype(np.int32)
+        matrix = csr_array(layout, shape=(self.states, self.states))
+        matrix.sum_duplicates()
+        return matrix
+
+    def dense(self, weights: Floats) -> Floats:
+        """The same matrix, written out in full."""
+        cells = self.sources * self.states + self.targets
+        return np.bincount(cells, weights, self.states**2).astype(float).reshape(self.states, -1)
+
+    def rows(self) -> list[dict[int, Any]]:
+        """For each state, {another state: the chance of stepping there}."""
+        rows: list[dict[int, Any]] = [{} for _ in range(self.states)]
+        columns = self.sources.tolist(), self.targets.tolist(), self.chances.tolist()
+        for i, j, chance in zip(*columns, strict=True):
+            if i != j:
+                rows[i][j] = rows[i][j] + chance if j in rows[i] else chance
+        return rows
