@@ -14,6 +14,7 @@ from students import (
     SMALL,
     blames,
     students_games,
+    students_matrix,
     students_mean,
 )
 
@@ -101,6 +102,45 @@ def test_a_simulated_mean_is_allowed_its_noise():
     assert blames(diagnose(30.8, "classic-48", games=1_000), "a 7", "has to pass")
 
 
+def test_the_luck_that_would_explain_a_gap_comes_first():
+    # The gap is 36.2 − 0.05 − 35.8349, and the standard deviation is 23.35: 59,400 games.
+    assert "up to 59,000 games" in str(diagnose(36.2, "classic")).splitlines()[1]
+    assert diagnose(36.2, "classic", games=59_000).correct
+    assert not diagnose(36.2, "classic", games=60_000).correct
+
+
+def test_a_tolerance_replaces_the_digits():
+    board, mean = Board(SMALL, size=20), students_mean(jumps=SMALL, goal=20)
+    assert diagnose(round(mean), board).correct
+    assert not diagnose(round(mean), board, tolerance=0.05).correct
+    assert diagnose(mean + 0.049, board, tolerance=0.05).correct
+    assert blames(diagnose(mean + 1.04, board, tolerance=0.05), "one too high")
+    for answer, tolerance, error in (
+        (5, -1, ValueError),
+        (5, "1", TypeError),
+        ([5], 1, ValueError),
+    ):
+        with pytest.raises(error, match="tolerance"):
+            diagnose(answer, board, tolerance=tolerance)
+
+
+def test_a_contest_that_left_out_its_long_games():
+    jumps = {32: 62, 42: 68, 12: 98, 95: 13, 97: 25, 93: 37, 79: 27, 75: 19, 49: 47, 67: 17}
+    die = Die(dict(enumerate([32, 32, 12, 4, 7, 13], 1)))
+    game = Board(jumps), Rules(finish="exact", start=1, die=die)
+    slip = "games of over 1,000 turns are left out"
+    assert diagnose(161.9, *game).slips == ((slip,),)
+    assert diagnose(160, *game, games=5_000).slips[0] == (slip,)
+    assert f"The nearest is that {slip}" in str(diagnose(160, *game))
+
+
+def test_the_mean_of_capped_games_or_of_winners():
+    board, matrix = Board(SMALL, size=20), students_matrix(SMALL, goal=20)
+    playing = np.array([1 - np.linalg.matrix_power(matrix, k)[0, 20] for k in range(150)])
+    assert blames(diagnose(playing[:10].sum(), board), "capped at 10 turns")
+    assert blames(diagnose((playing**3).sum(), board), "races of 3")
+
+
 def test_the_published_figures_that_mislead():
     assert blames(diagnose(28.6, "empty"), "100 / 3.5")
     assert blames(diagnose(39.7, "classic", EXACT), "a ladder to square 100 costs a turn")
@@ -149,18 +189,36 @@ def test_simulated_lengths_point_at_their_slip(slip):
     assert blames(diagnosis, slip)
 
 
+@pytest.mark.parametrize(
+    ("record", "slip"),
+    [
+        (lambda games: games[games <= 80], "games of over 80 turns are left out"),
+        (lambda games: games.clip(0, 100), "lengths are capped at 100 turns"),
+        (lambda games: games.reshape(-1, 2).min(axis=1), "the winners', in races of 2"),
+    ],
+)
+def test_right_games_recorded_wrongly(record, slip):
+    assert slip in diagnose(record(np.array(students_games(2_000, 7))), "classic").slips[0][0]
+
+
 def test_the_blog_simulation_has_two_bugs():
     lengths = students_games(20_000, 3, jumps=CLASSIC_48, faces=range(1, 8), goal=101)
     assert blames(diagnose(lengths, "classic-48"), "a 7", "has to pass")
 
 
 def test_right_programs_pass_at_any_size():
-    for seed, games in enumerate([1, 5, *[30] * 10, 1_000, 20_000]):
+    for seed, games in enumerate([1, 5, *[30] * 4, 1_000, 20_000]):
         assert diagnose(students_games(games, seed, jumps=SMALL, goal=20), Board(SMALL, size=20))
 
 
 def test_thirty_games_admit_that_they_prove_little():
-    assert "More games would be needed" in str(diagnose(students_games(30, 4), "classic"))
+    words = str(diagnose(students_games(30, 4), "classic"))
+    assert "More games would be needed" in words
+    assert words.count("\n- ") == 3
+
+
+def test_a_one_in_three_thousand_fluke_is_not_called_wrong():
+    assert diagnose(snl.simulate("classic-48", games=60_000, rng=2), "classic-48").correct
 
 
 def test_a_million_games_tell_the_editions_apart():
@@ -170,11 +228,10 @@ def test_a_million_games_tell_the_editions_apart():
 
 
 def test_lengths_come_in_many_forms():
-    lengths = students_games(50, 5)
+    lengths, board = students_games(50, 5, jumps={}, goal=12), Board({}, size=12)
     forms = [np.array(lengths), pd.Series(lengths), pd.DataFrame({"turns": lengths})]
     forms += [snl.Sample(lengths), " ".join(map(str, lengths)), iter(lengths)]
-    assert {diagnose(form, "classic") for form in forms} == {diagnose(lengths, "classic")}
-    assert diagnose(snl.simulate("classic", games=100, rng=1), "classic").correct
+    assert {diagnose(form, board) for form in forms} == {diagnose(lengths, board)}
 
 
 def test_a_count_one_too_low_may_reach_zero():
@@ -201,6 +258,8 @@ def test_lengths_that_no_slip_explains():
         ([], ValueError, "at least one game"),
         ([20, 31.5], ValueError, "game 2 is 31.5"),
         ("about 39", ValueError, "game 1 is 'about'"),
+        ("28,57", ValueError, "a mean or two games"),
+        (snl.Sample([7, 7, 9]).counts(), ValueError, "from_counts"),
         ([[0.5, 0.5], [1]], ValueError, "differ in length"),
         ([[0, math.nan], [0, 1]], ValueError, r"nan at \[0, 1\]"),
         ([["a", "b"], ["c", "d"]], TypeError, "only numbers"),

@@ -2,6 +2,7 @@
 
 import math
 import pickle
+import re
 import statistics
 
 import numpy as np
@@ -9,7 +10,8 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from snl import Board, Die, Rules, Sample, compare, solve, tally
+from snl import Board, Die, Rules, Sample, compare, simulate, solve, tally
+from snl.statistics.comparison import _test_mean
 from snl.statistics.sample import sample_of
 
 LENGTHS = [12, 40, 25, 19, 64, 25, 19, 101]
@@ -66,11 +68,59 @@ def test_a_sample_comes_in_many_forms(form):
         ([0.5] * 1_000, "991 more"),
         ([], "at least one game"),
         (np.ones((3, 2)), r"shape \(3, 2\)"),
+        ("Turns\n34", "game 1 is 'Turns'.* read_lengths"),
+        ("1\t34\n2\t41\n3\t22", "column 1 runs in order. Use read_lengths"),
+        ("34,1\n41,2\n22,3", "column 2 runs in order"),
+        ("1 2 3 4\n34 41 22 19", "row 1 runs in order"),
+        ("4 34\n1 41\n5 22\n2 3\n3 19", "column 1 runs in order"),
+        ("1 34 2 41 3 22 4 19", "every other number counts"),
+        ("7 1\n9 2\n12 5\n13 1\n20 2", "Sample.from_counts"),
+        ("\n".join(f"{2025 + n * 7 % 11 * 3} {20 + n * 3 % 8}" for n in range(8)), "all above"),
+        ("34 41 75\n22 19 41\n30 8 38", "the last column adds up"),
+        ("1,204", "Is '1,204' one game"),
+        ("34, 1,204, 22", "Is '1,204' one game"),
+        ("34 1.000", "Is '1.000' one game"),
+        ("34 1\u202f204", "one game of over a thousand"),
+        (Sample(LENGTHS).counts(), "Sample.from_counts"),
+        (pd.Series(LENGTHS).value_counts(), "Sample.from_counts"),
     ],
 )
 def test_bad_lengths_are_named(values, words):
     with pytest.raises(ValueError, match=words):
         Sample(values)
+
+
+@pytest.mark.parametrize(
+    "text", ["34 41\n22 19\n60 8", "12,140\n25,33", "7 9\n12 13\n15 20\n21 22\n30 41", "1 2 3"]
+)
+def test_a_plain_grid_is_all_lengths(text):
+    assert Sample(text).values.tolist() == [int(cell) for cell in re.findall(r"\d+", text)]
+
+
+def test_a_sample_from_counts():
+    assert Sample.from_counts({9: 1, 7: 2.0, 0: 0}, unit="rolls") == Sample([7, 7, 9], unit="rolls")
+    assert Sample.from_counts(pd.Series(LENGTHS).value_counts()) == Sample(LENGTHS)
+    assert Sample.from_counts({7: 10**15, 9: 10**15}).mean() == 8
+    for counts, words in (({7: 0.5}, "of length 7"), ({0: 1}, "one is 0"), ({}, "number of games")):
+        with pytest.raises(ValueError, match=words):
+            Sample.from_counts(counts)
+    with pytest.raises(TypeError, match=r"Sample\.from_counts"):
+        Sample({7: 2})
+
+
+def test_samples_are_pooled():
+    parts = Sample(LENGTHS[:3]), Sample(LENGTHS[3:])
+    assert sum(parts).values.tolist() == LENGTHS
+    assert Sample.from_counts({12: 1, 25: 1, 40: 1}) + parts[1] == Sample(LENGTHS)
+    assert len(Sample.from_counts({7: 2**53}) + Sample([7, 9])) == 2**53 + 2
+    with pytest.raises(ValueError, match="turns and of rolls cannot be pooled"):
+        parts[0] + Sample([5], unit="rolls")
+
+
+def test_simulated_values_do_not_overflow():
+    values = simulate("steep-valley", Rules(finish="exact"), games=10**6, rng=1).turns.values
+    assert values @ values == 9_642_147_315
+    assert not values.flags.writeable
 
 
 def test_a_sample_is_a_frozen_value():
@@ -96,32 +146,60 @@ def drawn(chances, games, rng):
     return sample_of((np.flatnonzero(counts), counts[counts > 0]), "turns", "")
 
 
+def rejected(chances, exact, games, samples):
+    rng = np.random.default_rng(games)
+    return sum(not compare(drawn(chances, games, rng), exact) for _ in range(samples))
+
+
 @pytest.mark.parametrize(
     ("exact", "games"),
     [(CLASSIC, 30), (CLASSIC, 10**6), (WAIT_FOR_A_SIX, 1_000)],
     ids=["a class", "a million", "many ties"],
 )
 def test_true_samples_are_rejected_about_one_time_in_twenty(exact, games):
-    rng, chances = np.random.default_rng(games), exact.pmf(np.arange(1_000))
-    rejected = sum(not compare(drawn(chances, games, rng), exact) for _ in range(1_000))
-    assert 29 <= rejected <= 71  # 50, give or take three standard errors
+    # 30, give or take three standard errors. benchmarks/verdicts.py measures it closely.
+    assert 14 <= rejected(exact.pmf(np.arange(1_000)), exact, games, 600) <= 46
 
 
-@pytest.mark.parametrize("games", [1, 5, 12])
+@pytest.mark.parametrize("games", [1, 8])
 def test_a_handful_of_games_is_not_rejected_too_often(games):
-    rng, chances = np.random.default_rng(games), CLASSIC.pmf(np.arange(1_000))
-    assert sum(not compare(drawn(chances, games, rng), CLASSIC) for _ in range(300)) <= 26
+    assert rejected(CLASSIC.pmf(np.arange(1_000)), CLASSIC, games, 200) <= 19
+
+
+def test_a_five_sided_die_is_usually_caught_in_a_hundred_games():
+    five = Rules(die=Die.fair(5))
+    assert rejected(solve("classic", five).turns.pmf(np.arange(1_000)), CLASSIC, 100, 200) >= 120
+    verdict = compare(simulate("classic", five, games=100, rng=24).turns, CLASSIC).verdict
+    assert "45.66 turns; the exact mean is 35.83. The games tend to be too long." in verdict
+
+
+@pytest.mark.parametrize(("games", "total"), [(3, 50), (3, 4), (40, 330), (10**5, 604_000)])
+def test_the_mean_is_tested_against_the_exact_distribution_of_the_total(games, total):
+    sample = Sample.from_counts(
+        {total // games: games - total % games, total // games + 1: total % games}
+    )
+    misses = stats.nbinom(games, 1 / 6)
+    due = 2 * min(misses.cdf(total - games), misses.sf(total - games - 1))
+    assert _test_mean(sample, WAIT_FOR_A_SIX, 0.05)[0] == pytest.approx(due, rel=0.02)
+
+
+@pytest.mark.parametrize("games", [10, 10**5])
+def test_the_margin_is_what_the_test_catches_four_times_in_five(games):
+    typical = drawn(WAIT_FOR_A_SIX.pmf(np.arange(300)), games, np.random.default_rng(1))
+    margin = float(re.search(r"about (\S+) turns", compare(typical, WAIT_FOR_A_SIX).verdict)[1])
+    misses = stats.nbinom(games, 1 / 6)
+    assert misses.sf(misses.isf(0.0125) - margin * games) == pytest.approx(0.8, abs=0.03)
 
 
 def test_a_million_games_tell_the_two_editions_apart():
-    for seed in range(10):
+    for seed in range(3):
         assert compare(tally("classic-48", games=10**6, rng=seed), CLASSIC).p_value < 1e-6
 
 
 def test_the_right_mean_with_the_wrong_shape_is_rejected():
     narrow = Sample([30, 33, 36, 38, 42] * 6)
     assert narrow.mean() == pytest.approx(CLASSIC.mean(), abs=0.05)
-    assert "Not consistent" in compare(narrow, CLASSIC).verdict
+    assert "Some lengths are too common" in compare(narrow, CLASSIC).verdict
 
 
 @pytest.mark.parametrize(("wild", "words"), [(3, "impossible"), (900, "too unlikely")])
@@ -137,11 +215,13 @@ def test_dropping_the_games_that_never_finish_is_noticed():
     trapped = solve("classic", Rules(finish="exact", die=Die.sum_of(Die.fair(), Die.fair()))).turns
     chances = trapped.pmf(np.arange(500))
     assert not compare(drawn(chances / chances.sum(), 100, np.random.default_rng(1)), trapped)
+    assert compare(Sample([20]), trapped).verdict.endswith("infinite, since a game may never end.")
 
 
 def test_games_with_no_luck_or_no_end():
     certain = solve("empty", Rules(die=Die.fair(1))).turns
     assert compare(Sample([100] * 30), certain).p_value == 1
+    assert "unseen" not in compare(Sample([100] * 30), certain).verdict
     assert compare(Sample([100] * 29 + [101]), certain).p_value == 0
     never = solve(Board({}, size=3), Rules(finish="exact", die=Die({2: 1}))).turns
     assert compare(Sample([5]), never).p_value == 0

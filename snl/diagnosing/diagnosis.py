@@ -119,9 +119,9 @@ def _of_a_mean(
     shortcut, quotient = short_cut(truth)
     if not correct and math.isclose(value, quotient, abs_tol=slack):
         found[shortcut,] = quotient
-    order = sorted(
-        found, key=lambda slips: (len(slips), _is_limit(slips), abs(found[slips] - value))
-    )
+    # Some round limit is apt to hit a few digits by coincidence, so without games= those go last.
+    ranks = {s: (len(s), _is_limit(s) and not games, abs(found[s] - value)) for s in found}
+    found = {slips: found[slips] for slips in sorted(found, key=ranks.__getitem__)}
 
     decimals = min(9, max(2, 1 - exponent)) if isinstance(exponent, int) else 4
     decimals = min(decimals, 4) if games else decimals
@@ -139,8 +139,7 @@ def _of_a_mean(
         elif not found and nearest and gaps[nearest] < min(gap / 5, 0.02 * value):
             near = figure(mean_of(nearest, tried[nearest]), decimals)
             notes.append(f"The nearest is that {nearest[0].words}: that gives {near}.")
-    means = {slips: found[slips] for slips in order}
-    explanations = _explanations(means, exact.mean() if correct else math.nan, decimals)
+    explanations = _explanations(found, exact.mean() if correct else math.nan, decimals)
     more = "More games" if games else "More digits" if tolerance is None else "A smaller tolerance"
     return explained(correct, opening, explanations, more, notes)
 

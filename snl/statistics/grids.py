@@ -8,7 +8,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 
 ODDS = 5_000  # against a pattern, before it is taken for more than chance
 _THOUSANDS = re.compile(
@@ -30,11 +30,14 @@ def is_register(numbers: Sequence[float]) -> bool:
     return len(ordered) > 1 and ordered[0] <= 1 and all(b == a + 1 for a, b in pairwise(ordered))
 
 
-def pattern_in(rows: Sequence[Sequence[float]]) -> str | None:
+def pattern_in(cells: Sequence[Sequence[float | None]]) -> str | None:
     """What gives away a column or row that does not hold lengths, if anything does."""
-    width = max(map(len, rows), default=0)
-    columns = [[row[n] for row in rows if n < len(row)] for n in range(width)]
-    if len(rows) == 1 and width >= 8 and list(rows[0][::2]) == [*range(1, (width + 3) // 2)]:
+    rows, columns = (
+        [numbers for line in lines if (numbers := [cell for cell in line if cell is not None])]
+        for lines in (cells, zip_longest(*cells))
+    )
+    width = len(columns)
+    if len(rows) == 1 and width >= 8 and rows[0][::2] == [*range(1, (width + 3) // 2)]:
         return "every other number counts 1, 2, 3"
     grids = [[number for line in lines for number in line] for lines in (rows, columns)]
     if min(len(rows), width) < 2 or any(sorted(grid) in (grid, grid[::-1]) for grid in grids):

@@ -136,9 +136,9 @@ def _likely(columns: list[Column], unit: str) -> list[Column]:
 
 def _doubt(columns: list[Column], used: list[Column]) -> str:
     """Why columns that no heading vouches for may not be a plain grid of lengths."""
-    rows = [numbers_in(row) for row in zip(*(c.cells.values() for c in used), strict=True)]
-    if pattern := pattern_in([row for row in rows if row]):
-        return f"Among the numbers, {pattern}"
+    rows = [[*map(number, row)] for row in zip(*(c.cells.values() for c in used), strict=True)]
+    if pattern := pattern_in([row for row in rows if any(row)]):
+        return f"In the numbers of {_named(used)}, {pattern}"
     others = [cell for c in columns if c not in used and not c.numbers for cell in c.cells.values()]
     if any(map(_FREQUENCY.fullmatch, others)):
         return "A frequency table has to run down the page"
@@ -165,7 +165,8 @@ def _ends_with_a_summary(column: Column) -> bool:
 
 
 def _is_label(column: Column) -> bool:
-    return is_register(column.numbers) or bool(column.heading and _LABEL.fullmatch(column.heading))
+    numbers_rows = is_register(column.numbers) and (not column.place or len(column.numbers) > 4)
+    return numbers_rows or bool(column.heading and _LABEL.fullmatch(column.heading))
 
 
 def _frequencies(columns: list[Column], lengths: Column) -> Column | None:

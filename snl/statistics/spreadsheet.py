@@ -70,7 +70,7 @@ def sheets_in(source: Any) -> dict[str, Rows]:
 def _rows_of(text: str) -> Rows:
     if stated := re.match(r'"?sep=([\t;|,])"?(?=\n)', text):  # Excel's way to name the delimiter
         return _delimited(text[stated.end() :], stated[1])
-    lines = [line for line in re.sub(r'"[^"]*"', "0", text).split("\n") if re.search(r"\d", line)]
+    lines = [line for line in re.sub(r'"[^"]*"', "1", text).split("\n") if re.search(r"\d", line)]
     uses = {mark: sum(mark in line for line in lines) for mark in "\t;|,"}
     for mark in "\t;|":
         if 2 * uses[mark] >= len(lines) and (mark != "|" or uses[mark] > uses[","]):
