@@ -95,15 +95,17 @@ def _scored(
         ignored = [number for number in ignored if number not in stating]
         ladders = sum(end > start for start, end in jumps.items())
         counts = {ladders, len(jumps) - ladders, len(jumps), size}
-        strays = len({number.value for number in ignored} - counts)
+        values = {number.value for number in ignored}
+        strays = sum(value - 1 not in values for value in values - counts)  # Ids count as one.
         score = (
             shape.prior
             + prior
             + _likeness(jumps, size, len(shape.parts))
             + 2 * math.log(len(jumps))
         )
-        score -= 10 * (1 - len(fitting) / len(pairs)) + 4 * strays / (strays + len(used))
-        score += len({number.value for number in header[-3:]} & counts)
+        score -= 10 * (1 - len(fitting) / len(pairs))
+        score -= 4 * strays / (strays + len(used)) + 0.5 * min(strays, 4)
+        score += 1.3 * len({number.value for number in header[-3:]} & counts)
         (one, other), (start, end) = fitting[0], next(iter(jumps.items()))
         how = f"{shape.how}, {way}: {one.text} and {other.text} make {start}→{end}."
         told = _listed([number.text for number in ignored]) or "no numbers"
@@ -115,7 +117,7 @@ def _readings(shape: Shape) -> Iterator[tuple[float, str, Iterable[tuple[int, in
     values = [(one.value, other.value) for part in shape.parts for one, other in part]
     is_signed = any(NOT_WHOLE < b < 0 for _, b in values)
     yield 0, "start then end", values
-    yield -1.5, "with squares counted from 0", ((a + 1, b + 1) for a, b in values)
+    yield -1.7, "with squares counted from 0", ((a + 1, b + 1) for a, b in values)
     yield 0 if is_signed else -1.4, "square then distance", ((a, a + b) for a, b in values)
     if is_signed:
         yield -1.5, "square from 0 then distance", ((a + 1, a + b + 1) for a, b in values)
@@ -130,7 +132,7 @@ def _readings(shape: Shape) -> Iterator[tuple[float, str, Iterable[tuple[int, in
             turned = [(b, a) if is_marked else (a, b) for a, b, is_marked in marked]
             yield -1.8, f"with the {name} kind written end first", turned
         moved = [(a, a - b if is_marked else a + b) for a, b, is_marked in marked]
-        yield -2.2, f"square then distance, back for the {name} kind", moved
+        yield -2, f"square then distance, back for the {name} kind", moved
 
 
 def _sides(shape: Shape) -> list[bool]:

@@ -117,7 +117,7 @@ def _columns(records: list[Run]) -> Iterator[Shape]:
         if any(chosen) and chosen not in selections[:index]:
             for i, j in combinations(range(len(records[0])), 2):
                 pairs = [[(record[i], record[j]) for record in part] for part in chosen if part]
-                yield Shape(pairs, "Pairs", prior - 1.5 * (index == 1))
+                yield Shape(pairs, "Pairs", prior - 2 * (index == 1))
 
 
 def _lists(numbers: Run) -> list[Run]:
