@@ -26,9 +26,11 @@ from snl.display import figure, runs
 from snl.engine.board import Board
 from snl.engine.rules import Rules
 from snl.engine.values import counted, whole
+from snl.limits import MAX_RESOLVED_MOVES
 from snl.markov.linear import Floats, Ints
 from snl.progress import progress
 from snl.simulating.simulation import Simulation
+from snl.solving.chain import table_size
 from snl.solving.solution import solve
 from snl.statistics.comparison import both_means, goodness_of_fit
 from snl.statistics.distribution import Distribution
@@ -40,7 +42,6 @@ STANDARD_ERRORS = 3.29  # allowed to a simulated mean: 99.9%
 ODDS = 1_000  # A game is ruled out if another makes the lengths this many times likelier.
 STRETCH = 10  # the odds against a second slip, or against a limit chosen to suit the lengths
 MAX_FAULTS = 8
-MAX_SLIP_MOVES = 4_000_000  # in all the faulty games that are solved: some seconds' work
 MAX_ROWS = 2_001  # Reading a matrix takes a dozen copies of it.
 
 
@@ -259,15 +260,15 @@ def _affordable(
 ) -> tuple[dict[Slips, Variant], list[str]]:
     """The suspects that there is time for, and a word about the rest."""
     # Following a game for a thousand turns takes about as long as tabulating its moves.
-    moves = truth.board.size * len(truth.rules.die.faces) * (1 + turns // 1_000)
+    moves = table_size(truth.board, truth.rules) * (1 + turns // 1_000)
     everyone = suspects(truth)
     alone: dict[Slips, Variant] = {
         slips: game for slips, game in everyone.items() if len(slips) == 1
     }
     recorded: dict[Slips, Variant] = {(slip,): truth for slip in recording}
-    if pairs and moves * len(everyone) <= MAX_SLIP_MOVES:
+    if pairs and moves * len(everyone) <= MAX_RESOLVED_MOVES:
         return everyone | recorded, []
-    if moves * len(alone) <= MAX_SLIP_MOVES:
+    if moves * len(alone) <= MAX_RESOLVED_MOVES:
         return alone | recorded, ["This game is too large to try slips in pairs."] if pairs else []
     return {}, [TOO_LARGE]
 

@@ -40,7 +40,7 @@ def round_limits(mean: float) -> list[int]:
 
 
 def _winner(players: int, length: Distribution) -> Distribution:
-    return Race((length,) * players).rounds  # type: ignore[arg-type]
+    return Race((length,) * players).rounds
 
 
 class _Limited(Distribution):

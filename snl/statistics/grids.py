@@ -46,21 +46,20 @@ def pattern_in(cells: Sequence[Sequence[float | None]]) -> str | None:
         if len(lines) > 2 and all(line[-1] == sum(line[:-1]) for line in across):
             return f"the last {name} adds up the others"
         for n, line in enumerate(lines[:50]):
-            odds = (
-                100 if (name, n, width) == ("column", 0, 2) else ODDS
-            )  # the usual pair of columns
-            if _counts_up(line, first=not n) or _is_in_order(line, odds):
+            leads_a_pair = (name, n, width) == ("column", 0, 2)  # as in most registers
+            if _counts_up(line, first=not n) or _is_in_order(line, 100 if leads_a_pair else ODDS):
                 return f"{name} {n + 1} runs in order"
             others = [number for other in (*lines[:n], *lines[n + 1 :]) for number in other]
-            apart = min(line) > max(others) or max(line) < min(others)
-            if (
-                apart
-                and math.comb(len(line) + len(others), min(len(line), len(others), 20)) > 2 * ODDS
-            ):
-                return (
-                    f"{name} {n + 1} is all {'above' if line[0] > others[0] else 'below'} the rest"
-                )
+            if _stands_apart(line, others):
+                side = "above" if line[0] > others[0] else "below"
+                return f"{name} {n + 1} is all {side} the rest"
     return None
+
+
+def _stands_apart(line: list[float], others: list[float]) -> bool:
+    ways = math.comb(len(line) + len(others), min(len(line), len(others), 20))
+    apart = min(line) > max(others) or max(line) < min(others)
+    return (apart and ways > 2 * ODDS) or min(line) > 100 * max(others)
 
 
 def _counts_up(line: Sequence[float], *, first: bool) -> bool:
