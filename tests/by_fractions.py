@@ -1,7 +1,8 @@
 """A second solver, slow and plain, in exact fractions. It rests on the naive rules alone.
 
-A state is (square, rolls so far in this turn, where the turn began). Variances and races go by
-other routes than snl's: a matrix for a whole turn, and a chain of all the tokens together.
+A state is (square, repeating faces in a row, where the turn began), and a token that must miss a
+turn has the streak WAITING. Variances and races go by other routes than snl's: a matrix for a
+whole turn, and a chain of all the tokens together.
 """
 
 import math
@@ -10,6 +11,8 @@ from fractions import Fraction
 from functools import cache
 
 import naive
+
+WAITING = -1
 
 
 def closure(starts, onward):
@@ -43,7 +46,7 @@ class Solver:
     """One token, in steps of one `unit`: "turns" or "rolls"."""
 
     def __init__(self, board, rules, unit="turns"):
-        self.board, self.rules = board, rules
+        self.board, self.rules, self.unit = board, rules, unit
         self.start, self.won = self.at(rules.start), self.at(board.size)
         self.step = cache(self.turn if unit == "turns" else self.roll)
         self.states = closure([self.start], self.step)
@@ -59,10 +62,15 @@ class Solver:
         square, streak, began = state
         weights = self.rules.die.weights
         for face, weight in weights.items() if square != self.board.size else ():
-            end, again = naive.move(self.board, self.rules, square, face, streak, began)
-            remembered = again and self.rules.third_in_a_row
-            after = (end, streak + 1, began) if remembered else self.at(end)
-            yield face, Fraction(weight, sum(weights.values())), after, again
+            chance = Fraction(weight, sum(weights.values()))
+            if streak == WAITING:
+                yield face, chance, self.at(square), False
+                continue
+            end, again, misses, _ = naive.roll(self.board, self.rules, square, face, streak, began)
+            after = (end, WAITING, end) if misses and self.unit == "turns" else self.at(end)
+            if again and self.rules.third_in_a_row:
+                after = (end, streak + 1 if face in self.rules.again_on else 0, began)
+            yield face, chance, after, again
 
     def roll(self, state, again=(True, False)):
         chances = Counter()

@@ -64,3 +64,8 @@ def test_a_die_is_a_frozen_value():
 def test_a_senseless_die_is_refused(weights, error, message):
     with pytest.raises(error, match=message):
         Die(weights)
+
+
+def test_a_sum_of_fair_dice_is_described_as_one():
+    assert Die.sum_of(Die.fair(), Die.fair()).describe() == "the total of 2 fair 6-sided dice"
+    assert "in the ratio" in Die.sum_of(Die.fair(4), Die.fair()).describe()

@@ -28,6 +28,7 @@ LAYERS = [
 MAY_IMPORT = {part: set().union(*LAYERS[:n]) for n, layer in enumerate(LAYERS) for part in layer}
 # A Board saves and draws itself. It imports what it needs at that moment, and never sooner.
 LATE = {("engine/board.py", "snl.files.writer"), ("engine/board.py", "snl.pictures.drawing")}
+VERSION = {("cli/parser.py", "snl")}
 
 
 def imports(path):
@@ -47,7 +48,7 @@ def test_imports_point_one_way():
             package, target, *_ = [*module.split("."), "__init__"]
             if package == "snl" and target not in {layer, *MAY_IMPORT[layer]}:
                 upwards.add((name.as_posix(), module))
-    assert upwards == LATE
+    assert upwards == LATE | VERSION
 
 
 def test_no_module_is_named_after_a_public_function():

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from os import PathLike
 from typing import TYPE_CHECKING, Any
 
@@ -12,10 +13,14 @@ from snl.limits import MAX_SIZE as MAX_SIZE
 if TYPE_CHECKING:
     from snl.engine.rules import Rules
 
+SPECIALS = {"miss_turn": "Miss a turn", "roll_again": "Roll again"}
+
 
 @dataclass(frozen=True, init=False, repr=False)
 class Board:
-    """Squares 1 to `size`, with `jumps` as {start: end}. Boards are equal when those two are.
+    """Squares 1 to `size`, with `jumps` as {start: end}, and perhaps some special squares.
+
+    Boards that play alike are equal, whatever their `columns` and `name`.
 
     >>> board = Board({2: 7, 8: 4}, size=9)
     >>> board.ladders, board.snakes, board.columns
@@ -26,6 +31,8 @@ class Board:
     size: int
     columns: int = field(compare=False)
     name: str = field(compare=False)
+    miss_turn: tuple[int, ...] = ()
+    roll_again: tuple[int, ...] = ()
 
     def __init__(
         self,
@@ -34,6 +41,8 @@ class Board:
         size: int = 100,
         columns: int | None = None,
         name: str = "",
+        miss_turn: Iterable[int] = (),
+        roll_again: Iterable[int] = (),
     ) -> None:
         size = whole(size, "size", 1, MAX_SIZE)
         columns = _columns_for(size) if columns is None else whole(columns, "columns", 1, MAX_SIZE)
@@ -46,6 +55,8 @@ class Board:
             add_jump(checked, pair, size)
         frozen = FrozenDict(sorted(checked.items()))
         vars(self).update(jumps=frozen, size=size, columns=columns, name=name)
+        vars(self).update(miss_turn=_special_squares(miss_turn, "miss_turn", self))
+        vars(self).update(roll_again=_special_squares(roll_again, "roll_again", self))
 
     @property
     def ladders(self) -> Mapping[int, int]:
@@ -56,6 +67,10 @@ class Board:
     def snakes(self) -> Mapping[int, int]:
         """The jumps that go down, as {head: tail}."""
         return FrozenDict((start, end) for start, end in self.jumps.items() if end < start)
+
+    @cached_property
+    def _special(self) -> dict[int, str]:
+        return {square: name for name in SPECIALS for square in getattr(self, name)}
 
     def cell(self, square: int) -> tuple[int, int]:
         """The (column, row) of a square, counted from 0 at the bottom left. Rows zig-zag."""
@@ -74,6 +89,8 @@ class Board:
         for title, jumps in (("Ladders", self.ladders), ("Snakes", self.snakes)):
             if jumps:
                 lines.append(f"{title}: {', '.join(f'{a} to {b}' for a, b in jumps.items())}.")
+        for name, squares in specials(self).items():
+            lines.append(f"{SPECIALS[name]}: {', '.join(map(str, squares))}.")
         return "\n".join(lines)
 
     def save(self, path: str | PathLike[str], rules: "Rules | None" = None) -> None:
@@ -90,7 +107,8 @@ class Board:
     def __repr__(self) -> str:
         columns = f", columns={self.columns}" if self.columns != _columns_for(self.size) else ""
         name = f", name={self.name!r}" if self.name else ""
-        return f"Board({self.jumps}, size={self.size}{columns}{name})"
+        special = "".join(f", {kind}={squares}" for kind, squares in specials(self).items())
+        return f"Board({self.jumps}, size={self.size}{columns}{name}{special})"
 
 
 def add_jump(jumps: dict[int, int], pair: Any, size: int) -> None:
@@ -114,6 +132,29 @@ def add_jump(jumps: dict[int, int], pair: Any, size: int) -> None:
             f"so it cannot also start a {kind(start, end)} to {end}. Remove one."
         )
     jumps[start] = end
+
+
+def _special_squares(given: object, name: str, board: Board) -> tuple[int, ...]:
+    if isinstance(given, str | bytes) or not isinstance(given, Iterable):
+        raise TypeError(f"{name} must be a tuple of squares, such as (14, 50), not {given!r}.")
+    words, taken = f"“{SPECIALS[name].lower()}”", set(board.miss_turn)
+    squares = sorted({whole(square, f"a {words} square", 1, board.size) for square in given})
+    for square in squares:
+        if square == board.size:
+            clash = "is the last square, where the game is won"
+        elif square in board.jumps:
+            clash = f"starts a {kind(square, board.jumps[square])} to {board.jumps[square]}"
+        elif square in taken:
+            clash = "is a “miss a turn” square"
+        else:
+            continue
+        raise ValueError(f"square {square} {clash}, so it cannot also be a {words} square.")
+    return tuple(squares)
+
+
+def specials(board: Board) -> dict[str, tuple[int, ...]]:
+    """The special squares of each kind that a board has, by the name of the kind."""
+    return {name: squares for name in SPECIALS if (squares := getattr(board, name))}
 
 
 def kind(start: int, end: int) -> str:

@@ -81,6 +81,10 @@ class Die:
         """The die in words."""
         if self == Die.fair(len(self.faces)):
             return f"a fair {len(self.faces)}-sided die"
+        dice = self.faces[0]  # The lowest total of several fair dice is their number.
+        sides = (len(self.faces) - 1) // max(dice, 1) + 1
+        if 1 < dice <= 20 and sides > 1 and self == Die.sum_of(*[Die.fair(sides)] * dice):
+            return f"the total of {dice} fair {sides}-sided dice"
         odds = ":".join(map(str, self.weights.values()))
         return f"a die that shows {listed(self.faces, 'or')} in the ratio {odds}"
 

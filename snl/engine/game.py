@@ -1,10 +1,11 @@
 """A game in progress: whose turn it is, and where the tokens are."""
 
 import secrets
+from typing import Any
 
 from snl.engine.board import Board
 from snl.engine.layouts import as_board
-from snl.engine.moves import Move, State, between_turns, checked_face, step, told
+from snl.engine.moves import Move, State, as_move, between_turns, checked_face, step
 from snl.engine.rules import Rules, rules_for
 from snl.engine.values import Seed, generator, whole
 from snl.limits import MAX_PLAYERS
@@ -40,8 +41,9 @@ class Game:
         self.history: list[Move] = []
         self.streak = 0  # repeating faces in a row, in this turn
         self.began = self.rules.start  # the square on which this turn began
+        self.waiting: frozenset[int] = frozenset()  # the seats that will miss their next turn
         self._rng = None if rng is None else generator(rng)
-        self._before: list[tuple[tuple[int, ...], int, int, int]] = []  # each roll, for undo
+        self._before: list[tuple[Any, ...]] = []  # how things stood before each roll
 
     def roll(self, face: int | None = None) -> Move:
         """Roll for the player whose turn it is. Give `face` to script a game or use a real die."""
@@ -53,9 +55,9 @@ class Game:
             face = checked_face(self.rules, face)
         seat, state = self.player, state_of(self, self.player)
         made = step(self.board, self.rules, state, face)
-        move = told(self.board, state.square, face, made, seat)
+        move = as_move(self.board, state.square, face, made, seat)
         self.history.append(move)
-        self._before.append((self.squares, seat, self.streak, self.began))
+        self._before.append((self.squares, seat, self.streak, self.began, self.waiting))
 
         self.squares = (*self.squares[:seat], move.end, *self.squares[seat + 1 :])
         if move.won:
@@ -63,15 +65,24 @@ class Game:
         elif made.state.began is not None:
             self.streak, self.began = made.state.streak, made.state.began
         else:
-            self.player = (seat + 1) % len(self.squares)
-            self.streak, self.began = 0, self.squares[self.player]
+            self._pass_the_die(made.state)
         return move
+
+    def _pass_the_die(self, state: State) -> None:
+        """End a turn that left its token in `state`. A missed turn has no roll, so it goes by."""
+        if state.waits:
+            self.waiting |= {self.player}
+        seat = (self.player + 1) % len(self.squares)
+        while seat in self.waiting:
+            self.waiting -= {seat}
+            seat = (seat + 1) % len(self.squares)
+        self.player, self.streak, self.began = seat, 0, self.squares[seat]
 
     def undo(self) -> Move:
         """Take back the last roll, and give it. The die is not wound back: it is rolled afresh."""
         if not (self.history and self._before):
             raise ValueError("Nobody has rolled yet, so there is no roll to take back.")
-        self.squares, self.player, self.streak, self.began = self._before.pop()
+        self.squares, self.player, self.streak, self.began, self.waiting = self._before.pop()
         self.winner = None
         return self.history.pop()
 
@@ -85,4 +96,11 @@ def state_of(game: Game, seat: int) -> State:
     square = whole(game.squares[seat], "square", 0, game.board.size - 1)
     if seat == game.player and (game.streak or (game.history and game.history[-1].again)):
         return State(square, game.streak, game.began)
-    return between_turns(square)
+    return State(square, waits=1) if seat in game.waiting else between_turns(square)
+
+
+def turns_taken(game: Game, seat: int) -> int:
+    """How many turns a seat has completed, missed ones included."""
+    own = [move for move in game.history if move.player == seat and not move.again]
+    missed = sum(move.special == "miss_turn" for move in own) - (seat in game.waiting)
+    return len(own) + missed

@@ -1,7 +1,8 @@
 """What one roll does. `step` is the only code that knows the rules."""
 
-from dataclasses import dataclass
-from functools import cache
+from collections import defaultdict
+from dataclasses import dataclass, field
+from functools import cache, lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -33,6 +34,7 @@ class Step:
     path: tuple[int, ...]  # where it landed, then the end of each jump; empty if it did not move
     event: str
     again: bool  # whether the turn goes on
+    special: str = ""  # "miss_turn" or "roll_again", if such a square acted
 
     @property
     def landed(self) -> int:
@@ -47,14 +49,14 @@ def step(board: Board, rules: Rules, state: State, face: int) -> Step:
     """The rules of the game. Nothing is checked here, as the solver calls it for every move."""
     square, streak, began, waits = state
     began = square if began is None else began
-    again = face in rules.again_on
+    repeats = face in rules.again_on
 
     # 1. A token that has to wait spends a turn on it, whatever the face.
     if waits:
         return Step(state._replace(waits=waits - 1), (), "missed turn", False)
 
     # 2. A third repeating face ends the turn, with its penalty.
-    if again and streak == 2 and rules.third_in_a_row:
+    if repeats and streak == 2 and rules.third_in_a_row:
         end = {"forfeit": square, "undo": began, "restart": rules.start}[rules.third_in_a_row]
         return Step(between_turns(end), (), rules.third_in_a_row, False)
 
@@ -74,10 +76,37 @@ def step(board: Board, rules: Rules, state: State, face: int) -> Step:
     path = path_from(board, rules, landed) if face else ()
     end = path[-1] if path else square
 
-    # 5. The last square wins, and then nobody rolls again.
-    if again and end != board.size:
-        return Step(State(end, streak + 1, began), path, event, True)
+    # 5. A special square acts on a token that moved there, whatever the face.
+    special = board._special.get(end, "") if path else ""
+    if special == "miss_turn":
+        return Step(State(end, waits=1), path, event, False, special)
+
+    # 6. Otherwise the turn may go on, unless the token has won.
+    if (repeats or special == "roll_again") and end != board.size:
+        return Step(State(end, streak + 1 if repeats else 0, began), path, event, True, special)
     return Step(between_turns(end), path, event, False)
+
+
+@lru_cache(maxsize=16)
+def refuse_endless_turns(board: Board, rules: Rules) -> None:
+    """Refuse a game with squares from which every roll earns another, for ever."""
+    ways_in: dict[int, list[int]] = defaultdict(list)
+    can_end = [board.size]
+    faces = sorted(rules.die.faces, key=lambda face: face in rules.again_on)
+    for square in range(board.size):
+        for face in faces:
+            made = step(board, rules, between_turns(square), face)
+            if not made.again:
+                can_end.append(square)
+                break
+            ways_in[made.state.square].append(square)
+    for square in can_end:  # The list grows.
+        can_end += ways_in.pop(square, [])
+    if endless := set(range(board.size)) - set(can_end):
+        raise ValueError(
+            f"A turn could never end: from square {max(endless)}, every roll earns another for "
+            "ever. Remove a “roll again” square there, or change the die."
+        )
 
 
 def path_from(board: Board, rules: Rules, landed: int) -> tuple[int, ...]:
@@ -103,13 +132,26 @@ class Move:
     again: bool  # whether the same player rolls next
     won: bool
     player: int = 0
+    special: str = field(default="", repr=False)  # "miss_turn" or "roll_again", if one acted
 
 
-def told(board: Board, start: int, face: int, made: Step, player: int = 0) -> Move:
+def as_move(board: Board, start: int, face: int, made: Step, player: int = 0) -> Move:
     """A step, as users see it."""
     end = made.state.square
-    won = end == board.size
-    return Move(start, face, made.landed, made.jumps, end, made.event, made.again, won, player)
+    told = object.__new__(Move)  # A frozen class sets its fields one by one, at thrice the cost.
+    vars(told).update(
+        start=start,
+        face=face,
+        landed=made.landed,
+        jumps=made.jumps,
+        end=end,
+        event=made.event,
+        again=made.again,
+        won=end == board.size,
+        player=player,
+        special=made.special,
+    )
+    return told
 
 
 def move(
@@ -139,7 +181,7 @@ def move(
         None if began is None else whole(began, "began", 0, board.size - 1),
     )
     face = checked_face(rules, face)
-    return told(board, state.square, face, step(board, rules, state, face))
+    return as_move(board, state.square, face, step(board, rules, state, face))
 
 
 def checked_face(rules: Rules, face: int) -> int:
@@ -148,10 +190,3 @@ def checked_face(rules: Rules, face: int) -> int:
     if face not in rules.die.weights:
         raise ValueError(f"This die has no {face}. It shows {listed(rules.die.faces, 'or')}.")
     return face
-
-
-def apply_rules(
-    board: Board, rules: Rules, square: int, face: int, streak: int, began: int
-) -> tuple[int, Jumps, int, str, bool]:
-    made = step(board, rules, State(square, streak, began), face)
-    return made.landed, made.jumps, made.state.square, made.event, made.again

@@ -93,14 +93,17 @@ def changed(rules: Rules) -> dict[str, object]:
 
 def rules_for(board: Board, rules: Rules | None) -> Rules:
     """`rules`, or the plain ones for None, once they are known to make sense on `board`."""
-    if rules is None:
-        return Rules()
+    rules = Rules() if rules is None else rules
     if not isinstance(rules, Rules):
         raise TypeError(f"rules must be Rules, such as Rules(finish='exact'), not {rules!r}.")
     if rules.start >= board.size:
         raise ValueError(f"start must be below the last square, {board.size}, not {rules.start}.")
     if rules.chain_jumps:
         _refuse_loops(dict(board.jumps))
+    if board.roll_again and not rules.third_in_a_row:  # Three repeating faces would end any turn.
+        from snl.engine.moves import refuse_endless_turns  # It needs the rules, so it comes later.
+
+        refuse_endless_turns(board, rules)
     return rules
 
 

@@ -93,7 +93,7 @@ def simulate(
     entropy = generator(rng).integers(2**32, size=4).tolist()
 
     rolls = np.empty(games, np.int32)
-    turns = np.empty(games, np.int32) if solution.rules.again_on else rolls
+    turns = np.empty(games, np.int32) if strides.uncounted else rolls
     winners = np.zeros(games, np.uint8)
 
     def play_chunk(first: int) -> None:

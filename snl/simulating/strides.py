@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from snl.solving.chain import BoardChain
+from snl.statistics.lengths import UNITS
 
 Int32s = NDArray[np.int32]
 
@@ -38,36 +39,42 @@ class Strides:
         afterwards[-1] -= 1
         targets = np.where(chain.finished[chain.targets], size, chain.targets).reshape(size, -1)
         one = np.vstack([targets[:, slots], np.tile(afterwards[:, None], len(slots))])
-        ends = chain.ends_turn.reshape(size, -1)[:, slots].astype(np.uint8)
-        ends = np.pad(ends, ((0, len(afterwards)), (0, 0)))
-        table, turns = one, ends
+        # Most steps are one roll and one turn. The others are tallied, to be taken off at the end.
+        uncounted = {}
+        for unit in UNITS:
+            flags = (~chain.counts(unit)).reshape(size, -1)[:, slots].astype(np.uint8)
+            if flags.any():
+                uncounted[unit] = np.pad(flags, ((0, len(afterwards)), (0, 0)))
+        table, tallies = one, dict(uncounted)
         for _ in range(self.rolls - 1):
-            turns = (turns[:, :, None] + ends[table]).reshape(len(one), -1)
+            for unit, flags in uncounted.items():
+                tallies[unit] = (tallies[unit][:, :, None] + flags[table]).reshape(len(one), -1)
             table = one[table].reshape(len(one), -1)
 
         # A state is stored as the position of its row, which saves a multiplication a stride.
         self.next = (table * self.width).ravel().astype(np.int32)
-        self.turns = None if chain.ends_turn.all() else turns.ravel()
+        self.uncounted = {unit: tally.ravel() for unit, tally in tallies.items()}
         self.start, self.won = chain.rules.start * self.width, size * self.width
 
     def play(self, games: int, rng: np.random.Generator) -> tuple[Int32s, Int32s]:
         """The turns and the rolls of so many one-token games."""
-        rolls = np.empty(games, np.int32)
-        turns = rolls if self.turns is None else np.zeros(games, np.int32)
+        steps = np.empty(games, np.int32)
+        spare = {unit: np.zeros(games, np.int32) for unit in self.uncounted}
         playing = np.arange(games)
         states = np.full(games, self.start, np.int32)
-        rolled = 0
+        taken = 0
         while len(playing):
             for draws in self._draw(SWEEP * len(playing), rng).reshape(SWEEP, -1):
                 states += draws
-                if self.turns is not None:
-                    turns[playing] += self.turns.take(states)
+                for unit, tally in self.uncounted.items():
+                    spare[unit][playing] += tally.take(states)
                 states = self.next.take(states, mode="wrap")  # None wraps; it skips a check.
-            rolled += SWEEP * self.rolls
+            taken += SWEEP * self.rolls
             over = states >= self.won
             done, left = np.flatnonzero(over), np.flatnonzero(~over)
-            rolls[playing.take(done)] = rolled - (states.take(done) - self.won) // self.width
+            steps[playing.take(done)] = taken - (states.take(done) - self.won) // self.width
             playing, states = playing.take(left), states.take(left)
+        turns, rolls = (steps - spare[unit] if unit in spare else steps for unit in UNITS)
         return turns, rolls
 
     def _draw(self, count: int, rng: np.random.Generator) -> NDArray[np.uint16]:

@@ -37,7 +37,8 @@ class BoardChain(Chain):
     ) -> None:
         self.board, self.rules, faces = board, rules, rules.die.faces
         _refuse_above_the_limit(table_size(board, rules), rules)
-        states = self.states = [*map(between_turns, range(board.size + 1)), *also]
+        waits = [State(square, waits=1) for square in board.miss_turn]
+        states = self.states = [*map(between_turns, range(board.size + 1)), *waits, *also]
         numbers = self.numbers = {state: number for number, state in enumerate(states)}
         targets, landings, repeats = array("q"), array("q"), array("q")
         for number, state in enumerate(progress(states, "Tabulating")):  # The list grows.
@@ -54,6 +55,7 @@ class BoardChain(Chain):
                 if (target := numbers.get(after)) is None:
                     target = numbers[after] = len(states)
                     states.append(after)
+                    _refuse_above_the_limit((target - 1) * len(faces), rules)
                 targets.append(target)
                 landings.append(made.path[0] if made.path else -1)
 
@@ -70,6 +72,13 @@ class BoardChain(Chain):
     def waiting(self) -> Bools:
         """The states in which a token misses a turn, and does not roll."""
         return np.array([state.waits > 0 for state in self.states])
+
+    @cached_property
+    def arrivals(self) -> Ints:
+        """For each square, the state in which a token ends a turn that landed there."""
+        board = self.board
+        ends = [path_from(board, self.rules, square)[-1] for square in range(board.size + 1)]
+        return np.array([self.numbers[State(end, waits=end in board.miss_turn)] for end in ends])
 
     def counts(self, unit: str) -> Bools:
         """Which outcomes add one to a length in `unit`."""
@@ -102,9 +111,10 @@ def table_size(board: Board, rules: Rules) -> int:
     if rules.third_in_a_row == "undo":
         per_square = 1 + len(rules.again_on) + min(len(rules.again_on) ** 2, board.size)
     per_square *= len(rules.die.faces)
-    squares, chained = board.size, board.jumps if rules.chain_jumps else {}
+    squares = plain = board.size + len(board.miss_turn)
+    chained = board.jumps if rules.chain_jumps else {}
     for hops in accumulate(len(path_from(board, rules, start)[1:]) // 4 for start in chained):
-        if (squares := board.size + hops) * per_square > MAX_MOVES:
+        if (squares := plain + hops) * per_square > MAX_MOVES:
             break
     return squares * per_square
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from snl.display import answer, chance, figure, html_table, on_any
-from snl.engine.board import Board, headline
+from snl.engine.board import Board, headline, specials
 from snl.engine.game import Game, state_of
 from snl.engine.layouts import as_board
 from snl.engine.moves import State, path_from
@@ -75,7 +75,7 @@ class Solution:
 
     @cached_property
     def rolls(self) -> Distribution:
-        """How many rolls one token takes: more than its turns, if a face rolls again."""
+        """How many rolls one token takes: not its turns, if it can roll again or miss a turn."""
         return self._length("rolls", State(self.rules.start))
 
     @property
@@ -166,7 +166,8 @@ class Solution:
         """The chance of going from each square (rows) to each square (columns) in a turn or roll.
 
         A jump's start has the row of a token placed there, which does not take the jump.
-        Per roll, `third_in_a_row` adds labelled rows and columns for the middle of a turn.
+        Labelled rows and columns follow for a token that must miss a turn and, per roll, for the
+        middle of a turn under `third_in_a_row`.
         """
         import pandas as pd
 
@@ -236,7 +237,8 @@ class Solution:
             rows |= {"Trap": trap_warning(self)} if self.traps else {}
             rows |= {f"{label} (turns)": value for label, value in self.turns._summary().items()}
             rows.pop("Chance of finishing (turns)", None)
-            rows |= {"Mean (rolls)": answer(self.rolls.mean)} if self.rules.again_on else {}
+            if self.rules.again_on or specials(self.board):
+                rows["Mean (rolls)"] = answer(self.rolls.mean)
         except ValueError as refusal:
             rows["Not solved"] = str(refusal)
         return html_table(headline(self.board), rows)
