@@ -19,19 +19,23 @@ if TYPE_CHECKING:
     from snl import plot
     from snl.designing.designer import design, design_many
     from snl.diagnosing.diagnosis import diagnose
-    from snl.files.reader import parse_board, read_board
+    from snl.files.guessing import guess_boards
+    from snl.files.reader import parse_board, read_board, read_rules
+    from snl.model import Model
     from snl.pictures.drawing import draw
     from snl.simulating.simulation import simulate
     from snl.simulating.tallying import tally
     from snl.solving.effects import jump_effects
+    from snl.solving.races import race
     from snl.solving.solution import Solution, solve
     from snl.statistics.comparison import compare
     from snl.statistics.distribution import Distribution
+    from snl.statistics.importing import read_lengths
     from snl.statistics.sample import Sample
     from snl.widgets.editor.explorer import explore
     from snl.widgets.game.playable import play
 
-__version__ = "1.0.0"
+__version__ = "1.1.0"
 
 __all__ = [
     "BOARDS",
@@ -39,6 +43,7 @@ __all__ = [
     "Die",
     "Distribution",
     "Game",
+    "Model",
     "Move",
     "Rules",
     "Sample",
@@ -49,12 +54,16 @@ __all__ = [
     "diagnose",
     "draw",
     "explore",
+    "guess_boards",
     "jump_effects",
     "move",
     "parse_board",
     "play",
     "plot",
+    "race",
     "read_board",
+    "read_lengths",
+    "read_rules",
     "simulate",
     "solve",
     "tally",
@@ -63,6 +72,7 @@ __all__ = [
 # These load on first use, so that `import snl` does not wait for SciPy, pandas or Matplotlib.
 _HOMES = {
     "Distribution": "statistics.distribution",
+    "Model": "model",
     "Sample": "statistics.sample",
     "Solution": "solving.solution",
     "compare": "statistics.comparison",
@@ -75,6 +85,7 @@ _HOMES = {
     "jump_effects": "solving.effects",
     "parse_board": "files.reader",
     "play": "widgets.game.playable",
+    "race": "solving.races",
     "read_board": "files.reader",
     "read_lengths": "statistics.importing",
     "read_rules": "files.reader",

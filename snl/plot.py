@@ -12,6 +12,7 @@ from snl.pictures.convergence import running_mean
 from snl.pictures.histogram import lengths
 from snl.pictures.maps import jump_uses, occupancy, remaining, shortest_game, visits
 from snl.pictures.matrix import transition_matrix
+from snl.pictures.policy import policy
 
 if TYPE_CHECKING:
     from snl.solving.solution import Solution
@@ -23,6 +24,7 @@ __all__ = [
     "lengths",
     "occupancy",
     "occupancy_slider",
+    "policy",
     "remaining",
     "running_mean",
     "shortest_game",

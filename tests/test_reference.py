@@ -163,3 +163,10 @@ def test_rounded_weights_are_a_fair_die():
     die = Die(dict.fromkeys(range(1, 7), 0.166666))
     assert die.face(0.999999) == 6
     assert solve("classic", Rules(die=die)).turns.mean() == six_places(35.834938)
+
+
+def test_what_happens_on_the_way():
+    solution = solve("classic", Rules(finish="exact"))
+    landing = solution.landing_chances()[[26, 28, 99, 100]].tolist()
+    assert landing == pytest.approx([0.559295, 0.448775, 0.258603, 1], abs=5e-7)
+    assert solution.snakes_taken.pmf(0) == pytest.approx(0.106510, abs=5e-7)

@@ -112,6 +112,23 @@ class Chain:
         visits = np.where(self.recurrent, np.inf, self.system.visits(self.only(start)))
         return np.where(self.reachable(start) & ~self.finished, visits, 0.0)
 
+    def ever(self, outcomes: Ints, start: int) -> float:
+        """The chance that any of these outcomes ever happens."""
+        if not len(outcomes):
+            return 0.0
+        target = self.targets[outcomes[0]]
+        if (self.targets[outcomes] == target).all() and not self.recurrent[target]:
+            # Play begins afresh there each time, so expected times = chance × (1 + repeats).
+            once = np.bincount(self.sources[outcomes], self.chances[outcomes], len(self))
+            times = self.system.totals(once.astype(float))
+            return float(min(times[start] / (1 + times[target]), 1))
+        # Otherwise lead them all to one more state, and ask for the chance of finishing in that.
+        goal, targets = len(self), self.targets.copy()
+        targets[outcomes] = goal
+        columns = self.sources, targets, self.chances, self.table.positions
+        table = Table(*map(np.append, columns, (goal, goal, 1.0, goal)))
+        return float(Chain(table, np.arange(goal + 1) == goal).finishing[start])
+
 
 def reached(graph: csr_array, starts: Bools) -> Bools:
     """The states that some path leads to from any of `starts`."""

@@ -1,7 +1,7 @@
 """Estimating by playing: every game is really played, roll by roll."""
 
 import os
-from collections import deque
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
@@ -14,11 +14,13 @@ from snl.engine.board import Board
 from snl.engine.rules import Rules
 from snl.engine.values import Seed, counted, generator, whole
 from snl.limits import MAX_GAME_ROLLS, MAX_GAMES, MAX_PLAYERS, MAX_ROLLS
+from snl.markov.chain import Chain
 from snl.progress import progress
-from snl.simulating.strides import Strides
+from snl.simulating.strides import Int32s, Strides
 from snl.solving.chain import BoardChain
 from snl.solving.races import by_seat
 from snl.solving.solution import Solution, chain_of, solve, trap_warning
+from snl.statistics.distribution import Distribution
 from snl.statistics.sample import Sample, sample_of
 
 if TYPE_CHECKING:
@@ -80,26 +82,15 @@ def simulate(
     if games > MAX_GAMES:
         raise ValueError(f"simulate plays at most {MAX_GAMES:,} games, not {games:,}. Use tally.")
     solution = solve(board, rules)
-    chain, longest = playable(solution)
-    work = games * players * solution.rolls.mean()
-    if work > MAX_ROLLS:
-        raise ValueError(
-            f"That is out of reach: these games need about {work:.3g} rolls in all. "
-            "Use solve for the exact answer, or tally, or fewer games."
-        )
+    chain = playable(solution)
+    work = _rolls_needed(solution.rolls, games * players)
     strides = Strides(chain, work)
-    # Chunks depend on the question alone, and each is short enough for an interrupt to be heard.
-    chunk = max(1, int(min(CHUNK, 2e8 / longest)) // players)
-    entropy = generator(rng).integers(2**32, size=4).tolist()
-
     rolls = np.empty(games, np.int32)
     turns = np.empty(games, np.int32) if strides.uncounted else rolls
     winners = np.zeros(games, np.uint8)
 
-    def play_chunk(first: int) -> None:
-        part = slice(first, min(first + chunk, games))
-        count = part.stop - first
-        own_rng = np.random.default_rng(np.random.SeedSequence(entropy, spawn_key=[first]))
+    def play_chunk(part: slice, own_rng: np.random.Generator) -> None:
+        count = part.stop - part.start
         each_turns, each_rolls = strides.play(count * players, own_rng)
         if players > 1:  # The fewest turns win, and the earlier seat wins a tie.
             winners[part] = each_turns.reshape(count, players).argmin(axis=1)
@@ -107,30 +98,83 @@ def simulate(
             each_turns, each_rolls = each_turns[best], each_rolls[best]
         turns[part], rolls[part] = each_turns, each_rolls
 
-    firsts = range(0, games, chunk)
-    if len(firsts) == 1:
-        play_chunk(0)
-    else:
-        pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 8))
-        try:
-            deque(progress(pool.map(play_chunk, firsts), "Playing", len(firsts)), maxlen=0)
-        finally:
-            pool.shutdown(wait=False, cancel_futures=True)
+    _in_chunks(play_chunk, games, max(1, _chunk(solution.rolls) // players), rng)
     label = solution.board.name if players == 1 else f"the winner of {players}"
     samples = sample_of(turns, "turns", label), sample_of(rolls, "rolls", label)
     return Simulation(*samples, players, winners)
 
 
-def playable(solution: Solution) -> tuple[BoardChain, float]:
-    """The chain, and the most rolls expected from any state in a game, if games can be played."""
+def play_chain(chain: Chain, length: Distribution, games: int, rng: Seed) -> Int32s:
+    """The lengths of games on any chain that is sure to finish from state 0, a step at a time."""
+    games = whole(games, "games", 1, MAX_GAMES)
+    _refuse_a_long_game(length)
+    _rolls_needed(length, games)
+    # Each state's outcomes share out a stretch of length 1, from the state's own number upwards.
+    cuts, lasts = chain.chances.cumsum(), chain.table.bounds[1:] - 1
+    cuts += (np.arange(1, len(chain) + 1) - cuts[lasts])[chain.sources]
+    lengths = np.zeros(games, np.int32)
+
+    def play_chunk(part: slice, own_rng: np.random.Generator) -> None:
+        playing = np.arange(part.start, part.stop)
+        states = np.zeros(len(playing), np.int64)
+        while (left := ~chain.finished[states]).any():
+            playing, states = playing[left], states[left]
+            drawn = cuts.searchsorted(states + own_rng.random(len(states)), "right")
+            states = chain.targets[np.minimum(drawn, lasts[states])]
+            lengths[playing] += 1
+
+    _in_chunks(play_chunk, games, _chunk(length), rng)
+    return lengths
+
+
+def playable(solution: Solution) -> BoardChain:
+    """The chain of a game that can be played out."""
     if solution.traps:
         raise ValueError(
             f"Some games here never end, so they cannot be played out. {trap_warning(solution)} "
             "Use solve, or change the board or the rules."
         )
-    if (longest := solution.rolls._slowest) > MAX_GAME_ROLLS:
+    _refuse_a_long_game(solution.rolls)
+    return chain_of(solution)
+
+
+def _refuse_a_long_game(length: Distribution) -> None:
+    if length._slowest > MAX_GAME_ROLLS:
         raise ValueError(
-            f"That is out of reach: a token may need {longest:.3g} rolls. "
-            "Use solve for the exact answer."
+            f"That is out of reach: a token may need {length._slowest:.3g} {length.unit}. "
+            "Use solve, or a model's turns, for the exact answer."
         )
-    return chain_of(solution), longest
+
+
+def _rolls_needed(length: Distribution, tokens: int) -> float:
+    if (rolls := tokens * length.mean()) > MAX_ROLLS:
+        raise ValueError(
+            f"That is out of reach: these games need about {rolls:.3g} {length.unit} in all. "
+            "Use solve for the exact answer, or tally, or fewer games."
+        )
+    return rolls
+
+
+def _chunk(length: Distribution) -> int:
+    """Tokens to play together: it depends on the game alone, and is soon over if interrupted."""
+    return int(min(CHUNK, 2e8 / max(length._slowest, 1)))
+
+
+def _in_chunks(
+    play: Callable[[slice, np.random.Generator], None], games: int, chunk: int, rng: Seed
+) -> None:
+    """Share the games among the cores. Each chunk has its own seed, whichever core plays it."""
+    entropy, firsts = generator(rng).integers(2**32, size=4).tolist(), range(0, games, chunk)
+
+    def play_from(first: int) -> None:
+        seed = np.random.SeedSequence(entropy, spawn_key=[first])
+        play(slice(first, min(first + chunk, games)), np.random.default_rng(seed))
+
+    if len(firsts) == 1:
+        return play_from(0)
+    pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 8))
+    try:
+        for _ in progress(pool.map(play_from, firsts), "Playing", len(firsts)):
+            pass
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)

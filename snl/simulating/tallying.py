@@ -33,7 +33,7 @@ def tally(
     """
     games = whole(games, "games", 1, MAX_TALLY)
     solution = solve(board, rules)
-    chain, _ = playable(solution)
+    chain = playable(solution)
     size, last, draw = len(chain), solution.board.size, generator(rng)
     chances = chain.chances[: len(solution.rules.die.faces)]
 

@@ -13,8 +13,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from snl.display import answer, html_table
-from snl.engine.values import counted
-from snl.limits import MAX_RACE_TURNS
+from snl.engine.values import counted, whole
+from snl.limits import MAX_PLAYERS, MAX_RACE_TURNS
 from snl.markov.table import Floats, Ints
 from snl.statistics.distribution import Distribution
 
@@ -24,9 +24,31 @@ if TYPE_CHECKING:
 UNSEEN = 1e-18
 
 
+def race(*lengths: Distribution) -> "Race":
+    """A race of tokens with these lengths in turns, by seat. Seat 0 rolls first.
+
+    >>> import snl
+    >>> turns = snl.solve("classic", snl.Rules(finish="exact")).turns
+    >>> race(turns, turns)
+    <Race: wins by seat 0.507912, 0.492088>
+    """
+    whole(len(lengths), "the number of racers", 1, MAX_PLAYERS)
+    for seat, length in enumerate(lengths):
+        if not isinstance(length, Distribution):
+            raise TypeError(
+                f"Seat {seat} has a {type(length).__name__}, and needs a Distribution. Give one "
+                "for each seat, as in race(solution.turns, model.turns)."
+            )
+        if length.unit != "turns":
+            raise ValueError(f"A race goes by turns, but seat {seat} counts {length.unit}.")
+        if length.pmf(0):
+            raise ValueError(f"The game of seat {seat} is finished before it begins.")
+    return Race(lengths)
+
+
 @dataclass(frozen=True, repr=False)
 class Race:
-    """Who wins, and when. Get one from `Solution.race`."""
+    """Who wins, and when. Get one from `race` or `Solution.race`."""
 
     _tokens: tuple[Distribution, ...]
 

@@ -21,6 +21,7 @@ from snl.markov.propagation import HittingTime, Propagator
 from snl.markov.table import Floats, Ints
 from snl.solving.chain import BoardChain, lumped
 from snl.solving.equations import Equations, equations
+from snl.solving.events import jumps_taken, landing_chances
 from snl.solving.game_length import GameLength
 from snl.solving.races import Race, by_seat
 from snl.statistics.distribution import Distribution
@@ -144,6 +145,20 @@ class Solution:
             for start in path_from(board, self.rules, landed)[:-1]:
                 uses[start] += landings[landed]
         return pd.Series(list(uses.values()), pd.Index(uses, int, name="start"), float, "uses")
+
+    def landing_chances(self) -> "pd.Series":
+        """The chance that a token ever lands on each square, before or after a jump."""
+        return self._by_square(landing_chances(self._chain), "chance")
+
+    @cached_property
+    def snakes_taken(self) -> Distribution:
+        """How many snakes one token takes in its game."""
+        return jumps_taken(self.board, self._chain.rules, self.board.snakes, "snakes")
+
+    @cached_property
+    def ladders_taken(self) -> Distribution:
+        """How many ladders one token takes in its game."""
+        return jumps_taken(self.board, self._chain.rules, self.board.ladders, "ladders")
 
     def occupancy(self, turns: int) -> "pd.Series":
         """The chance of being on each square after so many turns. Winners stay on the last."""

@@ -83,7 +83,7 @@ class Distribution(Lengths):
         short = np.zeros(len(levels), np.int64)
         while high := high // 2:
             short += high * (self._at(short + high)[1] < levels)
-        return short + 1
+        return np.where(levels <= self.cdf(0), 0, short + 1)
 
     def _summary(self) -> dict[str, str]:
         ends = {"Chance of finishing": chance(self._finishes)} if self._finishes < 1 else {}

@@ -88,6 +88,7 @@ class Lengths(ABC):
         chances = found[which].reshape(asked.shape)
         if which == 0:
             chances = np.where(ks == asked, chances, 0.0)
+        chances = np.where(asked < 0, float(which == 2), chances)  # A count can be 0, but no less.
         return float(chances) if asked.ndim == 0 else chances
 
     def _summary(self) -> dict[str, str]:
