@@ -1,10 +1,17 @@
 """Timing two things in turn, and running one in a process of its own."""
 
+import atexit
+import io
+import shutil
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
+import zipfile
 from collections.abc import Callable
+from functools import cache
+from pathlib import Path
 from typing import Any, NamedTuple
 
 # A process inherits its parent's peak memory, so a small one stands between us and the work.
@@ -18,6 +25,7 @@ peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
 print(peak / (1e6 if sys.platform == "darwin" else 1e6 / 1024))
 """
 CAP_BYTES, CAP_SECONDS = 2 * 10**9, 60
+ROOT, RELEASE = Path(__file__).parents[1], "0b0d4d0"
 
 
 class Row(NamedTuple):
@@ -51,6 +59,16 @@ def capped(code: str) -> tuple[str, float]:
     command = [sys.executable, "-c", WATCHER, str(CAP_BYTES), str(CAP_SECONDS), code]
     *printed, peak = subprocess.check_output(command, text=True).splitlines()
     return "\n".join(printed), float(peak)
+
+
+@cache
+def released() -> Path:
+    """A folder with the source of release 1.0.0, from this repository's history."""
+    folder = Path(tempfile.mkdtemp(prefix="snl-1.0.0-"))
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    archive = subprocess.check_output(["git", "archive", "--format=zip", RELEASE], cwd=ROOT)
+    zipfile.ZipFile(io.BytesIO(archive)).extractall(folder)
+    return folder
 
 
 def agree(what: str, holds: object) -> None:
