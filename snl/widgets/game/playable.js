@@ -56,7 +56,7 @@ function pressOnce(root) {
     event.preventDefault();
     event.stopPropagation();
   };
-  root.addEventListener("click", (e) => e.detail > 1 && swallow(e), true);
+  root.addEventListener("click", (e) => e.detail === 2 && swallow(e), true);
   root.addEventListener("keydown", (e) => e.repeat && e.key === "Enter" && swallow(e), true);
 }
 
