@@ -159,6 +159,44 @@ def test_the_status_line(rules, faces, said):
     assert said in f"{widget._state['told'][0]} {widget._state['next']}"
 
 
+@pytest.mark.parametrize(
+    ("players", "faces", "waiting", "said"),
+    [
+        (2, [3], [0], "to 3, a miss-a-turn square. Player 2 to roll."),
+        (2, [2], [0], "ladder to 9, a miss-a-turn square. Player 2 to roll."),
+        (2, [3, 1], [], "to 1. Player 1 misses a turn. Player 2 to roll."),
+        (2, [3, 1, 1], [1], "to 9, a miss-a-turn square. Player 1 to roll."),
+        (2, [3, 3], [], "square. Players 1 and 2 miss a turn. Player 1 to roll."),
+        (3, [3, 3, 1], [], "to 1. Players 1 and 2 miss a turn. Player 3 to roll."),
+        (1, [3], [], "square. Player 1 misses a turn. Player 1 to roll."),
+        (2, [4], [], "to 4, a roll-again square. Player 1 rolls again."),
+        (2, [3, 4], [0], "to 4, a roll-again square. Player 2 rolls again."),
+    ],
+)
+def test_special_squares_are_told(players, faces, waiting, said):
+    board = Board({2: 9}, size=20, miss_turn=[3, 9], roll_again=[4])
+    widget = snl.play(board, players=["person"] * players)
+    roll(widget, *faces)
+    assert f"{widget._state['told'][0]} {widget._state['next']}".endswith(said)
+    assert widget._state["waiting"] == waiting
+
+
+def test_special_squares_count_in_the_shading_the_chances_and_the_luck_but_not_the_record():
+    # With a coin, a turn from 3 wins. One more is needed with chance 1/2 from 2, and 3/4 from 1.
+    board = Board({}, size=4, miss_turn=[1], roll_again=[2])
+    assert Odds(Game(board, COIN)).turns_left() == pytest.approx({1: 2.75, 2: 0.5, 3: 1, 4: 0})
+
+    widget = snl.play(board, COIN, players=["person", "person"])
+    ask(widget, "switch", name="chances", on=True)
+    # After a 1, player 1 finishes in its third turn (chance 1/4) or its fourth. Player 2 is
+    # first unless it also rolls a 1, and then it needs a third turn (1/4) against a fourth (3/4).
+    roll(widget, 1)
+    assert widget._state["chances"][1]["share"] == pytest.approx(1 / 2 + 1 / 2 * 1 / 4 * 3 / 4)
+    roll(widget, 1, 1, 2)
+    assert widget._state["record"] == "3 rolls"
+    assert "The winner took 3 turns" in widget._state["luck"]["words"]
+
+
 def test_a_long_chain_of_jumps_is_told_briefly():
     widget = snl.play(Board({n: n + 1 for n in range(1, 50)}), Rules(chain_jumps=True))
     roll(widget, 1)
@@ -235,6 +273,9 @@ def test_the_game_stops_when_every_token_is_trapped():
     roll(widget, 2)
     assert widget._state["turn"] is None
     assert widget._state["next"].startswith("Nobody can win")
+    ask(widget, "undo")
+    roll(widget, 3)  # Each token wins in two turns with chance 1/2, and otherwise never.
+    assert widget._state["luck"]["bars"] == pytest.approx([0, 3 / 4, 0])
 
 
 def test_a_game_beyond_the_solver_is_still_played():

@@ -6,6 +6,7 @@ import json
 import os
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -38,8 +39,9 @@ def test_the_smaller_count_is_kept_and_the_earlier_one_returned():
 def test_a_record_belongs_to_a_layout_and_its_rules_not_to_a_name():
     Records().submit(TINY, PLAIN, 4)
     assert Records().best(Board(TINY.jumps, size=9, columns=9, name="Other"), Rules()) == 4
-    for board in (Board(TINY.jumps, size=10), Board({2: 7}, size=9), BOARDS["classic"]):
-        assert Records().best(board, PLAIN) is None
+    others = [Board(TINY.jumps, size=10), Board({2: 7}, size=9), BOARDS["classic"]]
+    others += [replace(TINY, **{k: [s]}) for k in ("miss_turn", "roll_again") for s in (3, 5)]
+    assert [Records().submit(board, PLAIN, 3) for board in others] == [None] * len(others)
     variants = [
         Rules(finish="exact"),
         Rules(finish="bounce"),
@@ -54,9 +56,10 @@ def test_a_record_belongs_to_a_layout_and_its_rules_not_to_a_name():
     assert [Records().submit(TINY, rules, 3) for rules in variants] == [None] * len(variants)
 
 
-def test_the_file_is_as_documented():
-    Records().submit(TINY, Rules(finish="exact", die=Die.fair(2)), 4)
-    text = b'{"die":[[1,1],[2,1]],"finish":"exact","jumps":[[2,7],[8,4]],"size":9}'
+@pytest.mark.parametrize(("missed", "key"), [([], b""), ([5, 3], b'"miss_turn":[3,5],')])
+def test_the_file_is_as_documented(missed, key):
+    Records().submit(replace(TINY, miss_turn=missed), Rules(finish="exact", die=Die.fair(2)), 4)
+    text = b'{"die":[[1,1],[2,1]],"finish":"exact","jumps":[[2,7],[8,4]],%b"size":9}' % key
     expected = {"version": 1, "records": {hashlib.sha256(text).hexdigest(): 4}}
     assert json.loads(records_path().read_text()) == expected
 

@@ -3,10 +3,11 @@
 import re
 
 import pytest
-from hypothesis import given
+from hypothesis import given, reject
 from hypothesis import strategies as st
 
 from snl import BOARDS, Board, Die, Rules
+from snl.engine.rules import rules_for
 from snl.widgets.game.setups import PLAYERS, SWITCHES, Setup, read_address, read_pasted
 
 
@@ -32,7 +33,13 @@ def setups(draw):
         chain_jumps=chain,
     )
     players = tuple(draw(st.lists(st.sampled_from(PLAYERS), min_size=1, max_size=4)))
-    board = Board(jumps, size=size, columns=columns, name=name)
+    free = sorted(draw(st.sets(st.integers(1, size - 1), max_size=4)) - {*jumps})
+    special = {"miss_turn": free[::2], "roll_again": free[1::2]}
+    board = Board(jumps, size=size, columns=columns, name=name, **special)
+    try:
+        rules_for(board, rules)
+    except ValueError:  # A turn could never end.
+        reject()
     return Setup(board, rules, players, draw(st.frozensets(st.sampled_from(SWITCHES))))
 
 
@@ -50,6 +57,14 @@ def test_a_turn_in_which_every_face_rolls_again_comes_back():
     assert read_address(setup.address()) == (setup, [])
 
 
+def test_a_board_whose_turns_end_only_under_its_own_rules_comes_back():
+    board = Board(dict.fromkeys(range(2, 8), 1), size=20, roll_again=[1])
+    setup = Setup.of(board, Rules(finish="exact", die=Die.fair(8)))
+    assert read_address(setup.address()) == (setup, [])
+    plain, [notice] = read_address(setup.address().removesuffix("&die=8"))
+    assert plain.board == BOARDS["hillside"] and "board=custom" in notice
+
+
 def test_built_in_boards_go_by_their_keys():
     address = "?board=hillside&players=person,computer&finish=exact"
     assert Setup.of("Hillside", Rules(finish="exact")).address() == address
@@ -65,6 +80,8 @@ def test_built_in_boards_go_by_their_keys():
         ("board=custom&jumps=3-22,3-9", "square 3 already starts a ladder"),
         ("board=custom&jumps=3", "a jump must be like 3-22"),
         ("board=custom&size=99999", "size must be from 1 to 10,000"),
+        ("board=custom&miss_turn=x&roll_again=4", "'x' is not a whole number"),
+        ("board=custom&miss_turn=4&roll_again=4", "square 4"),
         ("players=person,dog", "not 'dog'"),
         ("players=", "the number of players must be from 1 to 4"),
         ("die=1:0", "never moves"),
@@ -84,7 +101,8 @@ def test_a_bad_value_gets_a_notice_and_the_default_and_the_rest_stands(bad, caus
     assert cause in notice
 
 
-KEYS = "board size columns jumps name players die start enter_on again_on chain_jumps switches"
+KEYS = """board size columns jumps name miss_turn roll_again
+players die start enter_on again_on chain_jumps switches"""
 
 
 @given(st.dictionaries(st.sampled_from(KEYS.split()), st.text("0129,:-x%") | st.text()))

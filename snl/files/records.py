@@ -16,7 +16,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 from platformdirs import user_data_path
 
-from snl.engine.board import Board
+from snl.engine.board import Board, specials
 from snl.engine.rules import Rules, changed
 from snl.files.atomic import write_atomically
 
@@ -33,9 +33,10 @@ def records_path() -> Path:
 def fingerprint(board: Board, rules: Rules) -> str:
     """The key of a record. A board's name and columns do not change its game, so are left out.
 
-    Rules at their defaults are left out too, so that a new rule will not orphan old records.
+    So are rules at their defaults, and special squares where there are none, so that a new rule
+    will not orphan old records.
     """
-    game = {"size": board.size, "jumps": [*board.jumps.items()], **changed(rules)}
+    game = {"size": board.size, "jumps": [*board.jumps.items()]} | specials(board) | changed(rules)
     if "die" in game:
         game["die"] = [*rules.die.weights.items()]
     text = json.dumps(game, sort_keys=True, separators=(",", ":"))

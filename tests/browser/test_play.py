@@ -242,7 +242,8 @@ def test_records_chances_shading_and_luck(play, page, server):
 def test_it_is_readable_by_everyone(play, page, dark, width):
     page.emulate_media(reduced_motion="reduce", color_scheme="dark" if dark else "light")
     table = play(
-        "?board=custom&size=9&jumps=2-7,8-4&name=<img src=x onerror=alert(1)>&again_on=6&start=99"
+        "?board=custom&size=9&jumps=2-7,8-4&miss_turn=5&roll_again=6"
+        "&name=<img src=x onerror=alert(1)>&again_on=6&start=99"
         "&players=person,person,person,person&switches=chances,real-die"
     )
     page.set_viewport_size({"width": width, "height": 2200})
@@ -258,6 +259,8 @@ def test_it_is_readable_by_everyone(play, page, dark, width):
     table.enter(3, 3, 3, 3)
     assert table.squares() == [3, 3, 3, 3]
     table.check_it_is_readable()
+    table.enter(2)
+    expect(table.players.first).to_contain_text("waits")
     table.enter(6)
     expect(table.card).to_contain_text("Of all 4-player games")
     table.check_it_is_readable()

@@ -155,7 +155,7 @@ export function createBoard() {
   }
 
   /** Hop square by square, then climb or slide. */
-  async function travel({ seat, hops, jumps }, signal) {
+  async function travel({ seat, hops, jumps, special }, signal) {
     const piece = pieces[seat];
     const go = (to, frames, timing) => {
       signal.throwIfAborted();
@@ -187,6 +187,8 @@ export function createBoard() {
       else await go(to, slideFrames(track), { duration, easing: "ease-in-out" });
       if (up) sparkle(to);
     }
+    if (special === "miss_turn") await shake([80, 80, 80], 0.85, 900); // It lies down for a nap.
+    if (special === "roll_again") await shake([180, 360], 1.25, 700);
   }
 
   const look = (seat, behavior) => follow(standing[seat], behavior);

@@ -43,9 +43,10 @@ function playerRow(seat, colours, ask) {
 
   function show(state) {
     const [up, won] = [seat === state.turn, seat === state.winner];
+    const waits = state.winner === null && state.waiting.includes(seat);
     element.setAttribute("aria-current", up);
     element.classList.toggle("snl-lit", up || won);
-    setText(turn, won ? "winner" : up ? "to roll" : "");
+    setText(turn, won ? "winner" : up ? "to roll" : waits ? "waits" : "");
     setText(where, state.players[seat].where);
     chance.hidden = !state.chances;
     if (state.chances) {
@@ -162,7 +163,7 @@ export function createHelp() {
       `its tail. Tokens can share a square. The first on square ${last} wins.`;
     const records =
       "The record is the fewest rolls in which a person has won on this board with these rules. " +
-      "It is kept on this computer alone.";
+      "It is kept on this computer alone. A game sets none once a random roll is undone.";
     const paragraphs = [aim, rules.join(" "), ...layout, records];
     body.replaceChildren(...paragraphs.map((words) => html("p", {}, words)));
   }

@@ -7,6 +7,7 @@ from snl.engine.values import counted, listed
 from snl.widgets.game.match import Match
 
 MOST_JUMPS_TOLD = 4
+SPECIAL = {"miss_turn": ", a miss-a-turn square", "roll_again": ", a roll-again square"}
 KEPT = "The last game is kept: Undo brings it back."
 STUCK = "Nobody can win now: no token has a way left to the last square."
 
@@ -43,7 +44,7 @@ def told(move: Move, size: int, rules: Rules) -> str:
     ]
     if (more := len(jumps) - MOST_JUMPS_TOLD + 1) > 1:
         jumps[-more:] = [f", then took {more:,} more jumps to {end}"]
-    return f"{who} rolled {move.face}{what}{''.join(jumps)}."
+    return f"{who} rolled {move.face}{what}{''.join(jumps)}{SPECIAL.get(move.special, '')}."
 
 
 def whats_next(game: Game) -> str:
@@ -53,7 +54,12 @@ def whats_next(game: Game) -> str:
         return f"{who} wins in {counted(rolls_of(game, game.winner), 'roll')}!"
     if not game.history:
         return f"New game. {who} rolls first."
-    return f"{who} rolls again." if game.streak else f"{who} to roll."
+    if game.history[-1].again:
+        return f"{who} rolls again."
+    skipped = [seat + 1 for seat in _just_skipped(game)]
+    if len(skipped) > 1:
+        return f"Players {listed(skipped)} miss a turn. {who} to roll."
+    return f"Player {skipped[0]} misses a turn. {who} to roll." if skipped else f"{who} to roll."
 
 
 def whereabouts(square: int) -> str:
@@ -102,6 +108,15 @@ def record_news(game: Match) -> str:
     if game.submitted == game.beaten:
         return "That equals the record."
     return f"The record is still {counted(game.beaten, 'roll')}."
+
+
+def _just_skipped(game: Game) -> list[int]:
+    """The seats that missed a turn between the last roll and the next."""
+    last, seats = game.history[-1], len(game.squares)
+    count = (game.player - last.player - 1) % seats
+    if last.special == "miss_turn" and last.player not in game.waiting:
+        count = seats  # The turn went all the way round, and past the last player too.
+    return [(last.player + 1 + passed) % seats for passed in range(count)]
 
 
 def _place(square: int) -> str:

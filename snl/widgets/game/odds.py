@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from snl.display import percent
-from snl.engine.game import Game
+from snl.engine.game import Game, turns_taken
 from snl.engine.moves import path_from
 from snl.engine.values import counted
 
@@ -45,6 +45,10 @@ class Odds:
         """The expected turns left after landing on each square: from its end, if it has a jump."""
         board, rules = self.game.board, self.game.rules
         left = self._solution.remaining().tolist()
+        for square in board.miss_turn:
+            left[square] += 1
+        for square in board.roll_again:  # The next roll is part of the turn that landed there.
+            left[square] -= 1
         return {s: left[path_from(board, rules, s)[-1]] for s in range(1, board.size + 1)}
 
     def trapped(self) -> list[bool]:
@@ -53,20 +57,21 @@ class Odds:
         # Nobody asked for this, so it must delay neither the first picture nor a huge game.
         quick = game.history and game.board.size * len(game.rules.die.faces) <= QUICK_TABLE
         traps = self._solution.traps if quick else ()
-        mid_turn = game.player if game.streak else None  # Its turn may yet be undone.
+        # A turn that is going on may yet be undone.
+        mid_turn = game.player if quick and game.history[-1].again else None
         return [square in traps and seat != mid_turn for seat, square in enumerate(game.squares)]
 
     def luck(self) -> dict[str, Any]:
         """A finished game's place among all games with as many players: in words, and as bars."""
         game, players = self.game, len(self.game.squares)
-        turns = sum(move.player == game.winner and not move.again for move in game.history)
+        turns = turns_taken(game, game.player)
         lengths = self._solution.race(players).rounds
         quicker, slower = lengths.cdf(turns - 1), lengths.sf(turns)
         place = quicker + lengths.pmf(turns) / 2
         verdict = next((v for limit, v in VERDICTS.items() if place < limit), "A marathon!")
         games = "solo games" if players == 1 else f"{players}-player games"
 
-        last = max(turns + 1, int(lengths.quantile(0.99 * lengths._finishes)))
+        last = max(turns + 1, int(lengths.quantile(0.99 * lengths.cdf(math.inf))))
         step = math.ceil(last / MOST_BARS)
         edges = np.arange(0, last + step, step)
         return {

@@ -2,11 +2,12 @@
 
 import json
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 from snl.widgets.game.match import Match
 from snl.widgets.game.playable import Playable
-from snl.widgets.game.setups import Setup, read_address
+from snl.widgets.game.setups import read_address
 
 MEMORY_VERSION = 1
 LONGEST_ADDRESS = 30_000  # well within the 64 kB that servers allow a request's headers
@@ -50,7 +51,7 @@ class PageGame(Playable):
             {
                 "version": MEMORY_VERSION,
                 "games": [game.remembered() for game in (*self._earlier, self._game)],
-                "custom": self._custom and Setup.of(self._custom).address(),
+                "custom": self._custom and replace(self._setup, board=self._custom).address(),
                 "exact_finish": self._exact_finish,
             }
         )

@@ -254,6 +254,7 @@ class Playable(Widget):
                 {"kind": kind, "where": narration.whereabouts(square) + ", trapped" * caught}
                 for kind, square, caught in zip(setup.players, game.squares, trapped, strict=True)
             ],
+            "waiting": sorted(game.waiting),
             "places": token_layout.places(self._grid, game.squares),
             "turn": game.player if game.winner is None and not stuck else None,
             "winner": game.winner,

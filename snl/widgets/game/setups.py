@@ -5,11 +5,12 @@
 """
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from urllib.parse import parse_qsl, quote, urlencode
 
-from snl.engine.board import Board
+from snl.engine.board import SPECIALS, Board, specials
 from snl.engine.layouts import BOARDS, as_board
 from snl.engine.rules import THIRDS, Rules, changed, rules_for
 from snl.engine.values import listed, one_of, whole
@@ -55,6 +56,7 @@ class Setup:
             values |= {"name": board.name} if board.name else {}
             jumps = ",".join(f"{start}-{end}" for start, end in board.jumps.items())
             values |= {"size": board.size, "columns": board.columns, "jumps": jumps}
+            values |= {kind: written(squares) for kind, squares in specials(board).items()}
         values["players"] = ",".join(self.players)
         values |= {name: written(value) for name, value in changed(self.rules).items()}
         if self.switches:
@@ -136,13 +138,20 @@ def _with_board(values: dict[str, str], setup: Setup, key: str) -> Setup:
     if key != CUSTOM:
         return replace(setup, board=as_board(key))
     name, size, columns, jumps = (values.pop(k, "") for k in ("name", "size", "columns", "jumps"))
+    texts = {kind: values.pop(kind, "") for kind in SPECIALS}
+    special = {kind: [*map(number, items(text))] for kind, text in texts.items()}
     board = Board(
         [pair(jump, "-", "a jump must be like 3-22") for jump in items(jumps)],
         size=number(size or "100"),
         columns=number(columns) if columns else None,
         name=name,
+        **special,
     )
-    return replace(setup, board=board)
+    # A turn on roll-again squares may be endless under the plain rules, but not under these.
+    with suppress(ValueError, TypeError):
+        rules = Rules(**{k: read_rule(k, text) for k, text in values.items() if k in RULE_NAMES})
+        return Setup.of(board, rules)
+    return Setup.of(board)
 
 
 def _with_rule(values: dict[str, str], name: str, setup: Setup, text: str) -> Setup:

@@ -40,8 +40,8 @@ def route(grid: Grid, move: Move, thrown: bool) -> dict[str, Any]:
     squares = steps(move, grid.board.size)
     return {
         "seat": move.player,
-        "face": str(move.face),
         "thrown": thrown,
+        "special": move.special,
         "hops": [_xy(grid.spot(square)) for square in squares],
         "jumps": [
             {"up": end > start, "track": [*map(_xy, track(grid, start, end))]}
