@@ -2,6 +2,8 @@
 
 import base64
 import math
+import re
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -12,21 +14,31 @@ import snl
 from snl import Board, Die, Rules
 
 SMALL = Board({2: 7, 8: 4}, size=12, name="Small")
+PROGRAM = "warp(4, 14); warp(9, 31); warp(17, 7); warp(54, 34); sleep(500);"
 
 
 class Session:
-    def __init__(self, board=SMALL, rules=None):
-        self.explorer = snl.explore(board, rules)
+    def __init__(self, board=SMALL, rules=None, file=None):
+        self.explorer = snl.explore(board, rules, file=file)
 
     @property
     def state(self):
         return self.explorer._editor._state
+
+    @property
+    def offers(self):
+        return self.explorer._editor._cards
 
     def ask(self, action, **details):
         return self.explorer._editor._answer(action, **details)
 
     def do(self, action, **details):
         assert self.ask(action, **details) == ""
+        return self.explorer.board
+
+    def set(self, **fields):
+        for field, text in fields.items():
+            self.do("set", field=field, text=text)
         return self.explorer.board
 
 
@@ -74,7 +86,7 @@ def test_add_move_remove_undo_and_redo():
     assert session.do("undo").jumps == {2: 7, 8: 4, 9: 1}
     assert session.state["news"] == "Undone: Removed the ladder from 2 to 7."
     assert session.do("redo").jumps == {8: 4, 9: 1}
-    session.do("name", text="Renamed")
+    session.set(name="Renamed")
     assert session.ask("redo") == "There is nothing to redo."
     assert session.do("undo").name == "Small"
 
@@ -91,7 +103,8 @@ def test_the_figures_follow_an_edit():
     for (start, _), worth in zip(session.state["jumps"], session.state["worths"], strict=True):
         effect = now - mean_by_hand({a: b for a, b in jumps.items() if a != start}, 12)
         assert worth["short"] == f"{effect:+.2f}".replace("-", "−")
-    left = snl.solve(Board(jumps, size=12)).remaining()
+    remaining = snl.solve(Board(jumps, size=12)).remaining()
+    left = {square: remaining[jumps.get(square, square)] for square in range(1, 13)}
     assert session.state["picture"] == (
         snl.draw(session.explorer.board, heat=left, label="Expected turns left").svg
     )
@@ -118,15 +131,20 @@ def test_a_long_game_is_charted_in_wider_bars():
         ("add", {"start": 7, "end": 2}, "loop"),
         ("move", {"jump": 2, "start": 8, "end": 11}, "already starts a snake to 4"),
         ("remove", {"jump": 3}, "No ladder or snake starts on square 3"),
-        ("size", {"text": "8"}, "no room for 8→4"),
-        ("size", {"text": "10001"}, "10,000"),
-        ("columns", {"text": ""}, "whole number"),
-        ("name", {"text": "\ud800"}, "not text"),
-        ("rule", {"name": "start", "text": "12"}, "below the last square"),
-        ("rule", {"name": "again_on", "text": "7"}, "never shows"),
-        ("rule", {"name": "die", "text": "999d999"}, "number of dice"),
-        ("rule", {"name": "third_in_a_row", "text": "undo"}, "rolls again"),
-        ("paste", {"text": "3 22\n17"}, "line 2"),
+        ("special", {"square": 2, "kind": "miss_turn"}, "ladder"),
+        ("special", {"square": 12, "kind": "roll_again"}, "last square"),
+        ("set", {"field": "size", "text": "10,001"}, "“Squares” must be from 1 to 10,000"),
+        ("set", {"field": "size", "text": "1,00"}, "“Squares” must be a whole number"),
+        ("set", {"field": "columns", "text": ""}, "“Columns” must be a whole number"),
+        ("set", {"field": "name", "text": "\ud800"}, "not text"),
+        ("set", {"field": "miss_turn", "text": "3, x"}, "“Miss-a-turn squares” must be a whole"),
+        ("set", {"field": "start", "text": "12"}, "“Start on square” must be from 0 to 11"),
+        ("set", {"field": "again_on", "text": "7"}, "“Roll again on” has 7, which the die never"),
+        ("set", {"field": "again_on", "text": "1 2 3 4 5 6"}, "or set “A third in a row”"),
+        ("set", {"field": "die", "text": "999d999"}, "In “Die”, the number of dice"),
+        ("set", {"field": "third_in_a_row", "text": "undo"}, "“A third in a row” needs a face"),
+        ("paste", {"text": "17"}, "line 1"),
+        ("accept", {"index": 0}, "has changed"),
         ("upload", {"content": base64.b64encode(b"%PDF").decode()}, "a PDF"),
         ("undo", {}, "nothing to undo"),
     ],
@@ -134,7 +152,9 @@ def test_a_long_game_is_charted_in_wider_bars():
 def test_an_illegal_edit_says_why_and_loses_nothing(action, details, cause):
     session = Session(rules=Rules(chain_jumps=True))
     before = session.state
-    assert cause in session.ask(action, **details)
+    refusal = session.ask(action, **details)
+    assert cause in refusal
+    assert not re.search(r"[a-z]_[a-z]|=|\w\(", refusal), "It speaks Python."
     assert session.state == before
     assert (session.explorer.board, session.explorer.rules) == (SMALL, Rules(chain_jumps=True))
 
@@ -150,8 +170,7 @@ def test_every_rule_can_be_typed_and_reads_back():
         "third_in_a_row": "undo",
         "chain_jumps": "true",
     }
-    for name, text in typed.items():
-        session.do("rule", name=name, text=text)
+    session.set(**typed)
     assert session.explorer.rules == Rules(
         die=Die({2: 1, 3: 2, 4: 3, 5: 2, 6: 1}),
         finish="bounce",
@@ -161,23 +180,49 @@ def test_every_rule_can_be_typed_and_reads_back():
         third_in_a_row="undo",
         chain_jumps=True,
     )
-    assert session.state["rules"] == typed
-    session.do("rule", name="again_on", text="")
-    session.do("rule", name="die", text="2:3, 6:1")
-    assert (session.explorer.rules.third_in_a_row, session.state["rules"]["die"]) == (
-        None,
-        "2:3, 6:1",
-    )
+    assert session.state["fields"].items() >= typed.items()
+    session.set(again_on="", die="2:3, 6:1")
+    assert session.explorer.rules.third_in_a_row is None
+    assert session.state["fields"]["die"] == "2:3, 6:1"
 
 
 def test_resizing_keeps_chosen_columns_and_trims_only_when_asked():
+    session = Session(replace(SMALL, miss_turn=(3, 9)))
+    assert session.set(size="1,000").size == 1000
+    assert session.set(size="64").columns == 8
+    before = session.set(columns="5")
+    assert "no room for 8→4 and special square 9" in session.ask("set", field="size", text="8")
+    assert session.explorer.board is before
+    trimmed = Board({2: 7}, size=8, columns=5, name="Small", miss_turn=[3])
+    assert repr(session.do("accept", index=0)) == repr(trimmed)
+    assert session.offers == []
+    assert session.do("undo") is before
+
+
+def test_special_squares_are_added_changed_moved_and_removed():
     session = Session()
-    assert session.do("size", text="64").columns == 8
-    session.do("columns", text="5")
-    assert repr(session.do("size", text="8", trim=True)) == repr(
-        Board({2: 7}, size=8, columns=5, name="Small")
-    )
-    assert session.do("undo").jumps == SMALL.jumps
+
+    def after(action, **details):
+        board = session.do(action, **details)
+        return board.miss_turn, board.roll_again
+
+    assert after("special", square=5, kind="miss_turn") == ((5,), ())
+    assert after("special", square=5, kind="roll_again") == ((), (5,))
+    assert after("set", field="miss_turn", text="9 3") == ((3, 9), (5,))
+    assert after("move_special", square=9, to=7) == ((3, 7), (5,))
+    assert "already “roll again”" in session.ask("move_special", square=7, to=5)
+    assert after("set", field="roll_again", text="3") == ((7,), (3,))
+    assert after("special", square=7, kind="") == ((), (3,))
+    assert after("undo") == after("clear") == ((7,), (3,))
+
+
+def test_an_edited_board_does_not_pass_for_a_built_in_one():
+    session = Session("empty")
+    assert session.set(finish="exact").name == "Empty"
+    assert session.do("add", start=3, end=9).name == "Empty (edited)"
+    assert session.do("add", start=4, end=9).name == "Empty (edited)"
+    assert session.set(name="Classic").name == "Classic (edited)"
+    assert session.do("built_in", key="classic").name == "Classic"
 
 
 def test_paste_upload_and_download():
@@ -186,10 +231,47 @@ def test_paste_upload_and_download():
     assert session.state["news"] == "Opened a board of 130 squares, 1 ladder and 0 snakes."
     content = base64.b64encode("Café <b>\r\n4;25\r\n31;9".encode("utf-16")).decode()
     assert session.do("upload", content=content) == Board({4: 25, 31: 9})
-    file = session.state["file"]
+    file = session.state["download"]
     assert file["name"] == "café-b-board.toml"
     assert repr(snl.parse_board(file["text"])) == repr(session.explorer.board)
     assert "<b>" not in session.state["picture"]
+
+
+def test_rules_and_special_squares_travel_in_a_download_and_in_the_line_of_python():
+    board = replace(SMALL, name='Die "it\'s"', miss_turn=(3,), roll_again=(5, 9), columns=3)
+    for die in (Die.fair(8), Die({1: 2, 6: 1})):
+        rules = Rules(finish="bounce", die=die, again_on=(6,), third_in_a_row="undo")
+        state, other = Session(board, rules).state, Session("empty", Rules(start=1))
+        other.do("upload", content=base64.b64encode(state["download"]["text"].encode()).decode())
+        assert other.state["news"].endswith("with its own rules.")
+        assert other.state["headline"].endswith("4 house rules")
+        for explorer in (other.explorer, eval(state["python"], {"snl": snl})):
+            assert (repr(explorer.board), explorer.rules) == (repr(board), rules)
+    other.do("paste", text="3 to 9")
+    assert other.state["news"].endswith("It states no rules, so yours stay.")
+    assert other.explorer.rules == rules
+
+
+def test_refused_text_brings_guesses_and_changes_nothing_until_one_is_chosen():
+    session = Session()
+    refusal = session.ask("paste", text=PROGRAM)
+    assert "choose" in refusal and "guess_boards" not in refusal
+    assert session.explorer.board == SMALL
+    card = session.offers[0]
+    assert card["words"].startswith("4→14, 9→31, 17→7 and 54→34. ")
+    assert 'data-start="54" data-end="34"' in card["picture"]
+    assert session.do("accept", index=0) == Board({4: 14, 9: 31, 17: 7, 54: 34})
+    assert session.do("undo") == SMALL
+
+
+@pytest.mark.parametrize(("chain_jumps", "like"), [(False, "40"), (True, "70")])
+def test_risk_shades_the_start_of_a_jump_by_where_it_leads(chain_jumps, like):
+    # From 70 on a token is safe. One that rests on any of 6 to 49 is shut in.
+    board = Board({5: 6, 6: 70} | dict.fromkeys(range(50, 56), 40))
+    picture = Session(board, Rules(chain_jumps=chain_jumps)).state["picture"]
+    fill = dict(re.findall(r'data-square="(\d+)" fill="(#\w+)"', picture))
+    assert fill["55"] == fill["40"] != fill["70"] == fill["6"]
+    assert fill["5"] == fill[like]
 
 
 def test_a_trap_is_flagged_and_explained():
@@ -215,7 +297,7 @@ def test_a_trap_made_by_the_rules_alone():
 
 
 def test_worths_wait_to_be_asked_for_on_a_large_board(monkeypatch):
-    monkeypatch.setattr("snl.widgets.editor.readings.QUICK_WORK", 100)
+    monkeypatch.setattr("snl.widgets.editor.figures.QUICK_WORK", 100)
     session = Session()
     assert session.state["worths"] is None
     session.do("weigh")
@@ -229,7 +311,7 @@ def test_editing_goes_on_where_the_solver_refuses(monkeypatch):
     monkeypatch.setattr("snl.solving.chain.MAX_MOVES", 100)
     session = Session(Board({}, size=30))
     assert "limit" in session.state["unsolved"]
-    session.do("size", text="2")
+    session.set(size="2")
     assert session.state["summary"]["mean"] == f"{7 / 6:.2f}"
 
 
@@ -241,6 +323,12 @@ def test_play_shows_a_game_of_the_edited_board():
     assert (game.board, game.rules) == (board, Rules(finish="exact"))
     session.do("play", on=False)
     assert len(session.explorer.children) == 1
+    session.do("play", on=True)
+    assert session.explorer.children[1].game is game
+    session.do("play", on=False)
+    board = session.do("remove", jump=3)
+    session.do("play", on=True)
+    assert session.explorer.children[1].game.board == board
 
 
 def test_a_cell_can_set_the_board_and_the_rules():
@@ -253,15 +341,102 @@ def test_a_cell_can_set_the_board_and_the_rules():
     assert session.do("undo") == SMALL
 
 
+# explore(file=...)
+
+
+def saved(path):
+    explorer = snl.explore("empty", file=path)
+    return repr(explorer.board), explorer.rules
+
+
+def test_every_edit_is_in_the_file_and_is_there_next_time(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    session, path = Session(file="mine.toml"), tmp_path / "mine.toml"
+    monkeypatch.chdir(tmp_path.parent)
+    assert not path.exists()
+    session.do("add", start=3, end=9)
+    assert snl.read_board(path).jumps == {2: 7, 3: 9, 8: 4}
+    board = session.set(roll_again="5", finish="exact")
+    assert saved(path) == (repr(board), Rules(finish="exact"))
+    assert Session(file=path).state["news"] == "Opened mine.toml, with its own rules."
+    session.do("undo")
+    assert saved(path) == (repr(board), Rules())
+    session.do("redo")
+    session.explorer.board.save(path)  # As a lesson's cell might.
+    session.explorer.board = "classic"
+    assert saved(path) == (repr(snl.BOARDS["classic"]), Rules(finish="exact"))
+    assert [*tmp_path.iterdir()] == [path]
+
+
+def test_an_argument_overrides_the_rules_in_a_file_but_not_later_edits_of_them(tmp_path):
+    SMALL.save(path := tmp_path / "mine.toml", Rules(start=1))
+    exact, bounce = Rules(finish="exact", again_on=(6,)), Rules(finish="bounce")
+    session = Session(rules=exact, file=path)
+    assert session.explorer.rules == exact
+    assert "in place of its own" in session.state["news"]
+    session.set(finish="overshoot", again_on="")
+    assert snl.read_board(path) == SMALL
+    assert snl.explore(SMALL, exact, file=path).rules == Rules()
+    Session(rules=exact, file=path).set(start="3")
+    assert snl.explore(SMALL, exact, file=path).rules == snl.read_rules(path) == Rules(start=3)
+    assert snl.explore(SMALL, bounce, file=path).rules == bounce
+    assert snl.explore(SMALL, Rules(), file=path).rules == Rules()
+    assert [*tmp_path.iterdir()] == [path]
+
+
+def test_a_file_that_is_damaged_or_changed_elsewhere_is_never_overwritten(tmp_path):
+    session = Session(file=(path := tmp_path / "mine.toml"))
+    session.set(finish="exact")
+    path.write_text(damaged := path.read_text().replace("2 = 7", "2 ="))
+    with pytest.raises(ValueError, match=r"mine\.toml: .* left as it is"):
+        snl.explore(file=path)
+    assert 3 in session.do("add", start=3, end=9).jumps
+    assert "Something else has changed the file" in session.state["unsaved"]
+    assert not session.state["savedIn"]
+    with pytest.warns(UserWarning, match="not in mine.toml"):
+        session.explorer.board = "classic"
+    assert path.read_text() == damaged
+    path.unlink()
+    session.do("undo")
+    assert (session.state["unsaved"], session.state["savedIn"]) == ("", "mine.toml")
+    assert saved(path)[0] == repr(session.explorer.board)
+
+
+def test_a_file_made_by_hand_is_copied_before_the_first_edit(tmp_path):
+    (path := tmp_path / "mine.txt").write_text(text := "# From the attic\n3 to 22\n")
+    session = Session(file=path)
+    session.do("add", start=30, end=9)
+    assert "kept as mine.old1.txt" in session.state["news"]
+    session.do("add", start=31, end=9)
+    assert [copy.read_text() for copy in tmp_path.glob("*.old*")] == [text]
+    assert snl.read_board(path).jumps == {3: 22, 30: 9, 31: 9}
+
+
+def test_a_file_that_cannot_be_kept_is_refused_at_once(tmp_path):
+    with pytest.raises(ValueError, match=r"must end in \.toml"):
+        snl.explore(file=tmp_path / "mine.xlsx")
+    with pytest.raises(FileNotFoundError, match="no folder"):
+        snl.explore(file=tmp_path / "missing" / "mine.toml")
+    with pytest.raises(TypeError, match="file must be a path"):
+        snl.explore(file=True)
+
+
+# Any edits
+
 SQUARES = st.integers(1, 13)
 REQUESTS = st.one_of(
     st.tuples(st.just("add"), st.fixed_dictionaries({"start": SQUARES, "end": SQUARES})),
     st.tuples(st.just("remove"), st.fixed_dictionaries({"jump": SQUARES})),
-    st.builds(lambda size: ("size", {"text": str(size), "trim": True}), SQUARES),
+    st.builds(lambda size: ("set", {"field": "size", "text": str(size)}), SQUARES),
+    st.builds(
+        lambda square, kind: ("special", {"square": square, "kind": kind}),
+        SQUARES,
+        st.sampled_from(["miss_turn", "roll_again"]),
+    ),
     st.builds(lambda way: ("shade", {"shading": way}), st.sampled_from(["visits", "plain"])),
     st.sampled_from(
         [
-            ("rule", {"name": name, "text": text})
+            ("set", {"field": name, "text": text})
             for name, texts in {
                 "die": ["1", "2", "2d2", "0:1, 3:1"],
                 "finish": ["exact", "bounce"],
@@ -282,6 +457,8 @@ def test_any_edits_are_solved_and_can_all_be_undone(requests):
     session = Session()
     for action, details in requests:
         assert "went wrong" not in session.ask(action, **details)
+        if session.offers:
+            session.do("accept", index=0)
         assert "unsolved" not in session.state
         assert all(map(math.isfinite, session.state["chart"]["now"]["bars"]))
     while session.state["canUndo"]:

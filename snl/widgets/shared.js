@@ -54,13 +54,15 @@ export function keepKeys(root) {
  * `ask(action, details)` calls the widget's `_on_<action>(**details)`. Once the traits that it
  * changed have arrived, it resolves to what went wrong, or to "". `alert` is an element for the
  * view to place: it shows that problem, or says that Python is silent. A `quiet` request is one
- * that no person made, so it leaves an earlier problem on show. Call `close` when the view goes.
+ * that no person made, so it leaves an earlier problem on show. `settled()` resolves once every
+ * request so far is answered, or Python has been silent too long. Call `close` when the view goes.
  */
 export function connect(model, silence = SILENCE) {
   const alert = html("div", { class: "snl-alert", role: "alert" });
   const waiting = new Map();
   let problem = "";
   let watchdog = null;
+  let lastRequest = null;
 
   function watch() {
     watchdog ??= setTimeout(() => setText(alert, silence), PATIENCE_MS);
@@ -79,7 +81,7 @@ export function connect(model, silence = SILENCE) {
   }
 
   function ask(action, details = {}, { quiet = false } = {}) {
-    return new Promise((resolve) => {
+    lastRequest = new Promise((resolve) => {
       const id = Math.random().toString(36).slice(2);
       waiting.set(id, { resolve, quiet });
       watch();
@@ -89,7 +91,11 @@ export function connect(model, silence = SILENCE) {
         setText(alert, silence); // The kernel has gone, and the line with it.
       }
     });
+    return lastRequest;
   }
+
+  const settled = () =>
+    Promise.race([lastRequest, new Promise((resolve) => setTimeout(resolve, PATIENCE_MS))]);
 
   function close() {
     clearTimeout(watchdog);
@@ -97,5 +103,5 @@ export function connect(model, silence = SILENCE) {
   }
 
   model.on("msg:custom", hear);
-  return { ask, alert, close };
+  return { ask, settled, alert, close };
 }

@@ -3,20 +3,41 @@
 import re
 from dataclasses import replace
 
-from snl.engine.board import MAX_SIZE, Board, add_jump, kind
+from snl.engine.board import SPECIALS, Board, add_jump, kind
+from snl.engine.layouts import BOARDS
 from snl.engine.rules import Rules
-from snl.engine.values import counted, listed, one_of, whole
+from snl.engine.values import whole
 from snl.files.notation import RULE_NAMES, read_rule, written
+from snl.limits import MAX_SIZE
+
+LABELS = {  # The form's, for each field of a Board or of Rules.
+    "name": "Name",
+    "size": "Squares",
+    "columns": "Columns",
+    "miss_turn": "Miss-a-turn squares",
+    "roll_again": "Roll-again squares",
+    "die": "Die",
+    "start": "Start on square",
+    "enter_on": "Enter only on",
+    "again_on": "Roll again on",
+    "finish": "The last square",
+    "third_in_a_row": "A third in a row",
+    "chain_jumps": "Jump again where a jump ends",
+}
 
 
-def typed(value: int | str, what: str, high: int) -> int:
-    """A number from 1 to `high`, as a field or a click gives it."""
+def typed(value: int | str, what: str, low: int = 1, high: int = MAX_SIZE) -> int:
+    """A whole number, as a field or a click gives it.
+
+    >>> typed("1,000", "size"), typed("2 500", "size")
+    (1000, 2500)
+    """
     if isinstance(value, str):
-        if not re.fullmatch(r"\s*-?\d{1,12}\s*", value):
-            found = f", not {value!r}" if value.strip() else ""
-            raise ValueError(f"{what} must be a whole number from 1 to {high:,}{found}.")
-        value = int(value)
-    return whole(value, what, 1, high)
+        if not re.fullmatch(r"-?\d{1,12}|[1-9]\d{0,2}[,.'’_\s]\d{3}", value.strip()):
+            found = f", not “{value}”" if value.strip() else ""
+            raise ValueError(f"{what} must be a whole number from {low} to {high:,}{found}.")
+        value = int(re.sub(r"[^\d-]", "", value))
+    return whole(value, what, low, high)
 
 
 def with_jump(board: Board, start: int, end: int) -> Board:
@@ -33,46 +54,89 @@ def without_jump(board: Board, start: int) -> Board:
     return replace(board, jumps={a: b for a, b in board.jumps.items() if a != start})
 
 
-def misfits(board: Board, size: int) -> list[int]:
-    """The starts of the jumps that a board of another size has no room for."""
-    return [start for start, end in board.jumps.items() if start >= size or end > size]
+def special_kinds(board: Board) -> dict[int, str]:
+    """The kind of each special square."""
+    return {square: name for name in SPECIALS for square in getattr(board, name)}
 
 
-def resized(board: Board, size: int, *, trim: bool = False) -> Board:
-    """The board at another size. Jumps that do not fit are an error, unless it may `trim` them."""
-    lost = misfits(board, whole(size, "the size", 1, MAX_SIZE))
-    if lost and not trim:
-        names = [f"{start}→{board.jumps[start]}" for start in lost]
-        names = names if len(names) <= 5 else [*names[:4], f"{len(names) - 4:,} more"]
-        raise ValueError(
-            f"{counted(size, 'square')} would leave no room for {listed(names)}. "
-            f"Move or remove {'them' if len(lost) > 1 else 'it'} first."
-        )
+def with_specials(board: Board, kinds: dict[int, str]) -> Board:
+    """The board with these squares of these kinds, where "" makes a square ordinary."""
+    kinds = special_kinds(board) | kinds
+    return replace(
+        board,
+        miss_turn=tuple(square for square in kinds if kinds[square] == "miss_turn"),
+        roll_again=tuple(square for square in kinds if kinds[square] == "roll_again"),
+    )
+
+
+def resized(board: Board, size: int) -> tuple[Board, list[str]]:
+    """The board at another size, and the name of all that it had no room for."""
+    jumps = {start: end for start, end in board.jumps.items() if start < size and end <= size}
+    cleared = {square: "" for square in special_kinds(board) if square >= size}
+    lost = [f"{start}→{end}" for start, end in board.jumps.items() if start not in jumps]
+    lost += [f"special square {square}" for square in cleared]
     is_usual = board.columns == Board({}, size=board.size).columns
-    kept = {start: board.jumps[start] for start in board.jumps.keys() - lost}
-    return Board(kept, size=size, columns=None if is_usual else board.columns, name=board.name)
+    columns = Board({}, size=size).columns if is_usual else board.columns
+    return replace(with_specials(board, cleared), jumps=jumps, size=size, columns=columns), lost
 
 
-def with_rule(rules: Rules, name: str, text: str) -> Rules:
-    """The rules with one of them as typed.
+def with_own_name(board: Board) -> Board:
+    """The board, renamed if it has the name of a built-in one from which it differs."""
+    for built_in in BOARDS.values():
+        if board.name == built_in.name and board != built_in:
+            return replace(board, name=f"{board.name} (edited)")
+    return board
 
-    >>> with_rule(Rules(), "again_on", "1 6")
+
+def with_field(board: Board, rules: Rules, field: str, text: str) -> tuple[Board, Rules]:
+    """The board and rules with a field of the form as typed. For the size, see `resized`.
+
+    >>> with_field(Board({}), Rules(), "again_on", "1 6")[1]
     Rules(again_on=(1, 6))
     """
-    one_of(name, "a rule", RULE_NAMES)
-    text = re.sub(r"(?<=\d)\s+(?=\d)", ",", text.strip())
-    if name == "again_on" and not text:  # With no second roll there can be no third.
-        return replace(rules, again_on=(), third_in_a_row=None)
-    return replace(rules, **{name: read_rule(name, text)})
+    label, text = f"“{LABELS[field]}”", text.strip()
+    if field == "name":
+        return replace(board, name=text), rules
+    if field == "columns":
+        return replace(board, columns=typed(text, label)), rules
+    if field == "start":
+        return board, replace(rules, start=typed(text or "0", label, 0, board.size - 1))
+    if field in SPECIALS:
+        items = re.findall(r"[^\s,;]+", text)
+        squares = [typed(item, f"each of the {label}", 1, board.size - 1) for item in items]
+        kinds = dict.fromkeys(getattr(board, field), "") | dict.fromkeys(squares, field)
+        return with_specials(board, kinds), rules
+    if field == "again_on" and not text:  # With no second roll there can be no third.
+        return board, replace(rules, again_on=(), third_in_a_row=None)
+    try:
+        value = read_rule(field, re.sub(r"(?<=\d)[\s;]+(?=\d)", ",", text))
+    except ValueError as error:
+        raise ValueError(f"In {label}, {error}") from None
+    return board, replace(rules, **{field: value})
 
 
-def rules_as_typed(rules: Rules) -> dict[str, str]:
-    """Each rule as the text that `with_rule` takes.
+def fields_as_typed(board: Board, rules: Rules) -> dict[str, str]:
+    """Each field of the form, as the text that `with_field` takes."""
+    values = {field: getattr(rules if field in RULE_NAMES else board, field) for field in LABELS}
+    texts = {field: written(value).replace(",", ", ") for field, value in values.items()}
+    return texts | {"name": board.name}
 
-    >>> rules_as_typed(with_rule(Rules(), "die", "2d6"))["die"]
-    '2d6'
+
+def in_labels(refusal: str) -> str:
+    """A refusal from the engine, which names arguments, in the words of the form.
+
+    >>> in_labels("enter_on has 7, which Die.fair(6) never shows.")
+    '“Enter only on” has 7, which the die never shows.'
     """
-    return {name: written(getattr(rules, name)).replace(",", ", ") for name in RULE_NAMES}
+    refusal = re.sub(r"\bDie(\.fair)?\(.*?\)", "the die", refusal)
+    refusal = re.sub(r"\b(\w+)=\((\d+),\)", r"\2 in \1", refusal)
+    names = "|".join(field for field in LABELS if "_" in field)
+    return re.sub(rf"\b({names}|^start)\b(=[\w']+)?", lambda m: f"“{LABELS[m[1]]}”", refusal)
+
+
+def kind_in_words(name: str) -> str:
+    """Such as “miss a turn”, in its quotes."""
+    return f"“{SPECIALS[name].lower()}”" if name else "ordinary"
 
 
 def jump_in_words(start: int, end: int) -> str:

@@ -26,7 +26,9 @@ function chartShapes({ width, tick, last, now, start }) {
   const stairs = ({ bars }) =>
     `M${x(0.5)} ${y(0)}${bars.map((p, bar) => `V${y(p)}H${x((bar + 1) * width + 0.5)}`).join("")}`;
   const meanLine = ({ mean }, name) =>
-    mean === null || mean > last ? [] : [svg("path", { class: name, d: `M${x(mean)} ${y(0)}V${PLOT.top}` })];
+    mean === null || mean > last
+      ? []
+      : [svg("path", { class: name, d: `M${x(mean)} ${y(0)}V${PLOT.top}` })];
 
   const shapes = [];
   for (let line = 0; line * step <= top * 1.001; line++) {
@@ -61,7 +63,7 @@ export function createFigures(ask) {
   );
   const legend = html(
     "p",
-    { class: "snl-key" },
+    { class: "snl-chart-key" },
     html("span", { class: "snl-key-now" }, "Now"),
     html("span", { class: "snl-key-before" }, "Starting board"),
     html("span", { class: "snl-key-mean" }, "Mean"),

@@ -9,8 +9,9 @@ import numpy as np
 from snl.display import figure, on_any, percent, round_up, runs
 from snl.engine.moves import move
 from snl.pictures.drawing import Drawing, draw
+from snl.solving.chain import table_size
 from snl.solving.effects import jump_effects
-from snl.solving.solution import Solution
+from snl.solving.solution import Solution, chain_of
 
 SHADINGS = {"remaining": "Turns left", "visits": "Visits", "plain": "Plain"}
 MOST_BARS = 160
@@ -60,7 +61,7 @@ def chart(now: Solution, start: Solution) -> dict[str, Any]:
 
 def is_quick(solution: Solution) -> bool:
     """Whether every jump's worth can be worked out without keeping anyone waiting."""
-    return solution._chain.targets.size * len(solution.board.jumps) <= QUICK_WORK
+    return table_size(solution.board, solution.rules) * len(solution.board.jumps) <= QUICK_WORK
 
 
 def worths(solution: Solution) -> list[dict[str, Any]]:
@@ -95,10 +96,13 @@ def picture(solution: Solution, shading: str) -> Drawing:
         return draw(board, marked=marked)
     if shading == "visits":
         return draw(board, heat=solution.visits(), label="Expected visits", marked=marked)
+    chain = chain_of(solution)
     if solution.traps:  # The turns left would be infinite nearly everywhere.
-        risks = dict(enumerate((1 - solution._chain.finishing[: board.size + 1]).tolist()))
-        return draw(board, heat=risks, label="Chance of never finishing", marked=marked)
-    return draw(board, heat=solution.remaining(), label="Expected turns left")
+        label, by_state = "Chance of never finishing", 1 - chain.finishing
+    else:
+        label, by_state = "Expected turns left", chain.remaining(chain.counts("turns"))
+    on_landing = dict(enumerate(by_state[chain.arrivals].tolist()))  # so, after any jump
+    return draw(board, heat=on_landing, label=label, marked=marked)
 
 
 def trap_story(solution: Solution) -> str:

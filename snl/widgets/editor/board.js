@@ -1,17 +1,19 @@
-// The board under the pointer and the keyboard. Both do the same few things: take hold of one
-// end of a jump, new or old, carry it to a square, and let go.
+// The board under the pointer and the keyboard. Both do the same few things: take hold of a
+// special square or one end of a jump, new or old, carry it to a square, and let go.
 
 import { html, setText, svg } from "../shared.js";
 
 const TILE = 100; // a square's side, in the picture's units
 const LEAST_TILE_PX = 26; // A larger board scrolls.
 const TYPING_MS = 900;
-const INVITATION = "Click two squares to add a ladder or a snake. Drag an end to move it.";
+const INVITATION =
+  "Click two squares for a ladder or a snake, or one to make it special. Drag an end to move it.";
 const KEYS = [
   ["Arrows", "or a number, to go to a square"],
   ["Enter", "starts a jump, then ends it"],
-  ["M", "picks up an end; again for the next"],
-  ["Delete", "removes a jump"],
+  ["T, R", "make it “miss a turn” or “roll again”"],
+  ["M", "picks up what is on the square; again for the next"],
+  ["Delete", "removes it"],
   ["Escape", "lets go"],
   ["Ctrl+Z", "undoes; with Shift, redoes"],
 ];
@@ -34,10 +36,19 @@ function neighbour(square, key, { across, size }) {
   return next < 1 || next > size || leavesRow ? square : next;
 }
 
-/** `lit(start)` is told which jump is in view, and `begun()` that a new edit has begun. */
-export function createBench(ask, lit, begun) {
+/**
+ * `labels` name the kinds of special square. `lit(start)` is told which jump is in view, and
+ * `begun()` that a new edit has begun.
+ */
+export function createBoard(ask, labels, lit, begun) {
   const id = `snl-${Math.random().toString(36).slice(2)}`;
-  const hint = html("p", { class: "snl-hint", role: "status" });
+  const status = html("p", { role: "status" });
+  const toggles = Object.entries(labels).map(([value, words]) =>
+    html("button", { value, tabindex: -1, onclick: () => toggle(held.fixed, value) }, words),
+  );
+  // The board keeps the focus, or it would let go of the square.
+  const palette = html("div", { onmousedown: (event) => event.preventDefault() }, toggles);
+  const hint = html("div", { class: "snl-hint" }, status, palette);
   const spoken = html("span", { class: "snl-unseen", "aria-live": "polite" });
   const picture = html("div", { class: "snl-picture", "aria-hidden": "true" });
   const overlay = svg("g", { class: "snl-overlay" });
@@ -52,17 +63,18 @@ export function createBench(ask, lit, begun) {
     },
     picture,
   );
-  const element = html("div", { class: "snl-bench" }, surface, spoken);
+  const element = html("div", {}, surface, spoken);
   const rows = KEYS.map(([key, use]) => html("li", {}, html("kbd", {}, key), ` ${use}`));
   const keys = html("details", {}, html("summary", {}, "Keys"), html("ul", { id }, rows));
 
   let state = null;
   let ends = new Map(); // each jump's end, by its start
+  let specials = new Map(); // each special square's kind
   let cursor = 1; // the square under the pointer, or the keyboard's
   let showsCursor = false;
   let chosen = null; // the start of the jump that was clicked
   let outside = null; // the start of the jump whose row is in use
-  let held = null; // {fixed, moves: "start" or "end", jump: its start, if it exists}
+  let held = null; // {fixed, moves: "start", "end" or "special", jump: its start, if it exists}
   let press = null; // {square, dragged}
   let typed = { digits: "", at: 0 };
 
@@ -70,18 +82,21 @@ export function createBench(ask, lit, begun) {
   const tile = (square) => picture.querySelector(`[data-square="${square}"]`);
   const asJump = ({ fixed, moves }, square) =>
     moves === "end" ? { start: fixed, end: square } : { start: square, end: fixed };
+  const fresh = (square) => ({ fixed: square, moves: specials.has(square) ? "special" : "end" });
 
-  /** Every end of a jump that lies on a square, as something to hold. The chosen jump's is first. */
-  function endsOn(square) {
+  /** All that can be picked up on a square. An end of the chosen jump comes first. */
+  function handlesOn(square) {
     const found = [...ends].flatMap(([start, end]) => {
       if (start === square) return [{ jump: start, fixed: end, moves: "start" }];
       return end === square ? [{ jump: start, fixed: start, moves: "end" }] : [];
     });
     const rank = (one) => 2 * (one.jump === chosen) + (one.moves === "start");
-    return found.sort((a, b) => rank(b) - rank(a));
+    found.sort((a, b) => rank(b) - rank(a));
+    return specials.has(square) ? [...found, fresh(square)] : found;
   }
 
-  function inWords(start) {
+  function inWords({ jump: start, fixed }) {
+    if (!start) return `Square ${fixed} is “${labels[specials.get(fixed)].toLowerCase()}”.`;
     const worth = state.worths?.[state.jumps.findIndex(([other]) => other === start)];
     const jump = `The ${kindOf(start, ends.get(start))} from ${start} to ${ends.get(start)}`;
     return worth ? `${jump} ${worth.words}.` : `${jump}.`;
@@ -130,20 +145,18 @@ export function createBench(ask, lit, begun) {
   }
 
   function paint() {
-    const near = showsCursor ? endsOn(cursor)[0]?.jump : null;
-    const jump = held ? held.jump : (near ?? outside ?? chosen);
+    const near = showsCursor ? handlesOn(cursor)[0] : null;
+    const jump = held ? held.jump : (near?.jump ?? outside ?? chosen);
     const shapes = [];
-    for (const part of picture.querySelectorAll(".snl-in-hand")) part.classList.remove("snl-in-hand");
-    if (ends.has(jump)) {
-      for (const part of picture.querySelectorAll(`[data-start="${jump}"]`)) {
-        part.classList.add("snl-in-hand");
-      }
+    for (const part of picture.querySelectorAll(`.snl-in-hand, [data-start="${jump}"]`)) {
+      part.classList.toggle("snl-in-hand", Number(part.dataset.start) === jump);
     }
-    const isRinged = near && !held && !surface.matches(":focus-visible");
+    const isRinged = near?.jump && !held && !surface.matches(":focus-visible");
     if (showsCursor && !isRinged) shapes.push(...frame(cursor, "snl-cursor"));
     if (held) {
       if (showsCursor) shapes.push(...thread(held.fixed, cursor), grip(cursor));
-      shapes.push(...frame(held.fixed, "snl-anchor"), grip(held.fixed));
+      shapes.push(...frame(held.fixed, "snl-anchor"));
+      shapes.push(held.moves === "special" ? cross(held.fixed) : grip(held.fixed));
     } else {
       if (ends.has(jump)) shapes.push(...ring(jump), ...ring(ends.get(jump)));
       if (ends.has(chosen)) shapes.push(cross(chosen));
@@ -158,12 +171,18 @@ export function createBench(ask, lit, begun) {
     if (held?.jump) {
       const jump = `${kindOf(held.jump, ends.get(held.jump))} from ${held.jump}`;
       words = `Choose a new ${held.moves} for the ${jump} to ${ends.get(held.jump)}.`;
+    } else if (held?.moves === "special") {
+      words = `Choose a new place for the special square ${held.fixed}, or press ×.`;
     } else if (held) {
-      words = `From ${held.fixed} to where? Higher makes a ladder, lower a snake.`;
+      words = `From ${held.fixed} to where? Up is a ladder, down a snake.`;
     } else if (ends.has(chosen) && !news) {
-      words = `${inWords(chosen)} Drag an end to move it, or press × or Delete.`;
+      words = `${inWords({ jump: chosen })} Drag an end to move it, or press × or Delete.`;
     }
-    setText(hint, words);
+    setText(status, words);
+    palette.hidden = !held || Boolean(held.jump);
+    for (const button of toggles) {
+      button.setAttribute("aria-pressed", button.value === specials.get(held?.fixed));
+    }
     paint();
   }
 
@@ -181,24 +200,35 @@ export function createBench(ask, lit, begun) {
   }
 
   function drop(square) {
-    const [{ jump, fixed }, to] = [held, asJump(held, square)];
+    const [{ jump, fixed, moves }, to] = [held, asJump(held, square)];
     const unmoved = jump ? to.start === jump && to.end === ends.get(jump) : square === fixed;
     letGo();
-    if (!unmoved) ask(jump ? "move" : "add", jump ? { jump, ...to } : to);
+    if (unmoved) return;
+    if (moves === "special") ask("move_special", { square: fixed, to: square });
+    else ask(jump ? "move" : "add", { jump, ...to });
   }
 
   /** A click, or Enter. A square has only one jump from it, so a start chooses that one. */
   function choose(square) {
     if (held) return drop(square);
-    if (!ends.has(square)) return take({ fixed: square, moves: "end" });
+    if (!ends.has(square)) return take(fresh(square));
     begun();
     chosen = chosen === square ? null : square;
     tell();
   }
 
-  function remove(jump) {
+  function toggle(square, kind) {
+    letGo();
+    ask("special", { square, kind: kind === specials.get(square) ? "" : kind });
+  }
+
+  /** Remove what is held, or else what is chosen, or else what is under the cursor. */
+  function remove() {
+    const near = showsCursor ? handlesOn(cursor)[0] : null;
+    const { jump, fixed } = held ?? (chosen ? { jump: chosen } : near) ?? {};
     letGo();
     if (jump) ask("remove", { jump });
+    else if (specials.has(fixed)) ask("special", { square: fixed, kind: "" });
   }
 
   // The pointer
@@ -210,12 +240,15 @@ export function createBench(ask, lit, begun) {
 
   surface.addEventListener("pointerdown", (event) => {
     if (event.button !== 0 || !event.isPrimary) return;
-    if (event.target.closest(".snl-cross")) return remove(chosen);
+    if (event.target.closest(".snl-cross")) return remove();
     const square = squareAt(event);
     if (!square) return;
     [cursor, showsCursor, press] = [square, true, { square, dragged: false }];
     surface.setPointerCapture(event.pointerId);
   });
+
+  // The second half of a double click must not begin another edit.
+  surface.addEventListener("mousedown", ({ detail }) => detail > 1 && !held && (press = null));
 
   surface.addEventListener("pointermove", (event) => {
     const square = squareAt(event);
@@ -223,7 +256,7 @@ export function createBench(ask, lit, begun) {
     [cursor, showsCursor] = [square ?? cursor, square !== null];
     if (press && !press.dragged && square !== press.square) {
       press.dragged = true;
-      if (!held) take(endsOn(press.square)[0] ?? { fixed: press.square, moves: "end" });
+      if (!held) take(handlesOn(press.square)[0] ?? fresh(press.square));
     }
     paint();
   });
@@ -242,8 +275,9 @@ export function createBench(ask, lit, begun) {
     paint();
   });
 
-  // A finger on the end of a jump drags it. Anywhere else, it scrolls the page.
-  const holdPage = (event) => endsOn(squareAt(event.touches[0])).length && event.preventDefault();
+  // A finger on something that moves drags it. Anywhere else, it scrolls the page.
+  const holdPage = (event) =>
+    handlesOn(squareAt(event.touches[0])).length && event.preventDefault();
   surface.addEventListener("touchstart", holdPage, { passive: false });
 
   // The keyboard
@@ -252,7 +286,7 @@ export function createBench(ask, lit, begun) {
     [cursor, showsCursor] = [square, true];
     if (chosen) letGo();
     tile(square).scrollIntoView({ block: "nearest", inline: "nearest" });
-    const here = endsOn(square).map(({ jump }) => inWords(jump));
+    const here = handlesOn(square).map(inWords);
     setText(spoken, [`Square ${square}.`, ...here].join(" "));
     paint();
   }
@@ -264,10 +298,10 @@ export function createBench(ask, lit, begun) {
   }
 
   function pickUp() {
-    const here = endsOn(cursor);
+    const here = handlesOn(cursor);
     const next = here[(here.findIndex(({ jump }) => jump === held?.jump) + 1) % here.length];
     if (next) take(next);
-    else tell(`No jump starts or ends on square ${cursor}.`);
+    else tell(`There is nothing to move on square ${cursor}.`);
   }
 
   surface.addEventListener("keydown", (event) => {
@@ -275,11 +309,12 @@ export function createBench(ask, lit, begun) {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     if (/^\d$/.test(key)) typeDigit(key);
     else if (/^(Arrow|Home$|End$)/.test(key)) goTo(neighbour(cursor, key, state));
-    else if (key === " " || (key === "Enter" && !event.shiftKey)) choose(cursor);
+    else if (key === " " || key === "Enter") choose(cursor);
     else if (key.toLowerCase() === "m") pickUp();
-    else if (key === "Delete" || key === "Backspace") {
-      remove(held?.jump ?? chosen ?? (showsCursor && endsOn(cursor)[0]?.jump));
-    } else if (key === "Escape" && (held || chosen)) letGo();
+    else if (key.toLowerCase() === "t") toggle(cursor, "miss_turn");
+    else if (key.toLowerCase() === "r") toggle(cursor, "roll_again");
+    else if (key === "Delete" || key === "Backspace") remove();
+    else if (key === "Escape" && (held || chosen)) letGo();
     else return;
     if (!/^\d$/.test(key)) typed.at = -Infinity;
     event.preventDefault();
@@ -302,10 +337,11 @@ export function createBench(ask, lit, begun) {
       board().append(overlay);
       picture.style.minWidth = `${next.across * LEAST_TILE_PX}px`;
     }
-    [state, ends] = [next, new Map(next.jumps)];
+    [state, ends, specials] = [next, new Map(next.jumps), new Map(next.specials)];
     cursor = Math.min(cursor, state.size);
     if (!ends.has(chosen)) chosen = null;
-    if (held && (held.fixed > state.size || (held.jump && !ends.has(held.jump)))) held = null;
+    const isGone = held?.jump ? !ends.has(held.jump) : held?.moves !== fresh(held?.fixed).moves;
+    if (isGone || held?.fixed > state.size) held = null;
     tell(state.news);
   }
 

@@ -1,0 +1,299 @@
+"""The board editor. Python owns the board: a view only shows it, and asks for edits."""
+
+import re
+from base64 import b64decode
+from collections import deque
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from traitlets import Bool, Dict, List
+
+from snl.engine.board import SPECIALS, Board, contents, headline
+from snl.engine.layouts import BOARDS, as_board
+from snl.engine.rules import Rules, changed, rules_for
+from snl.engine.values import counted, listed, one_of
+from snl.files.errors import BoardFileError
+from snl.files.guessing import Guess, guesses
+from snl.files.reader import MAX_BYTES, parse_game
+from snl.files.writer import board_text
+from snl.pictures.drawing import Drawing, draw
+from snl.pictures.grid import SPOT, Grid
+from snl.solving.solution import Solution, solve
+from snl.widgets.base import Widget, script, styles
+from snl.widgets.editor import edits, figures
+from snl.widgets.editor.autosave import Autosave
+
+MOST_UNDOS = 500
+LARGEST_THUMBNAIL = 400  # squares
+
+
+class Draft(NamedTuple):
+    """A board and its rules, and the edit that made them, in words."""
+
+    board: Board
+    rules: Rules
+    edit: str
+
+
+class Editor(Widget):
+    """The board, the figures beside it and the history of edits."""
+
+    _esm = script("editor/editor.js")
+    _css = styles("editor/editor.css", "editor/figures.css", "editor/forms.css")
+
+    _menus = Dict(
+        {
+            "labels": edits.LABELS,
+            "specials": SPECIALS,
+            "shadings": [*figures.SHADINGS.items()],
+            "boards": [(key, board.name) for key, board in BOARDS.items()],
+            "maxBytes": MAX_BYTES,
+        }
+    ).tag(sync=True)
+    _state = Dict().tag(sync=True)
+    _cards: List[dict[str, str]] = List().tag(sync=True)  # how a view shows each of `_offers`
+    _playing = Bool(False).tag(sync=True)
+
+    def __init__(self, draft: Draft, autosave: Autosave | None) -> None:
+        self.now = draft
+        super().__init__()
+        self.unsaved = ""  # why the last edit is not in the file
+        self._autosave = autosave
+        self._past: deque[Draft] = deque(maxlen=MOST_UNDOS)
+        self._future: list[Draft] = []
+        self._offers: list[Draft] = []  # ways out of the last refusal
+        self._start = self._solution = solve(draft.board, draft.rules)
+        self._shading = "remaining"
+        self._worths: tuple[Solution, list[dict[str, Any]]] | None = None
+        self._show(draft.edit)
+
+    def change(self, draft: Draft) -> None:
+        """Take a new board and rules, if they go together. Otherwise nothing changes."""
+        draft = draft._replace(board=edits.with_own_name(draft.board))
+        board_text(draft.board, draft.rules)  # It must be possible to save them.
+        if repr(draft[:2]) != repr(self.now[:2]):  # Boards are == whatever their names.
+            self._past.append(self.now)
+            self._future.clear()
+            self._go_to(draft, draft.edit)
+        else:
+            self._show(draft.edit)
+
+    def _edit(self, board: Board, edit: str) -> None:
+        self.change(Draft(board, self.now.rules, edit))
+
+    def _go_to(self, draft: Draft, news: str) -> None:
+        self.now, self.unsaved = draft, ""
+        if self._autosave:  # Before the figures, which may take long enough to be interrupted.
+            try:
+                if copy := self._autosave.write(draft.board, draft.rules):
+                    news += f" The file as it was is kept as {copy.name}."
+            except OSError as error:
+                self.unsaved = f"This edit is not in {self._autosave.path.name}. {error.strerror}."
+        self._show(news)
+
+    def _still(self) -> Drawing:
+        try:
+            return figures.picture(self._solution, self._shading)
+        except ValueError:  # Too large to solve, which the view is told.
+            return draw(self.now.board)
+
+    def __repr__(self) -> str:
+        return f"<An editor for {headline(self.now.board)}. Run this cell in Jupyter to edit.>"
+
+    # What a view can ask for.
+
+    def _answer(self, action: str, **details: Any) -> str:
+        self._cards = []
+        problem = super()._answer(action, **details)
+        is_about_a_file = problem.startswith("line ")  # There, a key's own name is the one to give.
+        return problem if is_about_a_file else edits.in_labels(problem)
+
+    def _on_add(self, start: int | str, end: int | str) -> None:
+        start, end = self._square(start, "the start"), self._square(end, "the end")
+        board = edits.with_jump(self.now.board, start, end)
+        self._edit(board, f"Added a {edits.jump_in_words(start, end)}.")
+
+    def _on_move(self, jump: int, start: int | str, end: int | str) -> None:
+        start, end = self._square(start, "the start"), self._square(end, "the end")
+        board = edits.with_jump(edits.without_jump(self.now.board, jump), start, end)
+        before = f"{jump}→{self.now.board.jumps[jump]}"
+        self._edit(board, f"Made {before} a {edits.jump_in_words(start, end)}.")
+
+    def _on_remove(self, jump: int) -> None:
+        board = edits.without_jump(self.now.board, jump)
+        self._edit(board, f"Removed the {edits.jump_in_words(jump, self.now.board.jumps[jump])}.")
+
+    def _on_clear(self) -> None:
+        self._edit(replace(self.now.board, jumps={}), "Removed every jump.")
+
+    def _on_special(self, square: int, kind: str) -> None:
+        board = edits.with_specials(self.now.board, {square: kind})
+        self._edit(board, f"Made square {square} {edits.kind_in_words(kind)}.")
+
+    def _on_move_special(self, square: int, to: int) -> None:
+        kinds = edits.special_kinds(self.now.board)
+        if to in kinds:
+            raise ValueError(f"Square {to} is already {edits.kind_in_words(kinds[to])}.")
+        board = edits.with_specials(self.now.board, {square: "", to: kinds[square]})
+        self._edit(board, f"Moved {edits.kind_in_words(kinds[square])} from {square} to {to}.")
+
+    def _on_set(self, field: str, text: str) -> None:
+        label = f"“{edits.LABELS[field]}”"
+        if field == "size":
+            self._resize(edits.typed(text, label))
+        else:
+            board, rules = edits.with_field(self.now.board, self.now.rules, field, text)
+            self.change(Draft(board, rules, f"Changed {label}."))
+
+    def _on_paste(self, text: str, size: str = "") -> None:
+        self._open(text, size)
+
+    def _on_upload(self, content: str, size: str = "") -> None:
+        self._open(b64decode(content), size)
+
+    def _on_built_in(self, key: str) -> None:
+        self.change(self._opened(as_board(key)))
+
+    def _on_accept(self, index: int) -> None:
+        if index >= len(self._offers):
+            raise ValueError("The board has changed since that was offered.")
+        self.change(self._offers[index])
+
+    def _on_undo(self) -> None:
+        if not self._past:
+            raise ValueError("There is nothing to undo.")
+        self._future.append(self.now)
+        self._go_to(self._past.pop(), f"Undone: {self.now.edit}")
+
+    def _on_redo(self) -> None:
+        if not self._future:
+            raise ValueError("There is nothing to redo.")
+        self._past.append(self.now)
+        draft = self._future.pop()
+        self._go_to(draft, draft.edit)
+
+    def _on_shade(self, shading: str) -> None:
+        one_of(shading, "the shading", [*figures.SHADINGS])
+        self._shading = shading
+        self._show("")
+
+    def _on_compare(self) -> None:
+        self._start = self._solution
+        self._show("Later edits will be compared with this board and these rules.")
+
+    def _on_weigh(self) -> None:
+        self._worths = self._solution, figures.worths(self._solution)
+        self._show("")
+
+    def _on_play(self, on: bool) -> None:
+        self._playing = on
+
+    def _square(self, value: int | str, what: str) -> int:
+        return edits.typed(value, what, 1, self.now.board.size)
+
+    def _resize(self, size: int) -> None:
+        board, lost = edits.resized(self.now.board, size)
+        rules, squares = rules_for(board, self.now.rules), counted(size, "square")
+        if not lost:
+            return self._edit(board, f"Made the board {squares}.")
+        names = _abridged(lost)
+        trimmed = Draft(board, rules, f"Made the board {squares}, and removed {names}.")
+        title = f"Remove {'them' if lost[1:] else 'it'}, and make the board {squares}"
+        self._offers, self._cards = [trimmed], [{"title": title, "words": "", "picture": ""}]
+        raise ValueError(f"{squares} would leave no room for {names}.")
+
+    def _open(self, source: str | bytes, size_typed: str) -> None:
+        size = edits.typed(size_typed, "the number of squares") if size_typed.strip() else None
+        try:
+            self.change(self._opened(*parse_game(source, size=size)))
+        except BoardFileError as error:
+            found = []
+            with suppress(BoardFileError):  # It is not even text.
+                found = guesses(source, size=size)
+            self._offers = [self._opened(guess.board) for guess in found]
+            self._cards = [_card(guess) for guess in found]
+            choose = "\nIf one of these guesses is your board, choose it." if found else ""
+            raise ValueError(f"{error.args[0]}{choose}") from None
+
+    def _opened(self, board: Board, rules: Rules | None = None) -> Draft:
+        """A board from elsewhere, with its own rules if it has any."""
+        whose = ", with its own rules" if rules else ""
+        if not rules and changed(self.now.rules):
+            whose = ". It states no rules, so yours stay"
+        return Draft(board, rules or self.now.rules, f"Opened a board of {contents(board)}{whose}.")
+
+    # What the views are told.
+
+    def _show(self, news: str) -> None:
+        board, rules, _ = self.now
+        if board is not self._solution.board or rules is not self._solution.rules:
+            self._solution = solve(board, rules)
+        house_rules = f" · {counted(len(changed(rules)), 'house rule')}" if changed(rules) else ""
+        self._offers = []
+        self._state = {
+            "news": news,
+            "headline": contents(board) + house_rules,
+            "size": board.size,
+            "across": Grid(board).columns,
+            "spot": [SPOT.real, SPOT.imag],
+            "jumps": [*board.jumps.items()],
+            "specials": [*edits.special_kinds(board).items()],
+            "fields": edits.fields_as_typed(board, rules),
+            "canUndo": bool(self._past),
+            "canRedo": bool(self._future),
+            "shading": self._shading,
+            "download": {"name": _file_name(board), "text": board_text(board, rules)},
+            "python": _as_python(board, rules),
+            "savedIn": self._autosave.path.name if self._autosave and not self.unsaved else "",
+            "unsaved": self.unsaved,
+            "picture": self._still().svg,
+            **self._figures(),
+            "isStart": (board, rules) == (self._start.board, self._start.rules),
+        }
+
+    def _figures(self) -> dict[str, Any]:
+        """As many figures as the solver can give. Where it refuses, editing goes on without."""
+        now, found = self._solution, dict[str, Any]()
+        try:
+            found["trap"] = figures.trap_story(now)
+            if not _is_solvable(self._start):
+                self._start = now
+            found["summary"] = figures.summary(now, self._start)
+            found["chart"] = figures.chart(now, self._start)
+            if not self._worths or self._worths[0] != now:
+                self._worths = (now, figures.worths(now)) if figures.is_quick(now) else None
+            found["worths"] = self._worths and self._worths[1]
+        except ValueError as refusal:
+            found["unsolved"] = edits.in_labels(str(refusal))
+        return found
+
+
+def _is_solvable(solution: Solution) -> bool:
+    try:
+        solution.turns.mean()
+    except ValueError:
+        return False
+    return True
+
+
+def _abridged(names: list[str]) -> str:
+    return listed(names if len(names) <= 5 else [*names[:4], f"{len(names) - 4:,} more"])
+
+
+def _card(guess: Guess) -> dict[str, str]:
+    """A guess as the view shows it. Its first jumps are named, as the picture is very small."""
+    board = guess.board
+    jumps = _abridged([f"{start}→{end}" for start, end in board.jumps.items()])
+    picture = draw(board).svg if board.size <= LARGEST_THUMBNAIL else ""
+    return {"title": contents(board), "words": f"{jumps}. {guess.how}", "picture": picture}
+
+
+def _as_python(board: Board, rules: Rules) -> str:
+    house_rules = f", snl.{rules!r}".replace("Die", "snl.Die") if changed(rules) else ""
+    return f"snl.explore(snl.{board!r}{house_rules})"
+
+
+def _file_name(board: Board) -> str:
+    words = re.findall(r"[^\W_]+", board.name.lower()[:60])
+    return "-".join(words if "board" in words else [*words, "board"]) + ".toml"
