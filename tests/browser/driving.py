@@ -5,6 +5,7 @@ import os
 import re
 import secrets
 import shutil
+import socket
 import subprocess
 import sys
 import time
@@ -45,6 +46,11 @@ def new_tab(browser):
     assert hosts <= {"127.0.0.1", "localhost"}
 
 
+def listening(port):
+    with socket.socket() as caller:
+        return caller.connect_ex(("127.0.0.1", port)) == 0
+
+
 @dataclass
 class Server:
     url: str
@@ -54,7 +60,7 @@ class Server:
 
 @contextmanager
 def running(arguments, folder, announcement, python=sys.executable):
-    """Run Python with settings and data of its own in `folder`, once it has printed its address."""
+    """Run Python with settings and data of its own in `folder`, from when it answers."""
     root, data, log = folder / "root", folder / "data", folder / "server.log"
     root.mkdir(exist_ok=True)
     own = "JUPYTER_CONFIG_DIR JUPYTER_DATA_DIR JUPYTER_RUNTIME_DIR IPYTHONDIR".split()  # noqa: SIM905
@@ -71,7 +77,10 @@ def running(arguments, folder, announcement, python=sys.executable):
         )
     try:
         deadline = time.monotonic() + PATIENCE / 1000
-        while not (found := re.search(announcement, text := log.read_text("utf-8", "replace"))):
+        while True:
+            found = re.search(announcement, text := log.read_text("utf-8", "replace"))
+            if found and listening(urlsplit(found[1]).port):  # Jupyter prints it a moment sooner.
+                break
             if process.poll() is not None or time.monotonic() > deadline:
                 raise RuntimeError(f"The server did not start:\n{text}")
             time.sleep(0.1)
@@ -99,7 +108,7 @@ def lab_running(folder, command=("jupyterlab",), python=sys.executable):
     settings = folder / "jupyter_config_dir/lab/user-settings/@jupyterlab/apputils-extension"
     settings.mkdir(parents=True, exist_ok=True)
     (settings / "notification.jupyterlab-settings").write_text(json.dumps({"fetchNews": "false"}))
-    address = r"(http://127.0.0.1:\d+/lab\?token=\w+)\s"
+    address = r"(http://127.0.0.1:\d+/lab\S*\?token=\w+)\s"
     return running(["-m", *command, *options], folder, address, python)
 
 
@@ -116,7 +125,7 @@ class Lab:
 
     def __init__(self, page, server):
         self.page, self.server = page, server
-        self.base, self.token = server.url.split("/lab?token=")
+        self.base, self.token = re.split(r"/lab.*\?token=", server.url)
 
     def open(self, *cells):
         """Open a new notebook with these code cells, in place of any that is open."""
