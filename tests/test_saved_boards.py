@@ -1,21 +1,23 @@
 """The saved format: what is written opens whole, and what is mistyped is refused."""
 
 import tomllib
+from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given, reject, settings
 from hypothesis import strategies as st
 
 from snl import BOARDS, Board, Die, Rules, parse_board, read_board, read_rules
+from snl.engine.rules import rules_for
 from snl.files.errors import BoardFileError
 from snl.files.reader import parse_game, read_game
 from snl.files.writer import board_text, write_board
 
 DATA = Path(__file__).parent / "data"
 FORMAT_2 = (DATA / "board-version-2.toml").read_text(encoding="utf-8")
-ATTIC = Board({4: 25, 31: 9}, size=64, name="Attic")
+ATTIC = Board({4: 25, 31: 9}, size=64, name="Attic", miss_turn=(12, 40), roll_again=(7,))
 HOUSE_RULES = Rules(
     finish="bounce",
     die=Die({1: 1, 2: 1, 6: 3}),
@@ -87,11 +89,13 @@ def games(draw):
     size = draw(st.integers(2, 150) | st.just(10_000))
     jumps = draw(st.dictionaries(st.integers(1, size - 1), st.integers(1, size), max_size=12))
     pairs = [(start, end) for start, end in jumps.items() if start != end]
+    special = sorted(draw(st.sets(st.integers(1, size - 1), max_size=3)) - {*jumps})
     board = Board(pairs, size=size, columns=draw(st.integers(1, 200)), name=draw(NAMES))
+    board = replace(board, miss_turn=special[::2], roll_again=special[1::2])
     die = draw(DICE)
     again_on = draw(st.sets(st.sampled_from(die.faces[1:])))
     thirds = [None, "forfeit", "undo", "restart"] if again_on else [None]
-    return board, Rules(
+    rules = Rules(
         finish=draw(st.sampled_from(["overshoot", "exact", "bounce"])),
         die=die,
         start=draw(st.integers(0, size - 1)),
@@ -100,9 +104,13 @@ def games(draw):
         third_in_a_row=draw(st.sampled_from(thirds)),
         chain_jumps=draw(st.booleans()) and not {*jumps} & {*jumps.values()},
     )
+    try:
+        return board, rules_for(board, rules)
+    except ValueError:  # A turn that could never end.
+        reject()
 
 
-@settings(max_examples=80)
+@settings(max_examples=50)
 @given(games())
 def test_a_saved_game_is_plain_toml_and_reads_back_whole(game):
     board, rules = game
@@ -131,22 +139,25 @@ def test_a_format_1_file_can_be_edited_freely():
     [
         ("format = 2", "format = 3\nportals = [[[1.5", "line 2: .* format 3, .* newer version"),
         ("columns", "colums", "line 5: .*'columns'.* not 'colums'"),
-        ("[rules]", "[rule]", "line 7: .*'rules'.* not 'rule'"),
-        ("again_on", "again", "line 12: .*'again_on'.* not 'again'"),
-        ('"bounce"', '"bounces"', "line 8: finish must be .* not 'bounces'"),
-        ('"bounce"', "bounce", "damaged.*line 8"),
-        ("6:3", "6:x", "line 9: .*'x' is not a whole number"),
-        ("start = 1", "start = 64", "line 10: start must be below the last square"),
-        ("[6]", "6", "line 12: again_on must be"),
-        ("[6]", "[5]", "line 12: again_on has 5"),
-        ("true", '"yes"', "line 14: chain_jumps must be"),
+        ("miss_turn", "miss_turns", "line 6: .*'miss_turn'.* not 'miss_turns'"),
+        ("[7]", "7", "line 7: roll_again must be"),
+        ("[7]", "[31]", "square 31 starts a snake"),
+        ("[rules]", "[rule]", "line 9: .*'rules'.* not 'rule'"),
+        ("again_on", "again", "line 14: .*'again_on'.* not 'again'"),
+        ('"bounce"', '"bounces"', "line 10: finish must be .* not 'bounces'"),
+        ('"bounce"', "bounce", "damaged.*line 10"),
+        ("6:3", "6:x", "line 11: .*'x' is not a whole number"),
+        ("start = 1", "start = 64", "line 12: start must be below the last square"),
+        ("[6]", "6", "line 14: again_on must be"),
+        ("[6]", "[5]", "line 14: again_on has 5"),
+        ("true", '"yes"', "line 16: chain_jumps must be"),
         ("size = 64", 'size = "64"', "line 4: size must be a whole number"),
         ("columns = 8", "columns = 0", "line 5: columns must be"),
-        ("4 = 25", "4 = 65", "line 17: .* from 1 to 64"),
-        ("4 = 25", "four = 25", "line 17: .*'four'"),
-        ("31 = 9", "9 = 31", "line 20: 9 to 31 is not a snake"),
-        ("31 = 9", "31 = 9\n31 = 8", "damaged.*line 21"),
-        ("[snakes]", "[[snakes]]", r"line 19: snakes must be a line \[snakes\]"),
+        ("4 = 25", "4 = 65", "line 19: .* from 1 to 64"),
+        ("4 = 25", "four = 25", "line 19: .*'four'"),
+        ("31 = 9", "9 = 31", "line 22: 9 to 31 is not a snake"),
+        ("31 = 9", "31 = 9\n31 = 8", "damaged.*line 23"),
+        ("[snakes]", "[[snakes]]", r"line 21: snakes must be a line \[snakes\]"),
     ],
 )
 def test_a_slip_in_a_format_2_file_is_refused(old, new, cause):

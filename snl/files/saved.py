@@ -7,18 +7,19 @@ from contextlib import contextmanager
 from dataclasses import fields
 from typing import Any
 
-from snl.engine.board import MAX_SIZE, Board, add_jump, kind
+from snl.engine.board import SPECIALS, Board, add_jump, kind
 from snl.engine.rules import Rules, changed, rules_for
 from snl.engine.values import one_of, whole
 from snl.files.errors import BoardFileError, line_at, refusal
 from snl.files.notation import read_rule
+from snl.limits import MAX_SIZE
 
 NEWEST = 2
 _BOARD_KEYS = [field.name for field in fields(Board) if field.name != "jumps"]
 _RULE_KEYS = [field.name for field in fields(Rules)]
 _VERSION = re.compile(r"""^[ \t{"]{0,9}snl_format"? *[=:] *([^\s,}#]*)""", re.MULTILINE | re.I)
 _FORMAT_2_KEY = re.compile(
-    rf"^[ \t]*(?:\[rules|(?:miss_turn|roll_again|{'|'.join(_RULE_KEYS)}) *=)", re.MULTILINE
+    rf"^[ \t]*(?:\[rules|(?:{'|'.join([*SPECIALS, *_RULE_KEYS])}) *=)", re.MULTILINE
 )
 _STRING_OR_COMMENT = re.compile(r"""#.*|"(?:[^"\\\n]|\\.)*+"?|'[^'\n]*+'?""")
 
@@ -46,8 +47,7 @@ def parse_saved(text: str, size: int) -> tuple[Board, Rules | None] | None:
         raise
 
 
-def load_toml(text: str) -> dict[str, Any]:
-    """A TOML document, or a BoardFileError."""
+def _toml(text: str) -> dict[str, Any]:
     keys = text if re.search("'''|\"\"\"", text) else _STRING_OR_COMMENT.sub("", text)
     if keys.count(".") > 999:  # A long dotted key takes quadratic time.
         raise BoardFileError("this has too many dots to be a saved board.")
@@ -58,7 +58,7 @@ def load_toml(text: str) -> dict[str, Any]:
 
 
 def _game(text: str, size: int) -> tuple[Board, Rules | None]:
-    data = load_toml(text)
+    data = _toml(text)
     _check_keys(text, data, ["snl_format", *_BOARD_KEYS, "rules", "ladders", "snakes"])
     with _blaming(text, "size"):
         data["size"] = whole(data.get("size", size), "size", 1, MAX_SIZE)

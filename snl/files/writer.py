@@ -1,8 +1,9 @@
 """Write the saved format: a little TOML, described in docs/board-files.md. `saved.py` reads it."""
 
+from collections.abc import Mapping
 from os import PathLike
 
-from snl.engine.board import Board
+from snl.engine.board import Board, specials
 from snl.engine.die import Die
 from snl.engine.rules import Rules, changed, rules_for
 from snl.files.atomic import write_atomically
@@ -14,8 +15,9 @@ def board_text(board: Board, rules: Rules | None = None) -> str:
     house_rules = changed(rules_for(board, rules))
     lines = [
         "# A Snakes and Ladders board. Each jump is a line: start = end.",
-        f"snl_format = {2 if house_rules else 1}",
+        f"snl_format = {2 if house_rules or specials(board) else 1}",
         *_entries({"name": board.name, "size": board.size, "columns": board.columns}),
+        *_entries(specials(board)),
     ]
     if house_rules:
         lines += ["", "[rules]", *_entries(house_rules)]
@@ -29,7 +31,7 @@ def write_board(board: Board, path: str | PathLike[str], rules: Rules | None = N
     write_atomically(path, board_text(board, rules).encode())
 
 
-def _entries(values: dict[str, object]) -> list[str]:
+def _entries(values: Mapping[str, object]) -> list[str]:
     return [f"{key} = {_toml(value)}" for key, value in values.items()]
 
 
