@@ -1,5 +1,7 @@
+import copy
 import itertools
 import math
+import pickle
 import secrets
 import statistics
 from collections import Counter
@@ -93,3 +95,13 @@ def test_a_turn_begins_where_a_token_was_put_by_hand():
     game = Game("empty", Rules(again_on=[6], third_in_a_row="undo"))
     game.squares = (50, 20)
     assert [game.roll(6).end for _ in range(3)] == [56, 62, 50]
+
+
+def test_a_game_can_be_copied_and_its_rules_changed():
+    game = Game("empty", players=1)
+    game.squares = (97,)
+    strict = pickle.loads(pickle.dumps(game))
+    assert game.roll(6).won
+    strict.roll(1)
+    strict.rules = Rules(finish="exact")
+    assert copy.deepcopy(strict).roll(6).event == "too big"

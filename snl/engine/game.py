@@ -5,7 +5,7 @@ from typing import Any
 
 from snl.engine.board import Board
 from snl.engine.layouts import as_board
-from snl.engine.moves import Move, State, as_move, between_turns, checked_face, step
+from snl.engine.moves import Move, State, between_turns, checked_face, referee_for
 from snl.engine.rules import Rules, rules_for
 from snl.engine.values import Seed, generator, whole
 from snl.limits import MAX_PLAYERS
@@ -43,6 +43,7 @@ class Game:
         self.began = self.rules.start  # the square on which this turn began
         self.waiting: frozenset[int] = frozenset()  # the seats that will miss their next turn
         self._rng = None if rng is None else generator(rng)
+        self._refereed: tuple[Board, Rules] | None = None
         self._before: list[tuple[Any, ...]] = []  # how things stood before each roll
 
     def roll(self, face: int | None = None) -> Move:
@@ -53,19 +54,21 @@ class Game:
             face = self.rules.die.face((self._rng or _SYSTEM_RANDOM).random())
         else:
             face = checked_face(self.rules, face)
-        seat, state = self.player, state_of(self, self.player)
-        made = step(self.board, self.rules, state, face)
-        move = as_move(self.board, state.square, face, made, seat)
+        if self._refereed != (self.board, self.rules):  # They may be changed by hand.
+            self._refereed = self.board, rules_for(self.board, self.rules)
+            self._referee = referee_for(*self._refereed)
+        seat = self.player
+        move, state = self._referee.play(state_of(self, seat), face, seat)
         self.history.append(move)
         self._before.append((self.squares, seat, self.streak, self.began, self.waiting))
 
         self.squares = (*self.squares[:seat], move.end, *self.squares[seat + 1 :])
         if move.won:
             self.winner = seat
-        elif made.state.began is not None:
-            self.streak, self.began = made.state.streak, made.state.began
+        elif state.began is not None:
+            self.streak, self.began = state.streak, state.began
         else:
-            self._pass_the_die(made.state)
+            self._pass_the_die(state)
         return move
 
     def _pass_the_die(self, state: State) -> None:

@@ -47,16 +47,15 @@ class Step:
 
 def step(board: Board, rules: Rules, state: State, face: int) -> Step:
     """The rules of the game. Nothing is checked here, as the solver calls it for every move."""
-    square, streak, began, waits = state
-    began = square if began is None else began
-    repeats = face in rules.again_on
+    square, repeats = state.square, face in rules.again_on
+    began = square if state.began is None else state.began
 
     # 1. A token that has to wait spends a turn on it, whatever the face.
-    if waits:
-        return Step(state._replace(waits=waits - 1), (), "missed turn", False)
+    if state.waits:
+        return Step(state._replace(waits=state.waits - 1), (), "missed turn", False)
 
     # 2. A third repeating face ends the turn, with its penalty.
-    if repeats and streak == 2 and rules.third_in_a_row:
+    if repeats and state.streak == 2 and rules.third_in_a_row:
         end = {"forfeit": square, "undo": began, "restart": rules.start}[rules.third_in_a_row]
         return Step(between_turns(end), (), rules.third_in_a_row, False)
 
@@ -83,7 +82,8 @@ def step(board: Board, rules: Rules, state: State, face: int) -> Step:
 
     # 6. Otherwise the turn may go on, unless the token has won.
     if (repeats or special == "roll_again") and end != board.size:
-        return Step(State(end, streak + 1 if repeats else 0, began), path, event, True, special)
+        streak = state.streak + 1 if repeats else 0
+        return Step(State(end, streak, began), path, event, True, special)
     return Step(between_turns(end), path, event, False)
 
 
@@ -135,23 +135,21 @@ class Move:
     special: str = field(default="", repr=False)  # "miss_turn" or "roll_again", if one acted
 
 
-def as_move(board: Board, start: int, face: int, made: Step, player: int = 0) -> Move:
-    """A step, as users see it."""
-    end = made.state.square
-    told = object.__new__(Move)  # A frozen class sets its fields one by one, at thrice the cost.
-    vars(told).update(
-        start=start,
-        face=face,
-        landed=made.landed,
-        jumps=made.jumps,
-        end=end,
-        event=made.event,
-        again=made.again,
-        won=end == board.size,
-        player=player,
-        special=made.special,
-    )
-    return told
+class Referee:
+    """Turns steps into moves. People roll in long loops, so it remembers the recent ones."""
+
+    def __init__(self, board: Board, rules: Rules) -> None:
+        self.board, self.rules = board, rules
+
+    @lru_cache(maxsize=2**14)  # noqa: B019 (it is meant to outlive a game)
+    def play(self, state: State, face: int, player: int) -> tuple[Move, State]:
+        made = step(self.board, self.rules, state, face)
+        end = made.state.square
+        story = made.landed, made.jumps, end, made.event, made.again, end == self.board.size
+        return Move(state.square, face, *story, player, made.special), made.state
+
+
+referee_for = lru_cache(maxsize=16)(Referee)
 
 
 def move(
@@ -180,8 +178,7 @@ def move(
         whole(streak, "streak", 0, 2 if rules.third_in_a_row else None),
         None if began is None else whole(began, "began", 0, board.size - 1),
     )
-    face = checked_face(rules, face)
-    return as_move(board, state.square, face, step(board, rules, state, face))
+    return Referee(board, rules).play(state, checked_face(rules, face), 0)[0]
 
 
 def checked_face(rules: Rules, face: int) -> int:

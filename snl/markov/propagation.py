@@ -6,12 +6,11 @@ are reached step by step, and far ones by repeated squaring. A tail is the mass 
 1 minus the rest, so it keeps its digits.
 """
 
-import math
-from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from snl.limits import MAX_NUMBERS, MAX_OPERATIONS
 from snl.markov.chain import Chain
@@ -21,8 +20,8 @@ from snl.markov.table import Bools, Floats, Ints
 from snl.progress import progress
 
 DENSE = 200  # states; up to here dense matrices are quicker than sparse ones
-BLOCK = 64  # steps taken at a time
-SLAB = 16  # rows multiplied at a time: BLAS gives more to threads, which crawl on a busy machine
+BLOCK = 128  # steps taken at a time
+STRIDE = 16  # steps in one product with a dense matrix
 NEGLIGIBLE = 1e-305  # Below this floats lose digits, and arithmetic on them crawls.
 
 
@@ -74,30 +73,36 @@ class Propagator:
         counted = self.chain.table.dense(self.chain.chances * self.counts)
         return self._within.totals(counted) if self._within else counted
 
-    def blocks(self, where: Floats) -> Iterator[Floats]:
-        """The chances after 0, 1, 2, ... steps from `where`, as rows, BLOCK rows at a time."""
-        return (self._dense_blocks if len(self.chain) <= DENSE else self._sparse_blocks)(where)
+    @cached_property
+    def _sparse(self) -> csr_array:
+        return self.chain.table.matrix(self.chain.chances * self.counts).T.tocsr()
 
-    def _dense_blocks(self, where: Floats) -> Iterator[Floats]:
-        rows, power = where[None], self.dense
-        while len(rows) < SLAB:
-            squared = [power[i : i + SLAB] @ power for i in range(0, len(power), SLAB)]
-            rows, power = np.concatenate([rows, rows @ power]), np.concatenate(squared)
-        while True:
-            block = np.empty((BLOCK, len(where)))
-            for slab in block.reshape(-1, *rows.shape):
-                slab[:], rows = rows, rows @ power
-            _flushed(rows)
-            yield block
+    def step(self, where: Floats) -> Floats:
+        """v·T: the chance of each state, one step after `where`."""
+        return _flushed(self._sparse @ (self._within.visits(where) if self._within else where))
 
-    def _sparse_blocks(self, where: Floats) -> Iterator[Floats]:
-        onward = self.chain.table.matrix(self.chain.chances * self.counts).T.tocsr()
-        while True:
-            block = np.empty((BLOCK, len(where)))
-            for row in block:
-                row[:] = where
-                where = _flushed(onward @ (self._within.visits(row) if self._within else row))
-            yield block
+    def advance(self, where: Floats) -> tuple[Floats, Floats]:
+        """The three fates after 0, 1, ... BLOCK − 1 steps, and where the token is after BLOCK."""
+        if len(self.chain) > DENSE:
+            fates = np.empty((BLOCK, 3))
+            for row in fates:
+                row[:], where = self.fates @ where, self.step(where)
+            return fates.T, where
+        giant_step, baby_steps = self._strides
+        places = np.empty((BLOCK // STRIDE, len(where)))
+        for row in places:
+            row[:], where = where, where @ giant_step
+        return (places @ baby_steps.T).reshape(BLOCK, 3).T, _flushed(where)
+
+    @cached_property
+    def _strides(self) -> tuple[Floats, Floats]:
+        """T to the STRIDE, and each state's fates 0, 1, ... STRIDE − 1 steps ahead."""
+        power, ahead = self.dense, self.fates
+        while len(ahead) < 3 * STRIDE:
+            ahead = np.concatenate([ahead, ahead @ power.T])
+            # In slabs: BLAS gives a larger product to threads, which crawl on a busy machine.
+            power = np.concatenate([power[i : i + 24] @ power for i in range(0, len(power), 24)])
+        return power, ahead
 
     def square(self, power: int) -> Floats:
         """T to the 2^power. It has one more state, for having finished before."""
@@ -117,9 +122,7 @@ class HittingTime:
 
     def __init__(self, steps: Propagator, start: int) -> None:
         self.steps, self.chain, self.start = steps, steps.chain, start
-        self.falls_from = math.inf  # a step from which the chance of finishing only falls
-        self._known = np.empty((4, 0))
-        self._blocks: Iterator[Floats] | None = None
+        self._known, self._where = np.empty((4, 0)), self.chain.only(start)  # after those steps
         self._leap = lru_cache(maxsize=512)(self._leap_to)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -156,10 +159,11 @@ class HittingTime:
         elif k > self.steps.horizon:
             raise self._refusal(k)
         else:
-            blocks = self.steps.blocks(self.chain.only(self.start))
+            where = self.chain.only(self.start)
             for _ in progress(range(k // BLOCK), "Stepping", k // BLOCK):
-                next(blocks)
-            where = next(blocks)[k % BLOCK]
+                _, where = self.steps.advance(where)
+            for _ in range(k % BLOCK):
+                where = self.steps.step(where)
         return where * ~self.chain.finished
 
     def extend(self, last: int) -> None:
@@ -172,25 +176,21 @@ class HittingTime:
             typical = self.steps.means[self.start] if last <= horizon else self.slowest
             if typical > horizon:
                 raise self._refusal(last)
-        # Taken out while in use, so that an interrupt cannot leave it ahead of what is known.
-        blocks, self._blocks = self._blocks, None
-        if blocks is None:
-            blocks, known = self.steps.blocks(self.chain.only(self.start)), 0
-        parts = [self._known[[0, 2, 3], :known]]
-        wanted = (last - known) // BLOCK + 1
-        for _ in progress(range(wanted), "Stepping", wanted if last <= horizon else None):
-            block, known = next(blocks), known + BLOCK
-            parts.append(self.steps.fates @ block.T)
-            if known < self.falls_from and self._is_falling(block):
-                self.falls_from = known
-            if not parts[-1][:2, -1].any():
+        parts, where = [self._known[[0, 2, 3]]], self._where
+        blocks = (last - known) // BLOCK + 1
+        for _ in progress(range(blocks), "Stepping", blocks if last <= horizon else None):
+            fates, where = self.steps.advance(where)
+            parts.append(fates)
+            if not fates[:2, -1].any():
                 break
+        # Kept only now, and together, so that an interrupt cannot leave them out of step.
         ends, playing, doomed = np.hstack(parts)
-        self._known, self._blocks = np.array([ends, ends.cumsum(), playing, doomed]), blocks
+        self._known, self._where = np.array([ends, ends.cumsum(), playing, doomed]), where
 
-    def _is_falling(self, block: Floats) -> bool:
-        """If a step lowers the chance of every state that can still finish, so do later ones."""
-        return bool(((block[-1] <= block[-2] * (1 - 1e-9)) | self.chain.doomed).all())
+    def falls_from(self, k: int) -> bool:
+        """If step k lowers the chance of every state that can still finish, so do later ones."""
+        where, playing = self.position(k), ~self.chain.doomed & ~self.chain.finished
+        return bool((self.steps.step(where) <= where * (1 - 1e-9))[playing].all())
 
     def _is_over(self) -> bool:
         return self._known.size > 0 and not self._known[[0, 2], -1].any()

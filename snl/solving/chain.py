@@ -1,6 +1,5 @@
 """A board and its rules as a Markov chain: the engine's `step`, tabulated once."""
 
-from array import array
 from collections.abc import Callable
 from fractions import Fraction
 from functools import cached_property
@@ -40,7 +39,7 @@ class BoardChain(Chain):
         waits = [State(square, waits=1) for square in board.miss_turn]
         states = self.states = [*map(between_turns, range(board.size + 1)), *waits, *also]
         numbers = self.numbers = {state: number for number, state in enumerate(states)}
-        targets, landings, repeats = array("q"), array("q"), array("q")
+        targets, landings, repeats = [], [], []
         for number, state in enumerate(progress(states, "Tabulating")):  # The list grows.
             if number == board.size:
                 targets.extend([number] * len(faces))

@@ -48,7 +48,7 @@ class GameLength(Distribution):
         self._time.extend(last)
 
     def _falls_after(self, last: int) -> bool:
-        return self._time.falls_from <= last + 1
+        return self._time.falls_from(last - 1)
 
     def _unfinished(self, k: int) -> tuple[float, float]:
         _, _, playing, doomed = self._time.at(np.array([k]))[:, 0]

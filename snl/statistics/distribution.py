@@ -48,7 +48,7 @@ class Distribution(Lengths):
         """Get ready to give every chance up to `last`, or refuse."""
 
     def _falls_after(self, last: int) -> bool:
-        """Whether the pmf is already known to do nothing but fall after `last`."""
+        """Whether the pmf is known to do nothing but fall after `last`."""
         return False
 
     def mode(self) -> float:
