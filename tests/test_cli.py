@@ -52,6 +52,7 @@ def test_version_and_help_work_from_a_shell(capsys):
         ("classic --finish exact --die 15", 25.805895),
         ("classic-48 --size 101 --die 7", 31.163388),
         ("empty --size 2 --die 1:1,2:3", 1.25),
+        ("empty --size 5 --die 1 --miss-turn 1,2 --roll-again 4", 6),
     ],
 )
 def test_flags_choose_the_board_and_the_rules(run, flags, mean):
@@ -130,6 +131,14 @@ def test_every_command_uses_a_files_rules_and_says_so(run, monkeypatch):
     monkeypatch.setattr("snl.widgets.game.page.serve", lambda _, rules, **k: served.append(rules))
     assert said in run("play house.toml")
     assert served == [HOUSE]
+
+
+def test_special_squares_come_from_a_file_unless_a_flag_replaces_them(run):
+    snl.Board({}, size=5, miss_turn=[1, 2], roll_again=[4]).save("special.toml")
+    words = run("analyze special.toml --die 1")
+    assert re.search(r"Miss a turn: 1, 2.*Mean +6\.0000.*in rolls +5\.0000", words, re.S)
+    found = json.loads(run("analyze special.toml --die 1 --miss-turn none --json"))
+    assert (found["miss_turn"], found["roll_again"], found["mean"]) == ([], [4], 4)
 
 
 def test_several_boards_make_one_table_whatever_one_of_them_holds(run, capsys):
@@ -255,6 +264,7 @@ def test_lab_tells_its_folder_from_the_values_of_jupyters_options(line, folder, 
         ("analyze classic --plot chart.doc", "the ending of 'chart.doc'"),
         ("draw classic -o board.gif", "the ending of 'board.gif'"),
         ("draw classic -o no/such/board.svg", "board.svg: No such file or directory"),
+        ("draw classic --miss-turn 1 -o board.svg", "square 1 starts a ladder"),
         ("design --mean -1", "mean must be above 0"),
         ("design --mean 30 --tally", "are for a picture"),
         ("design --mean 30 -o b.jpg", "b.jpg cannot be written"),

@@ -182,6 +182,23 @@ def test_long_categories_get_letters_and_the_start_shows_its_own():
     assert words(drawing, "key") == ["A", "the red die", "B", "the blue die"]
 
 
+@pytest.mark.parametrize("options", [{}, {"grey": True}, {"heat": {3: 1, 4: math.inf}}])
+def test_special_squares_have_badges_below_their_numbers_and_a_key(options):
+    drawing = draw(Board(TINY.jumps, size=9, miss_turn=[3, 5], roll_again=[4]), **options)
+    for kind, squares in (("miss-turn", [3, 5]), ("roll-again", [4])):
+        for square, badge in zip(squares, parts(drawing, kind), strict=True):
+            outline = [point for path in badge for point in points(path)]
+            assert {square_at(drawing, *point) for point in outline} == {square}
+            assert min(y for _, y in outline) > corners(drawing)[square][1] + 40
+    assert words(drawing, "key") == ["Miss a turn", "Roll again"]
+    assert "Miss a turn: 3, 5. Roll again: 4." in drawing.svg
+
+
+def test_the_key_has_only_what_the_board_has():
+    assert words(draw(TINY), "key") == []
+    assert words(draw(Board({}, size=9, roll_again=[4])), "key") == ["Roll again"]
+
+
 def test_marked_squares_are_flagged_and_described():
     drawing = draw(TINY, marked=np.array([5, 0, 3]))
     assert [square_at(drawing, *points(group[0])[0]) for group in parts(drawing, "mark")] == [3, 5]
@@ -190,7 +207,8 @@ def test_marked_squares_are_flagged_and_described():
 
 @pytest.mark.parametrize("heat", [None, {1: -1, 2: 5, 3: math.inf}])
 def test_grey_has_no_colour(heat):
-    svg = draw("classic", heat=heat, route=[move("classic", None, 0, 4)], marked=[9], grey=True).svg
+    board = Board(BOARDS["classic"].jumps, miss_turn=[2], roll_again=[3])
+    svg = draw(board, heat=heat, route=[move(board, None, 0, 4)], marked=[9], grey=True).svg
     assert all(r == g == b for r, g, b in re.findall(r"#(\w\w)(\w\w)(\w\w)", svg))
 
 

@@ -18,6 +18,7 @@ CLASSIC = solve("classic", EXACT)
 TWO_DICE = solve("classic", Rules(finish="exact", die=Die.sum_of(Die.fair(), Die.fair())))
 NEVER = solve(Board({}, size=3), Rules(finish="exact", die=Die({4: 1})))
 WAIT_FOR_A_SIX = solve(Board({}, size=1), Rules(enter_on=(6,)))
+ONE_STEP = Rules(die=Die.fair(1))
 LENGTHS = [12, 40, 25, 19, 64, 25, 19, 101]
 
 
@@ -182,6 +183,24 @@ def test_the_matrix_of_a_small_board_is_written_out(ax):
     written = {text.get_position()[::-1]: text.get_text() for text in ax.texts}
     assert [written[0, 2], written[0, 3], written[3, 3]] == ["1/3", "2/3", "1"]
     assert (0, 1) not in written
+
+
+def test_a_turn_to_miss_is_no_extra_square_in_the_matrix(ax):
+    plot.transition_matrix(solve(Board({}, size=3, miss_turn=[1]), ONE_STEP), ax=ax)
+    names = [tick.get_text() for tick in ax.get_xticklabels()]
+    assert names == ["0", "1", "2", "3", "1"]
+    assert {text.get_position()[::-1] for text in ax.texts} >= {(0, 4), (4, 1), (1, 2)}
+
+
+def test_the_maps_count_a_missed_turn_and_no_turn_on_a_roll_again_square(ax):
+    # 0 to 1, missed, 1 to 2 and on to 3: three turns. From 1 there are two, with the missed one.
+    solution = solve(Board({}, size=3, miss_turn=[1], roll_again=[2]), ONE_STEP)
+    assert "3.0 turns to go at the start" in title(plot.remaining(solution, ax=ax))
+    assert "square 1 is the busiest, with 2.00" in title(plot.visits(solution, ax=ax)).lower()
+    assert "3 rolls, such as 1 1 1" in title(plot.shortest_game(solution, ax=ax))
+    # Three in four tokens win at once. The rest miss a turn, and win with the next.
+    solution = solve(Board({}, size=2, miss_turn=[1]), Rules(die=Die({1: 1, 2: 3})))
+    assert "with 2.0 turns to go against 1.5" in title(plot.remaining(solution, ax=ax))
 
 
 def test_a_lone_jump_shows_in_a_large_matrix(ax):

@@ -24,7 +24,7 @@ def test_any_board_keeps_inside_the_printers_margin(tmp_path, size, columns):
     board = Board({2: 7, 8: 4}, size=size, columns=columns)
     rules = Rules(finish="bounce", die=Die({n: n for n in range(1, size // 2)}), again_on=(1,))
     draw(board, grey=True).save(tmp_path / "page.png", tally=True, rules=rules, note="WM " * 50)
-    pixels = np.asarray(Image.open(tmp_path / "page.png").convert("RGB"))[2:-2, 2:-2]
+    pixels = np.asarray(Image.open(tmp_path / "page.png").convert("RGB").reduce(3))[2:-2, 2:-2]
     rows, across = np.nonzero(pixels.min(axis=2) < 250)
     mm = pixels.shape[1] / 210
     assert np.ptp(pixels, axis=2).max() == 0  # no colour

@@ -1,6 +1,7 @@
 """Draw the manual's still pictures into docs/images."""
 
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 
 import matplotlib.pyplot as plt
@@ -19,13 +20,15 @@ def lengths() -> None:
 
 
 def pages() -> None:
-    desk = Image.new("RGB", (860, 600), "#dfe3e6")
+    desk = Image.new("RGB", (1290, 900), "#dfe3e6")
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "page.png")
-        for place, board in enumerate(["hillside", "gentle-slopes"]):
-            snl.draw(board, grey=bool(place)).save(path, tally=True)
+        special = replace(snl.BOARDS["gentle-slopes"], miss_turn=(22, 56, 99), roll_again=(4, 40))
+        house_rules = snl.Rules(finish="exact", again_on=(6,))
+        for place, (board, rules) in enumerate([("hillside", None), (special, house_rules)]):
+            snl.draw(board, grey=bool(place)).save(path, tally=True, rules=rules)
             with Image.open(path) as page:
-                desk.paste(page.convert("RGB").resize((400, 566)), (20 + 420 * place, 17))
+                desk.paste(page.convert("RGB").resize((600, 849)), (30 + 630 * place, 25))
     desk.quantize(256).save(IMAGES / "pages.png", optimize=True)
 
 

@@ -2,18 +2,17 @@
 
 import glob
 from argparse import Namespace
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from snl.cli.output import expanded
-from snl.engine.board import Board
+from snl.engine.board import SPECIALS, Board
 from snl.engine.layouts import BOARDS, as_board
 from snl.engine.rules import Rules, rules_for
 from snl.engine.values import listed
 from snl.files.notation import RULE_NAMES, read_rule
-
-SPECIAL_SQUARES = ("miss_turn", "roll_again")
 
 
 class ChosenGame(NamedTuple):
@@ -27,7 +26,7 @@ class ChosenGame(NamedTuple):
 def chosen_game(name: str, options: Namespace) -> ChosenGame:
     """The built-in board or the file called `name`, with the flags applied."""
     board, saved = _stored(name, options.size)
-    if squares := _flags(options, SPECIAL_SQUARES):
+    if squares := _flags(options, SPECIALS):
         board = replace(board, **squares)
     if saved is None or options.plain_rules:
         origin = "" if saved is None else f"The rules in {name} are left out."
@@ -78,14 +77,14 @@ def _read(name: str, path: Path, size: int | None) -> tuple[Board, Rules | None]
         raise ValueError(f"{name}: {error}") from None
 
 
-def _flags(options: Namespace, names: tuple[str, ...]) -> dict[str, Any]:
+def _flags(options: Namespace, names: Iterable[str]) -> dict[str, Any]:
     """The values of those flags that were given."""
     values = {}
     for name in names:
         if (given := getattr(options, name)) is not None:
             text = str(given).lower()
             # Squares are written as faces are.
-            reader = "again_on" if name in SPECIAL_SQUARES else name
+            reader = "again_on" if name in SPECIALS else name
             try:
                 values[name] = read_rule(reader, "" if text == "none" else text)
             except ValueError as error:

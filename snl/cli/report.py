@@ -9,9 +9,10 @@ from pathlib import Path
 from typing import Any
 from unicodedata import combining, east_asian_width
 
-from snl.cli.games import SPECIAL_SQUARES, chosen_game
+from snl.cli.games import chosen_game
 from snl.cli.output import save
 from snl.display import answer, figure
+from snl.engine.board import SPECIALS, specials
 from snl.engine.rules import changed
 from snl.files.notation import written
 from snl.pictures.drawing import ending
@@ -37,7 +38,7 @@ class Analysis:
         if solution.traps:
             parts.append(trap_warning(solution))
         rows = solution.turns._summary()
-        if self.rules.again_on or any(getattr(self.board, kind, ()) for kind in SPECIAL_SQUARES):
+        if self.rules.again_on or specials(self.board):
             rows["Mean, in rolls"] = answer(solution.rolls.mean)
         parts.append(_section("Turns for one token", rows))
         if race:
@@ -65,7 +66,7 @@ class Analysis:
             "name": board.name,
             "size": board.size,
             "jumps": board.jumps,
-            **{kind: getattr(board, kind, ()) for kind in SPECIAL_SQUARES},
+            **{kind: getattr(board, kind) for kind in SPECIALS},
             "rules": {f.name: getattr(rules, f.name) for f in fields(rules)}
             | {"die": rules.die.weights},
             "rules_origin": self.origin,

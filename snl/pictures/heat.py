@@ -49,16 +49,13 @@ class Scale:
         return [n * step for n in range(first, last + 1)] if last > first else [self.low, self.high]
 
     def under_jumps(self, grid: Grid) -> Iterator[Shape]:
-        """Stripes on the squares whose value is infinite."""
-        return (_hatching(Part("infinities"), grid.corner(s), SQUARE) for s in self.endless)
-
-    def over_jumps(self, grid: Grid) -> Iterator[Shape]:
-        """The sign for infinity, on the same squares."""
-        badged = special.squares(grid.board)
+        """Stripes and a sign on the squares whose value is infinite."""
+        part, badged = Part("infinities"), special.squares(grid.board)
         for square, value in self.endless.items():
+            yield _hatching(part, grid.corner(square), SQUARE)
             aside, size = (21 + 18j, 40) if square in badged else (18j, 48)
             at = grid.spot(square) + aside
-            yield Text(Part("infinities"), _written(value), at, size, WHITE, "middle", ENDLESS)
+            yield Text(part, _written(value), at, size, WHITE, "middle", ENDLESS)
 
     def legend(self, grid: Grid, top: float) -> tuple[list[Shape], float]:
         """The label over a bar of the scale's colours, and the y at which that ends."""

@@ -15,13 +15,15 @@ from snl.solving.solution import Solution
 
 
 def remaining(solution: Solution, *, ax: Axes | None = None) -> Axes:
-    """The expected turns left from each square on which a token can rest."""
+    """The expected turns left for a token that ends a turn on each square, a missed one too."""
     left = chart.expect(solution, Solution, "solution").remaining()
     start = left[solution.rules.start]
-    heat = left[[square for square in solution.resting_squares if square != solution.board.size]]
+    board = solution.board
+    heat = left[sorted(set(solution.resting_squares) - {board.size, *board.roll_again})]
+    heat += heat.index.isin(board.miss_turn)
     if math.isinf(start):
         finding = f"a token can be trapped, and only {percent(solution.finish_probability)} finish"
-    elif math.isclose(heat.max(), start):
+    elif not heat.max() > start * (1 + 1e-9):
         finding = f"{number(start)} turns to go at the start, and no square is worse"
     else:
         worst, decimals = heat.round(9).idxmax(), chart.decimals_for(heat.max() - start)
@@ -29,7 +31,7 @@ def remaining(solution: Solution, *, ax: Axes | None = None) -> Axes:
             f"square {worst} is worse than the start, with {number(heat[worst], decimals)} "
             f"turns to go against {number(start, decimals)}"
         )
-    drawing = draw(solution.board, heat=heat, label="Expected turns left", marked=solution.traps)
+    drawing = draw(board, heat=heat, label="Expected turns left", marked=solution.traps)
     return shown(drawing, finding, ax)
 
 

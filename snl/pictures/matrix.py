@@ -1,7 +1,6 @@
 """The transition matrix as a picture."""
 
 from fractions import Fraction
-from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -22,8 +21,9 @@ SHADES = LinearSegmentedColormap.from_list("chance", COLOUR.heat[1:])
 
 def transition_matrix(solution: Solution, *, ax: Axes | None = None) -> Axes:
     """The chance of going from each square (rows) to each square (columns) in one turn."""
-    matrix = chart.expect(solution, Solution, "solution").transition_matrix().to_numpy()
-    size, ax = len(matrix), chart.axes(ax, 6.8, 5.9)
+    table = chart.expect(solution, Solution, "solution").transition_matrix()
+    matrix = table.to_numpy()
+    size, squares, ax = len(matrix), solution.board.size + 1, chart.axes(ax, 6.8, 5.9)
     block = -(-size // MAX_CELLS)
     starts = np.arange(0, size, block)
     cells = np.maximum.reduceat(np.maximum.reduceat(matrix, starts, 0), starts, 1)
@@ -41,13 +41,18 @@ def transition_matrix(solution: Solution, *, ax: Axes | None = None) -> Axes:
         xlim=(-0.5, size - 0.5), ylim=(size - 0.5, -0.5), xlabel="To square", ylabel="From square"
     )
     if size <= MAX_WRITTEN:
-        _write_chances(ax, matrix)
+        _write_chances(ax, matrix, [str(state).partition(",")[0] for state in table.index])
     else:
-        chart.whole_ticks(ax.xaxis)
-        chart.whole_ticks(ax.yaxis)
-        corner: dict[str, Any] = {"transform": ax.transAxes, "color": chart.MUTED}
-        ax.text(0.97, 0.97, "forwards", ha="right", va="top", **corner)
-        ax.text(0.03, 0.03, "backwards", ha="left", va="bottom", **corner)
+        for axis in (ax.xaxis, ax.yaxis):
+            chart.whole_ticks(axis)
+            axis.set_ticks([tick for tick in axis.get_majorticklocs() if 0 <= tick < squares])
+        low, high = 0.03 * squares - 0.5, 0.97 * squares - 0.5
+        ax.text(high, low, "forwards", ha="right", va="top", color=chart.MUTED)
+        ax.text(low, high, "backwards", ha="left", va="bottom", color=chart.MUTED)
+    if size > squares:  # These states are not further squares.
+        for rule in (ax.axhline, ax.axvline):
+            rule(squares - 0.5, color=chart.MUTED, linewidth=0.8, linestyle="dashed")
+        ax.set(xlabel="To square (beyond the dashes: with a turn still to miss)")
     bar = ax.inset_axes((1.03, 0, 0.035, 1))
     ax.figure.colorbar(image, cax=bar, label="Chance in one turn", format=PercentFormatter(1))
     zeros, most = np.mean(matrix == 0), np.count_nonzero(matrix, axis=1).max()
@@ -57,8 +62,9 @@ def transition_matrix(solution: Solution, *, ax: Axes | None = None) -> Axes:
     return chart.entitle(ax, finding, solution.board.name)
 
 
-def _write_chances(ax: Axes, matrix: Floats) -> None:
-    ax.set(xticks=range(len(matrix)), yticks=range(len(matrix)))
+def _write_chances(ax: Axes, matrix: Floats, names: list[str]) -> None:
+    for axis in (ax.xaxis, ax.yaxis):
+        axis.set_ticks(range(len(matrix)), names)
     seams = np.arange(len(matrix) - 1) + 0.5
     for rule in (ax.hlines, ax.vlines):
         rule(seams, -0.5, len(matrix) - 0.5, color="#e4e4e4", linewidth=1)

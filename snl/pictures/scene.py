@@ -59,7 +59,7 @@ def compose(
         *_squares(grid, fills, palette),
         *(shading.under_jumps(grid) if shading else ()),
         *_jumps(grid, palette, vivid),
-        *(shading.over_jumps(grid) if shading else ()),
+        *(shading.over_jumps(grid) if isinstance(shading, Categories) else ()),
         *_finish(grid, palette),
         *_marks(grid, marked, palette),
         *_ways(grid, route, palette),

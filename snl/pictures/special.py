@@ -5,20 +5,19 @@ import math
 from collections.abc import Iterator
 from functools import partial
 
-from snl.engine.board import Board
+from snl.engine.board import SPECIALS, Board, specials
 from snl.pictures.colours import WHITE, Palette, SpecialColours
 from snl.pictures.grid import Grid
 from snl.pictures.key import Symbol
 from snl.pictures.shapes import Outline, Part, Point, Shape, dots, line, polygon
 
-MEANINGS = {"miss_turn": "Miss a turn", "roll_again": "Roll again"}
 BADGE = 29 + 70j  # in its square: under the number, and beside the spot where jumps end
 RADIUS = 23
 
 
 def squares(board: Board) -> dict[int, str]:
     """The kind of each special square."""
-    return {square: kind for kind in MEANINGS for square in getattr(board, kind, ())}
+    return {square: kind for kind, each in specials(board).items() for square in each}
 
 
 def badges(grid: Grid, palette: Palette) -> Iterator[Shape]:
@@ -30,8 +29,7 @@ def badges(grid: Grid, palette: Palette) -> Iterator[Shape]:
 
 def key_entries(board: Board, palette: Palette) -> list[tuple[Symbol, str]]:
     """The badges that a board has, with their meanings."""
-    kinds = dict.fromkeys(squares(board).values())
-    return [(_symbol(kind, palette), MEANINGS[kind]) for kind in kinds]
+    return [(_symbol(kind, palette), SPECIALS[kind]) for kind in specials(board)]
 
 
 def _symbol(kind: str, palette: Palette) -> Symbol:
