@@ -23,7 +23,7 @@ def pages() -> None:
     desk = Image.new("RGB", (1290, 900), "#dfe3e6")
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "page.png")
-        special = replace(snl.BOARDS["gentle-slopes"], miss_turn=(22, 56, 99), roll_again=(4, 40))
+        special = replace(snl.BOARDS["gentle-slopes"], miss_turn=(22, 56, 99), roll_again=(6, 40))
         house_rules = snl.Rules(finish="exact", again_on=(6,))
         for place, (board, rules) in enumerate([("hillside", None), (special, house_rules)]):
             snl.draw(board, grey=bool(place)).save(path, tally=True, rules=rules)
