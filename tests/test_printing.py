@@ -74,6 +74,12 @@ def test_a_page_has_its_house_rules_and_a_note_that_stays_text(tmp_path):
     assert printed(tmp_path / "page.svg", "note") == note
 
 
+def test_a_page_says_how_special_squares_are_counted(tmp_path):
+    draw(Board({}, size=9, miss_turn=[2], roll_again=[3])).save(tmp_path / "page.svg", tally=True)
+    assert printed(tmp_path / "page.svg", "key") == "Miss a turn Roll again"
+    assert re.search("missed turn counts.*same turn", printed(tmp_path / "page.svg", "rules"))
+
+
 def test_home_is_understood(tmp_path, monkeypatch):
     for name in ("HOME", "USERPROFILE"):
         monkeypatch.setenv(name, str(tmp_path))

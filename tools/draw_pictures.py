@@ -29,7 +29,7 @@ def pages() -> None:
             snl.draw(board, grey=bool(place)).save(path, tally=True, rules=rules)
             with Image.open(path) as page:
                 desk.paste(page.convert("RGB").resize((600, 849)), (30 + 630 * place, 25))
-    desk.quantize(256).save(IMAGES / "pages.png", optimize=True)
+    desk.quantize(256, Image.Quantize.FASTOCTREE).save(IMAGES / "pages.png", optimize=True)
 
 
 if __name__ == "__main__":

@@ -156,7 +156,7 @@ def _game(parser: ArgumentParser) -> None:
     add("--miss-turn", metavar="SQUARES", help="squares that cost a turn, such as 13,57, or none")
     add("--roll-again", metavar="SQUARES", help="squares that earn another roll, or none")
     parser.add_argument("--plain-rules", action="store_true", help="leave out a file's rules")
-    _rules(parser, "Each overrides the board file's. To switch one off, give it the value none.")
+    _rules(parser, "Each overrides the board file's. FACES may be none.")
 
 
 def _server(parser: ArgumentParser, port: int) -> None:

@@ -125,9 +125,6 @@ class Drawing:
             sheet = Sheet(paper, tally, rules_for(self._board, rules), note)
         write_atomically(path, file_content(suffix, [self], sheet))
 
-    def _thumbnail(self) -> str:
-        return thumbnail(self)
-
     def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
         return {"image/svg+xml": self.svg, "image/png": thumbnail(self), "text/plain": repr(self)}
 
@@ -143,7 +140,9 @@ def ending(path: Path) -> str:
 
 def file_content(suffix: str, drawings: Sequence[Drawing], sheet: Sheet | None) -> bytes:
     """A picture's file, on a `sheet` or bare. Only a PDF holds more than one drawing."""
-    pages = [on_paper(each._scene, sheet) if sheet else each._scene for each in drawings]
+    pages = [
+        on_paper(each._scene, each._board, sheet) if sheet else each._scene for each in drawings
+    ]
     if suffix == ".svg":
         return to_svg(pages[0]).encode()
     from snl.pictures import canvas, fonts

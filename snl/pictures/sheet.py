@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from snl.engine.board import Board
 from snl.engine.rules import Rules
 from snl.pictures.colours import INK, WHITE
 from snl.pictures.shapes import Outline, Part, Point, Scene, Shape, Text, box, line, wrapped
@@ -26,11 +27,11 @@ class Sheet(NamedTuple):
     note: str
 
 
-def on_paper(scene: Scene, sheet: Sheet) -> Scene:
+def on_paper(scene: Scene, board: Board, sheet: Sheet) -> Scene:
     """The scene as large as fits on the page. The page is laid around it, in the scene's units."""
     page = PAPERS[sheet.paper]
     width = page.real - 2 * MARGIN
-    lines = [*_instructions(sheet.rules, sheet.note, width)]
+    lines = [*_instructions(board, sheet.rules, sheet.note, width)]
     text_height = lines[-1].at.imag + 1
     height = page.imag - 2 * MARGIN - text_height - (TALLY_HEIGHT if sheet.tally else 0)
     mm = max(scene.width / width, scene.height / height)
@@ -49,7 +50,7 @@ def on_paper(scene: Scene, sheet: Sheet) -> Scene:
     )
 
 
-def _instructions(rules: Rules, note: str, width: float) -> Iterator[Text]:
+def _instructions(board: Board, rules: Rules, note: str, width: float) -> Iterator[Text]:
     """The note and then a line for each rule, in millimetres from the foot of the board."""
     y = 2.5
     notes = [words for text in note.splitlines() for words in wrapped(text, width / 3.8)]
@@ -59,7 +60,11 @@ def _instructions(rules: Rules, note: str, width: float) -> Iterator[Text]:
         y += LEADING * 3.8
         yield Text(Part("note"), words, y * 1j, 3.8, INK)
     y += 1.5 if notes else 0
-    for rule in rules.describe().splitlines():
+    # Without these, a class would count something other than what the exact answers count.
+    counting = ["A missed turn counts as a turn."] if board.miss_turn else []
+    if board.roll_again or rules.again_on:
+        counting.append("Rolling again is part of the same turn.")
+    for rule in [*rules.describe().splitlines(), " ".join(counting)]:
         # Plain letters are about a sixth narrower than the bold ones that `wrapped` allows for.
         for words in wrapped(rule, 1.15 * width / 3.3, most=MOST_LINES):
             y += LEADING * 3.3
