@@ -274,8 +274,11 @@ def test_the_game_stops_when_every_token_is_trapped():
     assert widget._state["turn"] is None
     assert widget._state["next"].startswith("Nobody can win")
     ask(widget, "undo")
-    roll(widget, 3)  # Each token wins in two turns with chance 1/2, and otherwise never.
-    assert widget._state["luck"]["bars"] == pytest.approx([0, 3 / 4, 0])
+    roll(widget, 3)
+    # A token is trapped with chance 1/4. The bars hold 99% of the 15/16 of games that are won.
+    unfinished = [1, 1, *((1 / 4 + 1 / 2**turns) ** 2 for turns in range(2, 7))]
+    bars = [more - fewer for more, fewer in itertools.pairwise(unfinished)]
+    assert widget._state["luck"]["bars"] == pytest.approx(bars)
 
 
 def test_a_game_beyond_the_solver_is_still_played():
