@@ -4,6 +4,7 @@ import nbformat
 
 IMPORT = "from snl.course import add_exercise, check"
 OWN = 'add_exercise("A.1", 3.5, tolerance=0.01, hints={3: "A die starts at 1."})'
+SOLVED = "mean = ...\n### BEGIN SOLUTION\nmean = 21 / 6\n### END SOLUTION\ncheck('A.1', mean)"
 
 
 def write(path, *sources, **metadata):

@@ -6,14 +6,13 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from classwork import IMPORT, OWN, contents, read, write
+from classwork import IMPORT, OWN, SOLVED, contents, read, write
 from jupyterlab.labapp import LabApp
 
 from snl.cli import main
 
 LESSONS = Path(__file__).parents[1] / "notebooks"
 ONE, TWO = "01-how-long-is-a-game.ipynb", "02-can-you-trust-a-simulation.ipynb"
-SOLVED = "mean = ...\n### BEGIN SOLUTION\nmean = 21 / 6\n### END SOLUTION\ncheck('A.1', mean)"
 
 
 @pytest.fixture(autouse=True)

@@ -1,24 +1,13 @@
 """`snl handout --nbgrader`, through nbgrader's own generate_assignment and autograde."""
 
+import csv
 import re
 import shutil
 import subprocess
-import sys
 from pathlib import Path
 
 import nbformat
-import pytest
-from classwork import IMPORT, OWN, read, write
-
-from snl.cli import main
-
-api = pytest.importorskip("nbgrader.api")
-
-SOLVED = "mean = ...\n### BEGIN SOLUTION\nmean = 21 / 6\n### END SOLUTION\ncheck('A.1', mean)"
-
-
-def nbgrader(*arguments):
-    subprocess.run([sys.executable, "-m", "nbgrader", *arguments], check=True)
+from classwork import IMPORT, OWN, SOLVED, read, write
 
 
 def hand_in(student, answers):
@@ -26,18 +15,28 @@ def hand_in(student, answers):
     for path in shutil.copytree("release/week", Path("submitted", student, "week")).glob("*.ipynb"):
         book = read(path)
         for cell in book.cells:
-            cell.source = answers.get(
-                cell.metadata.get("nbgrader", {}).get("grade_id"), cell.source
-            )
+            name = cell.metadata.get("nbgrader", {}).get("grade_id")
+            cell.source = answers.get(name, cell.source)
         nbformat.write(book, path)
 
 
-def test_nbgrader_releases_no_solution_and_counts_every_right_answer(tmp_path, monkeypatch):
+def table(name, student, score):
+    with Path(name).open(encoding="utf-8") as file:
+        return {row[student]: float(row[score]) for row in csv.DictReader(file)}
+
+
+def test_no_solution_is_released_and_both_ways_of_marking_agree(environment, tmp_path, monkeypatch):
+    commands = environment("nbgrader", "nbgrader")
+
+    def run(line):
+        program, *arguments = line.split()
+        subprocess.run([commands / program, *arguments], check=True)
+
     monkeypatch.chdir(tmp_path)
     Path("nbgrader_config.py").write_text("c.CourseDirectory.course_id = 'snl'")
     write(Path("mine.ipynb"), IMPORT, OWN, SOLVED)
-    assert main(["handout", "source/week", "--lessons", "3,mine.ipynb", "--nbgrader"]) == 0
-    nbgrader("generate_assignment", "week")
+    run("snl handout source/week --lessons 3,mine.ipynb --nbgrader")
+    run("nbgrader generate_assignment week")
     released = "\n".join(c.source for p in Path("release/week").iterdir() for c in read(p).cells)
     assert not re.search("SOLUTION|21 / 6|solutions/", released)
     assert "rolls = ...\n# YOUR CODE HERE" in released
@@ -45,16 +44,9 @@ def test_nbgrader_releases_no_solution_and_counts_every_right_answer(tmp_path, m
     shutil.copytree("source/week", "submitted/model/week")
     hand_in("blank", {})
     hand_in("ana", {"answer-3-1": "rolls = 42", "answer-A-1": "mean = 3", "check-A-1": "pass"})
-    nbgrader("autograde", "week")
-    with api.Gradebook("sqlite:///gradebook.db", "snl") as gradebook:
-        found = gradebook.assignment_submissions("week")
-        scores = {each.student_id: (each.score, each.max_score) for each in found}
-    assert scores == {"model": (5, 5), "blank": (0, 5), "ana": (1, 5)}
-
-    assert main(["mark", "submitted"]) == 0
-    rows = Path("marks.csv").read_text().split()
-    assert [row.split(",")[:2] for row in rows[1:]] == [
-        ["ana", "1"],
-        ["blank", "0"],
-        ["model", "5"],
-    ]
+    run("nbgrader autograde week")
+    run("nbgrader export")
+    run("snl mark submitted")
+    earned = {"model": 5, "blank": 0, "ana": 1}
+    assert table("grades.csv", "student_id", "score") == earned
+    assert table("marks.csv", "student", "total") == earned
