@@ -60,10 +60,12 @@ def test_a_handout_overwrites_nothing(capsys):
 
 def test_her_own_notebook_loses_its_solutions_and_folds_its_answers_away():
     body = "def f():\n    ### BEGIN SOLUTION\n    return 1\n    ### END SOLUTION"
-    write(Path("mine.ipynb"), IMPORT, OWN, SOLVED, body)
+    links = f"# [Worked solutions](solutions/01-solutions.ipynb) · Next: [Two]({TWO})"
+    write(Path("mine.ipynb"), IMPORT, OWN, SOLVED, body, links)
     assert snl("handout week --lessons mine.ipynb") == 0
     assert code("week/mine.ipynb")[2:] == ["mean = ...\ncheck('A.1', mean)", "def f():\n    ...\n"]
     assert read("week/mine.ipynb").cells[1].metadata.jupyter.source_hidden
+    assert read("week/mine.ipynb").cells[-1].source == "# Next: Two"
 
 
 def test_for_nbgrader_each_exercise_is_an_answer_and_a_locked_test():
@@ -84,7 +86,7 @@ def test_for_nbgrader_each_exercise_is_an_answer_and_a_locked_test():
         ("--lessons 1,99", "'99' is neither a notebook nor a lesson"),
         ("--lessons 1,,2", "--lessons 1,2"),
         ("--lessons 1,broken.ipynb", "broken.ipynb is not a notebook"),
-        ("--install snl", "someone else's package"),
+        ("--install snl==1.1", "someone else's package"),
         ("--lessons nested.ipynb --nbgrader", "A.1 needs a line of its own"),
         ("--lessons twice.ipynb --nbgrader", "A.1 is checked twice"),
     ],
@@ -145,7 +147,8 @@ def test_lab_gives_way_to_the_users_own_options(launched):
 
 
 def test_lab_serves_its_folder_whatever_jupyters_config_says(tmp_path, monkeypatch):
-    config = {"ServerApp": {"root_dir": str(tmp_path)}}
+    elsewhere = {"root_dir": str(tmp_path), "preferred_dir": str(tmp_path)}
+    config = {"ServerApp": elsewhere, "ContentsManager": {"root_dir": str(tmp_path)}}
     Path("jupyter_server_config.json").write_text(json.dumps(config))
     monkeypatch.setenv("JUPYTER_CONFIG_DIR", str(tmp_path))
     monkeypatch.setenv("JUPYTER_RUNTIME_DIR", str(tmp_path))

@@ -16,6 +16,7 @@ from snl.classroom.notebooks import (
 from snl.engine.values import listed
 
 _LESSON_LINK = re.compile(r"\[([^\]]*)\]\((\d\d-[\w-]+\.ipynb)[^)]*\)")
+_SOLUTIONS_LINK = re.compile(r"\[[^\]]*\]\(solutions/[^)]*\)( · )?")
 _SOLUTION = re.compile(r"^( *)#+ *BEGIN SOLUTION.*?END SOLUTION[^\n]*\n?", re.MULTILINE | re.DOTALL)
 _INSTALL = """\
 # Run this cell first. It installs snl, if that is missing.
@@ -72,7 +73,7 @@ def prepare(path: Path, beside: Collection[str], install: str | None, nbgrader: 
         ):
             continue
         if cell.cell_type == "markdown":
-            cell.source = _LESSON_LINK.sub(unlink, cell.source)
+            cell.source = _LESSON_LINK.sub(unlink, _SOLUTIONS_LINK.sub("", cell.source))
         cells.append(cell)
     installer = [code_cell(_INSTALL.format(requirement=install), "snl-install")] if install else []
     book.cells = installer + cells

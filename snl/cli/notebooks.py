@@ -31,16 +31,19 @@ def open_lab(folder: Path, port: int | None, open_browser: bool, more: Sequence[
 
     os.chdir(folder)
     first = TOUR if Path(TOUR).exists() else min(Path().glob("[!.]*.ipynb"), default="")
+    given = {option.partition("=")[0] for option in more}
+    root = [  # Each of these in the user's Jupyter config would send the server elsewhere.
+        f"--ServerApp.root_dir={Path.cwd()}",
+        f"--FileContentsManager.root_dir={Path.cwd()}",
+        "--FileContentsManager.preferred_dir=",
+    ]
     ours = [
-        f"--ServerApp.root_dir={Path.cwd()}",  # Otherwise the user's Jupyter config decides.
+        *([] if given & {"--notebook-dir", "--ServerApp.root_dir"} else root),
         f"--LabApp.default_url=/lab/tree/{quote(str(first))}",
         "--allow-root",  # A container has no other user.
         *([] if port is None else [f"--port={port}"]),
         *([] if open_browser else ["--no-browser"]),
     ]
     # Jupyter refuses an option that comes twice.
-    given = {option.partition("=")[0] for option in more}
-    if "--notebook-dir" in given:
-        given.add("--ServerApp.root_dir")
     ours = [option for option in ours if option.partition("=")[0] not in given]
     LabApp.launch_instance([*ours, *more])  # type: ignore[no-untyped-call]

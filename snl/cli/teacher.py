@@ -1,6 +1,7 @@
 """The teacher's commands. Each imports what it needs only when it runs, so --help is instant."""
 
 import os
+import re
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from pathlib import Path
@@ -50,7 +51,7 @@ def handout(options: Namespace) -> None:
     from snl.classroom.notebooks import notebook_bytes
 
     folder, install, files = options.folder, options.install, {}
-    if install == "snl":
+    if install and re.fullmatch(r"snl\s*([=<>~].*)?", install):
         raise ValueError("--install snl is someone else's package. Give a wheel or a git address.")
     if install and install.endswith(".whl") and "://" not in install:
         wheel = Path(install).expanduser()

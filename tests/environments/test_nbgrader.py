@@ -1,6 +1,7 @@
 """`snl handout --nbgrader`, through nbgrader's own generate_assignment and autograde."""
 
 import csv
+import os
 import re
 import shutil
 import subprocess
@@ -32,6 +33,7 @@ def test_no_solution_is_released_and_both_ways_of_marking_agree(environment, tmp
         program, *arguments = line.split()
         subprocess.run([commands / program, *arguments], check=True)
 
+    monkeypatch.setenv("PATH", str(commands), prepend=os.pathsep)  # nbgrader calls alembic.
     monkeypatch.chdir(tmp_path)
     Path("nbgrader_config.py").write_text("c.CourseDirectory.course_id = 'snl'")
     write(Path("mine.ipynb"), IMPORT, OWN, SOLVED)
