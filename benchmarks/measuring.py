@@ -79,3 +79,20 @@ def agree(what: str, holds: object) -> None:
 
 def ms(seconds: float) -> str:
     return f"{1000 * seconds:,.{0 if seconds > 0.02 else 2}f} ms"
+
+
+def faster(work: str, target: float, ours: Timed, theirs: Timed, scale: float = 1) -> Row:
+    ratio = scale * theirs.seconds / ours.seconds
+    found = f"{ratio:,.1f}× ({ms(ours.seconds)} against {ms(scale * theirs.seconds)})"
+    return Row(work, f"{target}× as fast", found, ratio >= target)
+
+
+def no_slower(work: str, target: float, ours: Timed, theirs: Timed) -> Row:
+    ratio = ours.seconds / theirs.seconds
+    found = f"{ratio:.1f}× ({ms(ours.seconds)} against {ms(theirs.seconds)})"
+    return Row(work, f"at most {target}× the time", found, ratio <= target)
+
+
+def memory(work: str, target: int, code: str) -> Row:
+    _, peak = capped(code)
+    return Row(f"{work}: peak memory", f"under {target} MB", f"{peak:.0f} MB", peak < target)

@@ -10,9 +10,10 @@ import numpy as np
 
 import snl
 from benchmarks import peers
-from benchmarks.measuring import Row, Timed, agree, capped, in_turn, ms
+from benchmarks.measuring import Row, agree, faster, in_turn, memory, no_slower
 
 EXACT = snl.Rules(finish="exact")
+OURS = "from benchmarks.speed import *; "
 
 
 def solved() -> snl.Solution:
@@ -34,23 +35,6 @@ def local_jumps(size: int) -> snl.Board:
     return snl.Board(ladders | {square: square - 13 for square in range(17, size, 10)}, size=size)
 
 
-def faster(work: str, target: float, ours: Timed, theirs: Timed, scale: float = 1) -> Row:
-    ratio = scale * theirs.seconds / ours.seconds
-    found = f"{ratio:,.1f}× ({ms(ours.seconds)} against {ms(scale * theirs.seconds)})"
-    return Row(work, f"{target}× as fast", found, ratio >= target)
-
-
-def no_slower(work: str, target: float, ours: Timed, theirs: Timed) -> Row:
-    ratio = ours.seconds / theirs.seconds
-    found = f"{ratio:.1f}× ({ms(ours.seconds)} against {ms(theirs.seconds)})"
-    return Row(work, f"at most {target}× the time", found, ratio <= target)
-
-
-def memory(work: str, target: int, call: str) -> Row:
-    _, peak = capped(f"from benchmarks.speed import *; {call}")
-    return Row(f"{work}: peak memory", f"under {target} MB", f"{peak:.0f} MB", peak < target)
-
-
 def playing() -> Iterator[Row]:
     numba_loop = peers.numba_loop()
     timings = ours, alone, more, crowd, loop, numba = in_turn(
@@ -70,7 +54,28 @@ def playing() -> Iterator[Row]:
         yield faster(f"`simulate`{how}, 10⁶ games, beside a Numba loop", 2, timed, numba)
     yield no_slower("`tally`, 10¹² games, beside the Python loop's 20,000", 1, crowd, loop)
     yield no_slower("`simulate`, 10⁷ games, beside 10⁶", 12, more, ours)
-    yield memory("`simulate`, 10⁷ games", 400, "simulated(10**7).mean()")
+    yield memory("`simulate`, 10⁷ games", 400, f"{OURS}simulated(10**7).mean()")
+
+
+def rolled(rng: np.random.Generator | None) -> list[int]:
+    lengths = []
+    for _ in range(2_000):
+        game = snl.Game("classic", EXACT, players=1, rng=rng)
+        while game.winner is None:
+            game.roll()
+        lengths.append(len(game.history))
+    return lengths
+
+
+def rolling() -> Iterator[Row]:
+    rng = np.random.default_rng(1)
+    timings = in_turn(
+        11, lambda: rolled(rng), lambda: rolled(None), lambda: peers.plain_loop(2_000)
+    )
+    for _, lengths in timings:
+        agree("the games", snl.compare(snl.Sample(lengths), solved().turns).p_value > 1e-6)
+    for timed, how in zip(timings, ("with a seed", "with the system's generator"), strict=False):
+        yield no_slower(f"`Game.roll` {how}, beside a Python loop", 8, timed, timings[-1])
 
 
 def solving() -> Iterator[Row]:
@@ -104,7 +109,8 @@ def solving() -> Iterator[Row]:
     games = snl.simulate(local_jumps(10_000), EXACT, rng=1).turns
     agree("the mean on 10,000 squares", abs(games.mean() - large.answer) < 5 * games.sem())
     yield no_slower("Mean on 10,000 squares, beside 1,000", 20, large, small)
-    yield memory("Mean on 10,000 squares", 500, "snl.solve(local_jumps(10**4), EXACT).turns.mean()")
+    call = "snl.solve(local_jumps(10**4), EXACT).turns.mean()"
+    yield memory("Mean on 10,000 squares", 500, OURS + call)
 
 
 def designing() -> Iterator[Row]:

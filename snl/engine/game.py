@@ -96,7 +96,7 @@ class Game:
 
 def state_of(game: Game, seat: int) -> State:
     """The state of one seat's token."""
-    square = whole(game.squares[seat], "square", 0, game.board.size - 1)
+    square = game.squares[seat]
     if seat == game.player and (game.streak or (game.history and game.history[-1].again)):
         return State(square, game.streak, game.began)
     return State(square, waits=1) if seat in game.waiting else between_turns(square)

@@ -143,10 +143,11 @@ class Referee:
 
     @lru_cache(maxsize=2**14)  # noqa: B019 (it is meant to outlive a game)
     def play(self, state: State, face: int, player: int) -> tuple[Move, State]:
-        made = step(self.board, self.rules, state, face)
+        start = whole(state.square, "square", 0, self.board.size - 1)
+        made = step(self.board, self.rules, state._replace(square=start), face)
         end = made.state.square
         story = made.landed, made.jumps, end, made.event, made.again, end == self.board.size
-        return Move(state.square, face, *story, player, made.special), made.state
+        return Move(start, face, *story, player, made.special), made.state
 
 
 referee_for = lru_cache(maxsize=16)(Referee)

@@ -3,7 +3,7 @@
 There are three ways, and each is tried only if the one before will not do:
 
 1. If factorising would fill the matrix in, sum the Neumann series b + Qb + Q²b + ...
-2. Factorise with SuperLU. That is trusted only if games turn out to be short.
+2. Factorise as usual. That is trusted only if games turn out to be short.
 3. Eliminate without subtracting, which is slower but accurate however long the game.
 """
 
@@ -12,6 +12,7 @@ from contextlib import suppress
 from functools import cached_property
 
 import numpy as np
+from scipy.linalg.lapack import dgetrf, dgetrs
 from scipy.sparse import csc_array
 from scipy.sparse.linalg import splu
 
@@ -24,6 +25,7 @@ from snl.markov.table import Table
 from snl.progress import progress
 
 TRUSTED_STEPS = 1e5  # An ordinary solve is then good to about 1e-11.
+TINY = 140  # states; LAPACK factorises so few on one thread
 SMALL = 1_200  # states; so few are quick to factorise even if they fill in completely
 
 
@@ -73,21 +75,37 @@ class System:
         return total
 
     @cached_property
-    def _factors(self) -> "LU | DenseElimination | Elimination":
+    def _factors(self) -> "DenseLU | SparseLU | DenseElimination | Elimination":
         table = self._table
         _refuse_above_the_limit(self._operations)
-        with suppress(RuntimeError):  # A pivot was rounded to zero.
-            factors = LU(table, self._pivots)
-            steps = factors.solve(self._pivots, False)
-            if steps.min() > 0 and steps.max() < TRUSTED_STEPS:
-                return factors
+        for method in (DenseLU, SparseLU) if table.states <= TINY else (SparseLU,):
+            with suppress(RuntimeError):  # Rounding spoilt a pivot.
+                factors = method(table, self._pivots)
+                steps = factors.solve(self._pivots, False)
+                if steps.min() > 0 and steps.max() < TRUSTED_STEPS:
+                    return factors
         if table.states <= MAX_MATRIX:
             return DenseElimination(table.dense(table.chances), self._leaks)
         _refuse_above_the_limit(10 * self._operations)  # Python does these, and not SuperLU.
         return Elimination(table, self._leaks.tolist(), core=SMALL)
 
 
-class LU:
+class DenseLU:
+    """LAPACK's factors of I − Q, which for a tiny matrix take a third of SuperLU's time."""
+
+    def __init__(self, table: Table, pivots: Floats) -> None:
+        matrix = table.dense(-table.chances)
+        np.fill_diagonal(matrix, pivots)
+        self._lu, self._swaps, singular = dgetrf(matrix.T, overwrite_a=True)
+        if singular or (self._swaps != np.arange(len(pivots))).any():
+            raise RuntimeError("Rows were swapped, and small chances would lose their digits.")
+
+    def solve(self, b: Floats, transposed: bool) -> Floats:
+        x: Floats = dgetrs(self._lu, self._swaps, b, trans=int(not transposed))[0]
+        return x
+
+
+class SparseLU:
     """SuperLU's factors of I − Q. It too takes the last state first, so its work is foreseen."""
 
     def __init__(self, table: Table, pivots: Floats) -> None:

@@ -12,13 +12,13 @@ from matplotlib.ticker import FuncFormatter
 
 from snl.display import round_up
 from snl.engine.rules import Rules
-from snl.engine.values import counted
+from snl.engine.values import counted, listed
 from snl.markov.table import Floats, Ints
 from snl.pictures import chart
 from snl.pictures.chart import number, percent
 from snl.solving.game_length import GameLength
 from snl.statistics.distribution import Distribution
-from snl.statistics.lengths import FARTHEST, Lengths
+from snl.statistics.lengths import FARTHEST, UNITS, Lengths
 from snl.statistics.sample import Sample
 
 SHOWN = 0.995  # of the games that finish; the rest of the tail would squash everything else
@@ -61,7 +61,8 @@ def lengths(
     unit = distributions[0].unit
     per = "" if width == 1 and last - first <= 500 else f", per {unit[:-1]}"
     tail = _tail(distributions, last)
-    ax.set(xlim=(first - 0.5, last + 0.5), xlabel=f"Length of the game in {unit}{tail}")
+    what = f"Length of the game in {unit}" if unit in UNITS else f"Number of {unit} in a game"
+    ax.set(xlim=(first - 0.5, last + 0.5), xlabel=what + tail)
     ax.set(ylim=(0, _top(ax, distributions, first, last)), ylabel=f"Share of games{per}")
     ax.yaxis.set_major_formatter(FuncFormatter(lambda share, _: percent(share)))
     chart.whole_ticks(ax.xaxis)
@@ -80,8 +81,8 @@ def _checked(distributions: Sequence[Lengths]) -> Sequence[Lengths]:
         if not isinstance(each, Lengths):
             kind = type(each).__name__
             raise TypeError(f"lengths draws Samples and Distributions, not a {kind}. {mend}")
-    if len({each.unit for each in distributions}) > 1:
-        raise ValueError("Some of these count turns and some count rolls. Use one unit for all.")
+    if len(units := sorted({each.unit for each in distributions}, reverse=True)) > 1:
+        raise ValueError(f"These count {listed(units)}. Use one unit for all.")
     return distributions
 
 
@@ -245,7 +246,8 @@ def _finding(distributions: Sequence[Lengths], names: list[str], samples: list[S
         some = f"only {percent(finishing)} of games finish" if finishing else "no game finishes"
         return f"{some}, so the mean is infinite"
     if not samples:
-        average = f"games last {number(exacts[0].mean())} {unit} on average"
+        verb = "last" if unit in UNITS else "take"
+        average = f"games {verb} {number(exacts[0].mean())} {unit} on average"
         try:
             mode = exacts[0].mode()
         except ValueError:  # Games this long have no mode within reach.

@@ -223,6 +223,8 @@ class Solution:
             raise ValueError("That game has another board or other rules. Solve those instead.")
         if game.winner is not None:
             return by_seat([float(seat == game.winner) for seat in range(len(game.squares))])
+        for square in game.squares:
+            whole(square, "a token's square", 0, self.board.size - 1)
         states = [lumped(state_of(game, seat), self.rules) for seat in range(len(game.squares))]
         race = self._race(states[game.player :] + states[: game.player])
         return by_seat(np.roll(race.wins, game.player))
