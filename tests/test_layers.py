@@ -64,3 +64,14 @@ def test_playing_a_game_loads_numpy_alone():
     loaded = set(subprocess.check_output([sys.executable, "-c", script], text=True).split())
     assert "numpy" in loaded
     assert not loaded & {"pandas", "scipy", "matplotlib", "ipywidgets", "anywidget", "IPython"}
+
+
+def test_the_engine_needs_no_numpy():
+    script = "import snl, sys; snl.Game().roll(); print(*sys.modules)"
+    assert "numpy" not in subprocess.check_output([sys.executable, "-c", script], text=True).split()
+
+
+def test_the_markov_core_knows_nothing_of_the_game():
+    used = {module for path in (PACKAGE / "markov").glob("*.py") for module in imports(path)}
+    ours = {module.split(".")[1] for module in used if module.startswith("snl.")}
+    assert ours == {"markov", "limits", "progress"}

@@ -2,6 +2,7 @@
 
 import math
 import os
+import threading
 
 import numpy as np
 import pytest
@@ -93,3 +94,8 @@ SLOG = Board({6 * k + i: 1 for k in range(16) for i in range(2, 7)}, size=97)
 def test_what_cannot_be_played_is_refused_at_once(play, board, rules, games, message):
     with pytest.raises(ValueError, match=message):
         play(board, rules, games=games)
+
+
+def test_one_chunk_starts_no_thread(monkeypatch):
+    monkeypatch.setattr(threading.Thread, "start", pytest.fail)
+    assert len(simulate("classic", games=50_000).turns) == 50_000

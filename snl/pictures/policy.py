@@ -21,7 +21,8 @@ def policy(model: Model, board: Board | str, *, ax: Axes | None = None) -> Axes:
                 f"The state {state!r} is no square of a board of {board.size}, so it has no place "
                 "in the picture. Look at model.policy instead."
             )
-    choices = {square: str(choice) for square, choice in made.items()}
+    # In order of their names, so that a choice keeps its colour from one policy to the next.
+    choices = made.map(str).sort_values().to_dict()
     mean = model.turns.mean()
     if model.finish_probability < 1:
         finding = f"with these choices {chart.percent(model.finish_probability)} of games finish"

@@ -16,7 +16,7 @@ FARTHEST = 2**62
 
 
 class Lengths(ABC):
-    """A law on the whole numbers, in turns or rolls."""
+    """A law on the whole numbers, in turns or rolls, or in jumps taken."""
 
     unit: str
     label: str  # what these are lengths of, for titles and legends
@@ -92,13 +92,16 @@ class Lengths(ABC):
         return float(chances) if asked.ndim == 0 else chances
 
     def _summary(self) -> dict[str, str]:
+        least, half, most = "Shortest", "Half are over by", "9 in 10 are over by"
+        if self.unit not in UNITS:  # a count of snakes or ladders
+            least, half, most = "Fewest", "Half take at most", "9 in 10 take at most"
         return {
             "Mean": answer(self.mean),
             "Standard deviation": answer(self.std),
-            "Shortest": answer(self.min),
+            least: answer(self.min),
             "Most common": answer(self.mode),
-            "Half are over by": answer(self.median),
-            "9 in 10 are over by": answer(lambda: self.quantile(0.9)),
+            half: answer(self.median),
+            most: answer(lambda: self.quantile(0.9)),
         }
 
     @abstractmethod
