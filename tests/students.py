@@ -48,6 +48,7 @@ def students_games(
             if to != square and to in jumps:
                 to = jumps[to]
                 turns += bugs.get("toll", False)
+            turns += (to in bugs.get("misses", ())) - (to in bugs.get("again", ()))
             square = to
         lengths.append(turns)
     return lengths

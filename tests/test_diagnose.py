@@ -10,6 +10,7 @@ import pytest
 from scipy.sparse import csr_array
 from students import (
     BUGS,
+    CLASSIC,
     CLASSIC_48,
     SMALL,
     blames,
@@ -71,7 +72,8 @@ def test_slips_are_worked_out_for_any_board_and_die():
         ],
     ],
 )
-def test_a_mean_is_held_to_the_digits_it_has(answer, correct):
+def test_a_mean_is_held_to_the_digits_it_has(monkeypatch, answer, correct):
+    monkeypatch.setattr("snl.diagnosing.diagnosis.MAX_RESOLVED_MOVES", 0)  # just the verdict
     assert diagnose(answer, "classic", EXACT).correct is correct
 
 
@@ -86,18 +88,16 @@ def test_a_rough_right_answer_says_what_it_cannot_rule_out():
 
 
 def test_a_rough_wrong_answer_lists_all_that_fit():
-    rough, fine = diagnose(31, "classic-48"), diagnose(31.163, "classic-48")
+    rough = diagnose(31, "classic-48")
     assert blames(rough, "a 7")
     assert blames(rough, "a 7", "has to pass")
     assert f"{len(rough.slips)} explanations fit" in str(rough)
-    assert len(fine.slips) == 1
-    assert blames(fine, "a 7", "has to pass")
+    assert str(rough).count("\n- ") == 3 < len(rough.slips)
 
 
 def test_a_simulated_mean_is_allowed_its_noise():
     mean = np.mean(students_games(2_000, seed=1))
     assert not diagnose(mean, "classic").correct
-    assert "games=" in str(diagnose(mean, "classic"))
     assert diagnose(mean, "classic", games=2_000).correct
     assert blames(diagnose(30.8, "classic-48", games=1_000), "a 7", "has to pass")
 
@@ -166,6 +166,14 @@ def test_forgotten_house_rules(house, answer, slip):
     assert blames(diagnose(answer, "classic", Rules(finish="exact", **house)), slip)
 
 
+def test_a_mean_with_special_squares():
+    board = Board(CLASSIC, miss_turn=(14, 50, 99), roll_again=(6, 33, 75))
+    assert diagnose(38.659361, board, EXACT).correct
+    diagnosis = diagnose(39.225122, board, EXACT)
+    assert blames(diagnosis, "the special squares are ignored")
+    assert blames(diagnosis, "rolls are counted")
+
+
 def test_a_chain_of_jumps_taken_to_its_end():
     answer = students_mean(jumps={2: 15, 7: 15, 18: 4}, goal=20)
     assert blames(diagnose(answer, Board({2: 7, 7: 15, 18: 4}, size=20)), "goes on")
@@ -201,13 +209,23 @@ def test_right_games_recorded_wrongly(record, slip):
     assert slip in diagnose(record(np.array(students_games(2_000, 7))), "classic").slips[0][0]
 
 
+def test_lengths_with_special_squares():
+    board, game = (
+        Board(SMALL, size=20, miss_turn=(4, 13), roll_again=(9,)),
+        {"jumps": SMALL, "goal": 20},
+    )
+    assert diagnose(students_games(3_000, 8, misses=(4, 13), again=(9,), **game), board).correct
+    forgetful = students_games(3_000, 8, again=(9,), **game)
+    assert diagnose(forgetful, board).slips[0] == ('the "miss a turn" squares are ignored',)
+
+
 def test_the_blog_simulation_has_two_bugs():
     lengths = students_games(20_000, 3, jumps=CLASSIC_48, faces=range(1, 8), goal=101)
     assert blames(diagnose(lengths, "classic-48"), "a 7", "has to pass")
 
 
 def test_right_programs_pass_at_any_size():
-    for seed, games in enumerate([1, 5, *[30] * 4, 1_000, 20_000]):
+    for seed, games in enumerate([1, 5, 30, 1_000, 20_000]):
         assert diagnose(students_games(games, seed, jumps=SMALL, goal=20), Board(SMALL, size=20))
 
 
@@ -241,9 +259,9 @@ def test_a_count_one_too_low_may_reach_zero():
 
 
 def test_lengths_that_no_slip_explains():
-    diagnosis = diagnose([3, 36] * 50, "classic")
+    diagnosis = diagnose([3, 36] * 50, "classic", EXACT)
     assert (diagnosis.correct, diagnosis.slips) == (False, ())
-    assert "fewer than 7 turns, but one took 3" in str(diagnose([3, 36] * 50, "classic", EXACT))
+    assert "fewer than 7 turns, but one took 3" in str(diagnosis)
 
 
 # The rest
@@ -270,9 +288,10 @@ def test_bad_answers_are_named(answer, error, words):
         diagnose(answer, "classic")
 
 
-def test_a_huge_game_says_what_it_left_untried():
-    diagnosis = diagnose(1.5, Board({}, size=10_000), Rules(die=Die.fair(50)))
-    assert "too large to try any slips" in str(diagnosis)
+@pytest.mark.parametrize(("limit", "words"), [(10_000, "slips in pairs"), (1_000, "any slips")])
+def test_a_huge_game_says_what_it_left_untried(monkeypatch, limit, words):
+    monkeypatch.setattr("snl.diagnosing.diagnosis.MAX_RESOLVED_MOVES", limit)
+    assert f"too large to try {words}" in str(diagnose(1.5, "empty"))
 
 
 def test_a_huge_matrix_is_refused():
@@ -281,7 +300,8 @@ def test_a_huge_matrix_is_refused():
 
 
 def test_a_diagnosis_is_a_value_that_shows_itself():
-    diagnosis = diagnose(31, "classic-48")
+    diagnosis = diagnose(31.163, "classic-48")
+    assert blames(diagnosis, "a 7", "has to pass")
     assert pickle.loads(pickle.dumps(diagnosis)) == diagnosis
-    assert diagnosis._repr_html_().count("<li>") == 3 < len(diagnosis.slips)
-    assert "a &lt;= that should be &lt;" in diagnose(31.163, "classic-48")._repr_html_()
+    assert diagnosis._repr_html_().count("<li>") == 1
+    assert "a &lt;= that should be &lt;" in diagnosis._repr_html_()

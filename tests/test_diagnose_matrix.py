@@ -112,6 +112,25 @@ def test_a_matrix_of_rolls_is_not_one_of_turns():
     assert blames(diagnosis, "rolls are counted")
 
 
+def test_special_squares():
+    board = Board(SMALL, size=20, miss_turn=(4, 13), roll_again=(9,))
+    plain = students_matrix(SMALL, goal=20)
+    matrix = np.pad(plain, (0, 2))
+    matrix[:, [21, 22]], matrix[:, [4, 13]] = matrix[:, [4, 13]], 0
+    matrix[[21, 22], [4, 13]] = 1
+    onward = np.eye(23)
+    onward[9] = matrix[9]  # A token that rests on 9 rolls again, and cannot come straight back.
+    matrix = matrix @ onward
+    names = [*range(21), "4, waiting", "13, waiting"]
+    swapped = [{4: 21, 21: 4, 13: 22, 22: 13}.get(state, state) for state in range(23)]
+    assert diagnose(matrix, board).correct
+    assert diagnose(matrix[np.ix_(swapped, swapped)], board).correct
+    assert diagnose(pd.DataFrame(matrix, names, names).iloc[::-1, ::-1], board).correct
+    assert blames(diagnose(plain, board), "the special squares are ignored")
+    matrix[22, 13] = 0
+    assert "Row '13, waiting' sums to 0, not 1" in str(diagnose(matrix, board))
+
+
 def test_a_matrix_of_the_wrong_shape():
     assert "101 × 100 is not square" in str(diagnose(students_matrix()[:, 1:], "classic"))
     assert "The usual one is 101 × 101" in str(diagnose(np.eye(7), "classic"))

@@ -17,7 +17,7 @@ from typing import Any
 
 import numpy as np
 
-from snl.diagnosing import matrix_diagnosis
+from snl.diagnosing.matrix_diagnosis import interpret
 from snl.diagnosing.recording import of_limits, of_races, round_limits
 from snl.diagnosing.report import TOO_LARGE, Diagnosis, explained
 from snl.diagnosing.slips import Slip, Slips, short_cut, suspects
@@ -27,7 +27,7 @@ from snl.engine.board import Board
 from snl.engine.rules import Rules
 from snl.engine.values import counted, whole
 from snl.limits import MAX_RESOLVED_MOVES
-from snl.markov.linear import Floats, Ints
+from snl.markov.table import Floats
 from snl.progress import progress
 from snl.simulating.simulation import Simulation
 from snl.solving.chain import table_size
@@ -218,36 +218,40 @@ def _solver() -> Callable[[Slips, Variant], Distribution]:
     return length_of
 
 
-def _of_a_matrix(matrix: Floats, labels: Ints | None, truth: Variant) -> Diagnosis:
+def _of_a_matrix(matrix: Floats, labels: list[int | str] | None, truth: Variant) -> Diagnosis:
     size, shape = truth.board.size, " × ".join(map(str, matrix.shape))
-    usual = f"The usual one is {size + 1} × {size + 1}, for squares 0 to {size}."
+    rows = size + 1 + len(truth.board.miss_turn)
+    waiting = ", then waiting on each square that misses a turn" if truth.board.miss_turn else ""
+    usual = f"The usual one is {rows} × {rows}, for squares 0 to {size}{waiting}."
     if matrix.shape != (len(matrix),) * 2:
         return Diagnosis(False, (), (f"This matrix does not fit: {shape} is not square.", usual))
     if size >= MAX_ROWS:
         raise ValueError(
             f"The matrix of {size:,} squares is too large to check. Try a smaller board."
         )
-    reading = matrix_diagnosis.read(matrix, labels, truth)
+    taken = interpret(matrix, labels, truth)
     transposed = "It is transposed: each row should hold the chances of going from one square."
-    if reading and reading.fits:
-        if reading.transposed:
+    if taken and taken.fits:
+        if taken.transposed:
             return Diagnosis(False, (), ("This matrix is nearly right.", transposed))
-        left_out = sorted(set(range(size + 1)) - set(reading.squares.tolist()))
+        left_out = sorted(set(range(size + 1)) - set(taken.states.tolist()))
         layout = [f"It does without square{'s' * (len(left_out) > 1)} {runs(left_out)}."]
         return Diagnosis(True, (), ("This matrix fits the game.", *layout * bool(left_out)))
 
     tried, caveat = _affordable(truth)
-    best = reading
+    best = taken
     found: dict[Slips, str] = {}
     for slips, game in progress(tried.items(), "Trying slips", len(tried)):
         if game.miscount or (slips[1:] and any(len(alone) == 1 for alone in found)):
             continue  # A count is not in the matrix, and one slip that gives it all is enough.
         with suppress(ValueError):  # That game has no such matrix.
-            if (other := matrix_diagnosis.read(matrix, labels, game)) and other.fits:
+            if (other := interpret(matrix, labels, game)) and other.fits:
                 found[slips], best = "", other
-    opening = ["This matrix does not fit the game.", *[transposed] * bool(best and best.transposed)]
-    if reading and best and reading.layout == best.layout:
-        faults, most = reading.faults(), 3 if found else MAX_FAULTS
+    opening = ["This matrix does not fit the game."]
+    if best and best.transposed:
+        opening.append(transposed)
+    if taken and best and taken.layout == best.layout:
+        faults, most = taken.faults(), 3 if found else MAX_FAULTS
         opening += [f"- {fault}" for fault in faults[:most]]
         opening += [f"- And {counted(len(faults) - most, 'more fault')}."] * (len(faults) > most)
     elif not best:
@@ -338,10 +342,11 @@ def _as_matrix(table: Any) -> Floats:
     return matrix
 
 
-def _labels(table: Any) -> Ints | None:
-    """The squares that a DataFrame names, unless its labels are only the default 0, 1, 2, ..."""
+def _labels(table: Any) -> list[int | str] | None:
+    """The states that a DataFrame names, unless its labels are only the default 0, 1, 2, ..."""
     if not hasattr(table, "columns") or not table.index.equals(table.columns):
         return None
-    labels = table.index.to_numpy()
-    named = labels.dtype.kind == "i" and table.index.is_unique and labels.min(initial=0) >= 0
-    return labels if named and (labels != np.arange(len(labels))).any() else None
+    labels: list[int | str] = table.index.tolist()
+    named = all(re.fullmatch(r"\d+(, waiting)?", str(label)) for label in labels)
+    named = named and table.index.is_unique and any(isinstance(label, int) for label in labels)
+    return labels if named and labels != [*range(len(labels))] else None

@@ -1,4 +1,4 @@
-"""Reading someone's transition matrix as a game, and saying which rows differ from it."""
+"""Interpretation someone's transition matrix as a game, and saying which rows differ from it."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -14,21 +14,26 @@ from snl.diagnosing.variant import Variant
 from snl.display import runs
 from snl.engine.board import kind
 from snl.engine.moves import State, step
-from snl.markov.linear import Bools, Floats, Ints
+from snl.engine.values import listed
+from snl.markov.table import Bools, Floats, Ints
 from snl.solving.solution import solve
 
 EXACT = 1e-7  # the least error allowed in an entry; single precision is about this good
 
 
 @dataclass(frozen=True)
-class Reading:
-    """One way to take a matrix: which square each row stands for, and whether it is transposed."""
+class Interpretation:
+    """One way to take a matrix: which state each row stands for, and whether it is transposed.
+
+    The states are the squares, then one for waiting on each square that misses a turn.
+    """
 
     game: Variant
     transposed: bool
-    squares: Ints
-    given: Floats  # one row and column for each of `squares`
-    due: Floats  # the game's own matrix, on the same squares
+    states: Ints
+    names: list[int | str]  # of all the game's states
+    given: Floats  # one row and column for each of `states`
+    due: Floats  # the game's own matrix, on the same states
     slack: Floats  # what rounding can explain, in each entry
     matters: Bools  # whether each row has to be right
 
@@ -40,7 +45,7 @@ class Reading:
 
     @property
     def layout(self) -> tuple[object, ...]:
-        return self.transposed, *self.squares.tolist()
+        return self.transposed, *self.states.tolist()
 
     @property
     def fits(self) -> bool:
@@ -51,23 +56,28 @@ class Reading:
         rows_by_fault = defaultdict(list)
         for row in np.flatnonzero(self.errors.any(axis=1)).tolist():
             for one, several, detail in self._faults_of(row):
-                rows_by_fault[one, several].append((int(self.squares[row]), detail))
-        line, sentences = "Column" if self.transposed else "Row", []
+                rows_by_fault[one, several].append((int(self.states[row]), detail))
+        line, size, sentences = "Column" if self.transposed else "Row", self.game.board.size, []
         for (one, several), rows in rows_by_fault.items():
-            (first, detail), squares = rows[0], runs(square for square, _ in rows)
+            first, detail = self._name(rows[0][0]), rows[0][1]
             if rows[1:]:
+                states = [state for state, _ in rows]
+                names = runs(states) if max(states) <= size else listed(map(self._name, states))
                 example = f" In {line.lower()} {first}, {detail}." * bool(detail)
-                sentences.append(f"{line}s {squares} {several}.{example}")
+                sentences.append(f"{line}s {names} {several}.{example}")
             else:
                 sentences.append(f"{line} {first} {one}{': ' * bool(detail)}{detail}.")
         return sentences
 
+    def _name(self, state: int) -> str:
+        return repr(self.names[state])
+
     def _faults_of(self, row: int) -> Iterator[tuple[str, str, str]]:
         """Each fault, worded for one row and for several, with any detail."""
-        board, rules, square = self.game.board, self.game.rules, int(self.squares[row])
-        errors = dict(zip(self.squares.tolist(), self.errors[row].tolist(), strict=True))
-        given = dict(zip(self.squares.tolist(), self.given[row].tolist(), strict=True))
-        faces = () if square == board.size else rules.die.faces
+        board, rules, square = self.game.board, self.game.rules, int(self.states[row])
+        errors = dict(zip(self.states.tolist(), self.errors[row].tolist(), strict=True))
+        given = dict(zip(self.states.tolist(), self.given[row].tolist(), strict=True))
+        faces = () if square >= board.size else rules.die.faces
         jumps = {jump for f in faces for jump in step(board, rules, State(square), f).jumps}
         for start, end in sorted(jumps):
             if errors.get(end, 0) < 0 and (errors.get(start, 0) > 0 or not given[end]):
@@ -80,7 +90,8 @@ class Reading:
         # Name the entry that is furthest out: one that is too small, if there is a choice.
         to = max(errors, key=lambda column: (round(abs(errors[column]), 6), -errors[column]))
         chances = f"should be {_chance(given[to] - errors[to])}, not {_chance(given[to])}"
-        detail = f"the chance of {'staying on' if to == square else 'going to'} {to} {chances}"
+        verb = "staying on" if to == square else "going to"
+        detail = f"the chance of {verb} {self._name(to)} {chances}"
         if square == board.size:
             detail = f"a token that has won stays on {square}, so that entry should be 1"
         total, due = self.given[row].sum(), self.due[row].sum()
@@ -91,19 +102,24 @@ class Reading:
             yield "is wrong", "are wrong", detail
 
 
-def read(matrix: Floats, labels: Ints | None, game: Variant) -> Reading | None:
-    """The reading of a square matrix that comes nearest to the game, if any has its size."""
-    due, rounding, size = _matrix_of(game), _rounding(matrix), game.board.size
+def interpret(
+    matrix: Floats, labels: list[int | str] | None, game: Variant
+) -> Interpretation | None:
+    """The interpretation of a square matrix that comes nearest to the game, if any has its size."""
+    (due, names), rounding, size = _matrix_of(game), _rounding(matrix), game.board.size
     rests = np.zeros(len(due), bool)
     rests[breadth_first_order(csr_array(due), game.rules.start, return_predecessors=False)] = True
     weights = game.rules.die.weights.values()
     least_chance = min(weights) / sum(weights)
 
-    readings = []
-    for squares in _layouts(game, rests, len(matrix)) if labels is None else [labels]:
-        kept = squares <= size
-        shown = squares[kept]
-        if not np.isin(np.flatnonzero(rests[:size]), shown).all():
+    options = []
+    needed = np.flatnonzero(rests & (np.arange(len(due)) != size))
+    numbers = {name: state for state, name in enumerate(names)}
+    labelled = np.array([numbers.get(label, len(due)) for label in labels or []])
+    for states in [labelled] if labels else _layouts(game, names, rests, len(matrix)):
+        kept = states < len(due)
+        shown = states[kept]
+        if not np.isin(needed, shown).all():
             continue
         own = due[np.ix_(shown, shown)]
         # An entry may be a sum of several rounded chances. One that is due to be 0 has no excuse.
@@ -113,37 +129,43 @@ def read(matrix: Floats, labels: Ints | None, game: Variant) -> Reading | None:
             given = oriented[np.ix_(kept, kept)]
             # Some let a token come to rest past the last square. Those are all the same win.
             past = oriented[np.ix_(kept, ~kept)].sum(axis=1)
-            given += np.outer(past * (shown < size), shown == size)
+            given += np.outer(past * (shown != size), shown == size)
             matters = rests[shown] | (whole_row & given.any(axis=1))
-            readings.append(Reading(game, transposed, shown, given, own, slack, matters))
-    return min(readings, key=lambda reading: round(abs(reading.errors).sum(), 6), default=None)
+            options.append(
+                Interpretation(game, transposed, shown, names, given, own, slack, matters)
+            )
+    return min(options, key=lambda option: round(abs(option.errors).sum(), 6), default=None)
 
 
-def _layouts(game: Variant, rests: Bools, rows: int) -> Iterator[Ints]:
-    """The usual choices of squares to give a row. None leaves out one that a token rests on."""
-    squares, size = np.arange(len(rests)), game.board.size
-    every, no_starts = np.ones_like(rests), ~np.isin(squares, [*game.board.jumps])
+def _layouts(game: Variant, names: list[int | str], rests: Bools, rows: int) -> Iterator[Ints]:
+    """The usual choices of states to give a row. None leaves out one that a token rests in."""
+    states, size = np.arange(len(rests)), game.board.size
+    every, no_starts = np.ones_like(rests), ~np.isin(states, [*game.board.jumps])
     choices = {
-        tuple(squares[(rests | chosen) & (squares < end) & (rests | (squares >= first))])
-        for chosen in (every, no_starts, squares == size)
+        tuple(states[(rests | chosen) & (states != without) & (rests | (states >= first))])
+        for chosen in (every, no_starts, states == size)
         for first in (0, 1)
-        for end in (size + 1, size)
+        for without in (-1, size)
     }
-    if game.rules.finish == "overshoot" and size + 1 < rows <= size + max(game.rules.die.faces) + 1:
+    if len(states) > size + 1:  # A token may wait on the square, and be ready in the extra state.
+        swapped, squares = states.copy(), [int(str(n).partition(",")[0]) for n in names[size + 1 :]]
+        swapped[squares], swapped[size + 1 :] = states[size + 1 :], squares
+        choices |= {tuple(swapped[[*choice]]) for choice in choices}
+    elif game.rules.finish == "overshoot" and 0 < rows - size - 1 <= max(game.rules.die.faces):
         choices.add(tuple(range(rows)))
     yield from (np.array(choice, np.int64) for choice in sorted(choices) if len(choice) == rows)
 
 
-def _matrix_of(game: Variant) -> Floats:
-    """The matrix that a program for this variant would build, on squares 0 to the last."""
+def _matrix_of(game: Variant) -> tuple[Floats, list[int | str]]:
+    """The matrix that a program for this variant would build, and the names of its states."""
     free = {start: end for start, end in game.board.jumps.items() if start not in game.tolled}
     table = solve(replace(game.board, jumps=free), game.rules).transition_matrix(game.unit[:-1])
-    if len(table) > game.board.size + 1:
-        raise ValueError("With third_in_a_row, no matrix over squares alone describes one roll.")
+    if game.unit == "rolls" and len(table) > game.board.size + 1:
+        raise ValueError("No matrix over squares alone describes one roll of this game.")
     matrix: Floats = table.to_numpy(copy=True)
     for start in game.tolled & game.board.jumps.keys():
         matrix[start] = np.eye(1, len(matrix), game.board.jumps[start])
-    return matrix
+    return matrix, table.index.tolist()
 
 
 def _rounding(matrix: Floats) -> float:

@@ -7,8 +7,8 @@ from functools import partial
 import numpy as np
 
 from snl.diagnosing.slips import Slip
-from snl.markov.linear import Floats, Ints
-from snl.solving.races import Race
+from snl.markov.table import Floats, Ints
+from snl.solving.races import race
 from snl.statistics.distribution import Distribution
 
 MAX_LIMIT = 100_000
@@ -40,7 +40,7 @@ def round_limits(mean: float) -> list[int]:
 
 
 def _winner(players: int, length: Distribution) -> Distribution:
-    return Race((length,) * players).rounds
+    return race(*[length] * players).rounds
 
 
 class _Limited(Distribution):

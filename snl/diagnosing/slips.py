@@ -6,6 +6,7 @@ from itertools import combinations
 from typing import Any, NamedTuple
 
 from snl.diagnosing.variant import Variant
+from snl.engine.board import SPECIALS, specials
 from snl.engine.die import Die
 from snl.engine.layouts import BOARDS
 from snl.statistics.distribution import Distribution
@@ -32,7 +33,8 @@ Slips = tuple[Slip, ...]
 
 def suspects(truth: Variant) -> dict[Slips, Variant]:
     """Each slip that can be made in this game, then each pair, with the game that results."""
-    slips = [*_of_the_die(truth), *_of_the_ends(truth), *_of_the_jumps(truth), *_of_counting(truth)]
+    parts = _of_the_die, _of_the_ends, _of_the_jumps, _of_special_squares, _of_counting
+    slips = [slip for part in parts for slip in part(truth)]
     pairs = [pair for pair in combinations(slips, 2) if pair[0].part != pair[1].part]
     found: dict[Slips, Variant] = {}
     for made in [*zip(slips), *pairs]:
@@ -123,7 +125,7 @@ def _of_the_jumps(truth: Variant) -> Iterator[Slip]:
         yield Slip("jumps", "the snakes are ignored", hint, _board(jumps=board.ladders))
         yield Slip("jumps", "the ladders are ignored", hint, _board(jumps=board.snakes))
     for own, other, head in (("classic", "classic-48", 48), ("classic-48", "classic", 47)):
-        if board == BOARDS[own]:
+        if (board.jumps, board.size) == (BOARDS[own].jumps, BOARDS[own].size):
             words = f"the board is the other classic edition, with the snake {head}→26"
             hint = "The two classic editions differ in one snake: 47→26 or 48→26."
             yield Slip("jumps", words, hint, _board(jumps=BOARDS[other].jumps))
@@ -141,13 +143,25 @@ def _of_the_jumps(truth: Variant) -> Iterator[Slip]:
         yield Slip("toll", words, "Take the jump, then look for a win.", _counting(tolled=winning))
 
 
+def _of_special_squares(truth: Variant) -> Iterator[Slip]:
+    kinds = specials(truth.board)
+    hint = "A special square acts on a token that comes to rest there, after any jump."
+    for name in kinds:
+        words = f'the "{SPECIALS[name].lower()}" squares are ignored'
+        yield Slip("special", words, hint, _board(**{name: ()}))
+    if len(kinds) > 1:
+        ignored = _board(**dict.fromkeys(kinds, ()))
+        yield Slip("special", "the special squares are ignored", hint, ignored)
+
+
 def _of_counting(truth: Variant) -> Iterator[Slip]:
     hint = "Start the count at 0, and count the winning roll too."
     yield Slip("count", "the count is one too high", hint, _counting(miscount=1))
     yield Slip("count", "the count is one too low", hint, _counting(miscount=-1))
-    if truth.rules.again_on:
+    if truth.rules.again_on or specials(truth.board):
         other = "rolls" if truth.unit == "turns" else "turns"
-        hint = "A face that rolls again adds a roll, but not a turn."
+        hint = "Rolling again adds a roll but no turn"
+        hint += ", and a missed turn adds no roll." if truth.board.miss_turn else "."
         yield Slip("unit", f"{other} are counted, not {truth.unit}", hint, _counting(unit=other))
     if truth.rules.third_in_a_row:
         hint = "In these rules the third repeating face of a turn ends it."

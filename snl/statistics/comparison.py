@@ -16,7 +16,7 @@ from scipy.special import bdtr, bdtrc, chdtrc, ndtr, ndtri
 
 from snl.display import figure, html_table
 from snl.engine.values import counted
-from snl.markov.linear import Floats, Ints
+from snl.markov.table import Floats, Ints
 from snl.statistics.distribution import Distribution
 from snl.statistics.sample import Sample, checked_confidence, frequencies
 

@@ -15,7 +15,7 @@ from scipy.special import stdtrit
 
 from snl.display import figure
 from snl.engine.values import counted, listed, one_of, whole
-from snl.markov.linear import Floats, Ints
+from snl.markov.table import Floats, Ints
 from snl.statistics.grids import pattern_in, split_thousands
 from snl.statistics.lengths import FARTHEST, UNITS, Lengths
 
