@@ -141,7 +141,7 @@ def test_a_long_game_is_charted_in_wider_bars():
         ("set", {"field": "start", "text": "12"}, "“Start on square” must be from 0 to 11"),
         ("set", {"field": "again_on", "text": "7"}, "“Roll again on” has 7, which the die never"),
         ("set", {"field": "again_on", "text": "1 2 3 4 5 6"}, "or set “A third in a row”"),
-        ("set", {"field": "die", "text": "999d999"}, "In “Die”, the number of dice"),
+        ("set", {"field": "die", "text": "999d999"}, "“Die”: the number of dice"),
         ("set", {"field": "third_in_a_row", "text": "undo"}, "“A third in a row” needs a face"),
         ("paste", {"text": "17"}, "line 1"),
         ("accept", {"index": 0}, "has changed"),
@@ -211,6 +211,7 @@ def test_special_squares_are_added_changed_moved_and_removed():
     assert after("set", field="miss_turn", text="9 3") == ((3, 9), (5,))
     assert after("move_special", square=9, to=7) == ((3, 7), (5,))
     assert "already “roll again”" in session.ask("move_special", square=7, to=5)
+    assert "“roll again”, so it cannot start a jump" in session.ask("add", start=5, end=9)
     assert after("set", field="roll_again", text="3") == ((7,), (3,))
     assert after("special", square=7, kind="") == ((), (3,))
     assert after("undo") == after("clear") == ((7,), (3,))

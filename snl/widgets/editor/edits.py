@@ -42,6 +42,8 @@ def typed(value: int | str, what: str, low: int = 1, high: int = MAX_SIZE) -> in
 
 def with_jump(board: Board, start: int, end: int) -> Board:
     """The board with one more jump."""
+    if name := special_kinds(board).get(start):
+        raise ValueError(f"square {start} is {kind_in_words(name)}, so it cannot start a jump.")
     jumps = dict(board.jumps)
     add_jump(jumps, (start, end), board.size)
     return replace(board, jumps=jumps)
@@ -111,7 +113,7 @@ def with_field(board: Board, rules: Rules, field: str, text: str) -> tuple[Board
     try:
         value = read_rule(field, re.sub(r"(?<=\d)[\s;]+(?=\d)", ",", text))
     except ValueError as error:
-        raise ValueError(f"In {label}, {error}") from None
+        raise ValueError(f"{label}: {error}") from None
     return board, replace(rules, **{field: value})
 
 
