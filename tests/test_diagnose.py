@@ -191,8 +191,10 @@ def test_an_infinite_mean():
 
 @pytest.mark.parametrize("slip", [slip for slip in BUGS if "edition" not in slip])
 def test_simulated_lengths_point_at_their_slip(slip):
+    # A slip of one square or one turn shows in far fewer games if there are no jumps.
     subtle = slip in ("has to pass square 100", "starts on square 1", "one too high")
-    diagnosis = diagnose(students_games(40_000 if subtle else 3_000, 2, **BUGS[slip]), "classic")
+    board, bugs = ("empty", {"jumps": {}, **BUGS[slip]}) if subtle else ("classic", BUGS[slip])
+    diagnosis = diagnose(students_games(3_000, 2, **bugs), board)
     assert not diagnosis.correct
     assert blames(diagnosis, slip)
 

@@ -85,6 +85,7 @@ def test_tables_of_three_games(source):
         ("Züge;Anzahl\n7;1\n9;2", "Which column", {"Züge": "Anzahl"}, [7, 9, 9]),
         ("Turns;Anzahl\n7;1\n8;0\n9;2", "how many games had each", {"A": "B"}, [7, 9, 9]),
         ("Name,Turns,Games\nAda,34,2\nBen,7,1\nCat,9,1", "each length", ["B"], [7, 9, 34]),
+        ("ID,Turns,Games\n5,34,2\n6,7,1\n7,9,1", "each length", ["B"], [7, 9, 34]),
         ("Turns\n34\n41\n22\n23\n120", "the total or the mean", ["A"], [22, 23, 34, 41, 120]),
         ("Turns\n34\n41\n22\n24\n\n30", "the total or the mean", ["A"], [22, 24, 30, 34, 41]),
     ],

@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from snl import Board, Die, Rules, Sample, compare, simulate, solve, tally
+from snl import Board, Die, Model, Rules, Sample, compare, simulate, solve, tally
 from snl.statistics.comparison import _test_mean
 from snl.statistics.sample import sample_of
 
@@ -164,6 +164,16 @@ def test_true_samples_are_rejected_about_one_time_in_twenty(exact, games):
 @pytest.mark.parametrize("games", [1, 8])
 def test_a_handful_of_games_is_not_rejected_too_often(games):
     assert rejected(CLASSIC.pmf(np.arange(1_000)), CLASSIC, games, 200) <= 19
+
+
+def test_a_rare_long_game_is_no_false_alarm():
+    """A z-test would reject every sample that has one of these games: one sample in ten."""
+
+    def turn(left):
+        return [(0.999, 0), (0.001, 199)] if left is None else [(1, left - 1)]
+
+    chances = np.bincount([1, 200], [0.999, 0.001])
+    assert rejected(chances, Model(None, turn, lambda left: left == 0).turns, 100, 200) <= 10
 
 
 def test_a_five_sided_die_is_usually_caught_in_a_hundred_games():

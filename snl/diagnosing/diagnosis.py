@@ -107,8 +107,10 @@ def _of_a_mean(
         return math.isclose(value, mean, abs_tol=(slack + noise) * (1 + 1e-9))
 
     correct, exact = fits((), truth), length_of((), truth)
-    limits = [] if correct else round_limits(exact.mean())
-    shorter = [*of_races(), *of_limits(limits, limits, truth.unit)] if value < exact.mean() else []
+    shorter = []
+    if not correct and value < exact.mean():  # These need a game followed turn by turn.
+        limits = round_limits(exact.mean())
+        shorter = [*of_races(), *of_limits(limits, limits, truth.unit)]
     tried, notes = _affordable(truth, shorter, pairs=not correct)
     found, gaps = {}, {}
     for slips, game in progress(tried.items(), "Trying slips", len(tried)):
@@ -235,8 +237,10 @@ def _of_a_matrix(matrix: Floats, labels: list[int | str] | None, truth: Variant)
         if taken.transposed:
             return Diagnosis(False, (), ("This matrix is nearly right.", transposed))
         left_out = sorted(set(range(size + 1)) - set(taken.states.tolist()))
-        layout = [f"It does without square{'s' * (len(left_out) > 1)} {runs(left_out)}."]
-        return Diagnosis(True, (), ("This matrix fits the game.", *layout * bool(left_out)))
+        lines = ["This matrix fits the game."]
+        if left_out:
+            lines.append(f"It does without square{'s' * (len(left_out) > 1)} {runs(left_out)}.")
+        return Diagnosis(True, (), tuple(lines))
 
     tried, caveat = _affordable(truth)
     best = taken
@@ -253,7 +257,8 @@ def _of_a_matrix(matrix: Floats, labels: list[int | str] | None, truth: Variant)
     if taken and best and taken.layout == best.layout:
         faults, most = taken.faults(), 3 if found else MAX_FAULTS
         opening += [f"- {fault}" for fault in faults[:most]]
-        opening += [f"- And {counted(len(faults) - most, 'more fault')}."] * (len(faults) > most)
+        if len(faults) > most:
+            opening.append(f"- And {counted(len(faults) - most, 'more fault')}.")
     elif not best:
         opening.append(f"It is {shape}, which gives no usual choice of squares a row each. {usual}")
     return explained(False, opening, found, "", caveat)

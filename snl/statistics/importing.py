@@ -176,7 +176,8 @@ def _frequencies(columns: list[Column], lengths: Column) -> Column | None:
     has_names = any(any(c.cells.values()) for c in columns if not c.numbers)
     once_each = sorted(set(lengths.numbers))
     in_order = lengths.numbers in (once_each, once_each[::-1])
-    plausible = in_order or (len(once_each) == len(lengths.numbers) and not has_names)
+    by_student = has_names or any(_is_label(c) for c in others if c not in counts)
+    plausible = in_order or (len(once_each) == len(lengths.numbers) and not by_student)
     if len(counts) == 1 and plausible and counts[0].numbers != [*range(1, len(once_each) + 1)]:
         return counts[0]
     if in_order and len(once_each) > 2 and not has_names:
