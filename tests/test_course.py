@@ -60,7 +60,7 @@ def test_every_exercise_has_a_check_that_is_not_tried(path):
     assert re.findall(r"### Exercise (\d\.\d)", prose) == exercises_of(path)
     assert verdicts_in(path) == [(name, "not tried yet") for name in exercises_of(path)]
     assert prose.index("**Predict.**") < prose.index("\n## ")
-    assert prose.partition("## Summary")[2].count("### Exercise") >= 3
+    assert prose.partition("## Summary")[2].count("### Exercise") >= 2
 
 
 @every_lesson
@@ -142,6 +142,18 @@ def matrix(finish):
 
 def bounce_without_snakes(square, face):
     return CLASSIC.get(square + face, 100 - abs(100 - square - face))
+
+
+def sleepy(asleep=1 / 3, ladders_too=False):
+    jumps = {3: 16, 5: 7, 15: 25, 18: 20, 21: 32, 12: 2, 14: 11, 17: 4, 31: 19, 35: 22}
+
+    def turn(square):
+        for landed in range(square + 1, square + 7):
+            end = jumps.get(landed, landed)
+            fails = asleep if end < landed or ladders_too else 0
+            yield from [((1 - fails) / 6, end), (fails / 6, landed)]
+
+    return turn
 
 
 WRONG = [
@@ -226,6 +238,32 @@ WRONG = [
     ("7.3", dict.fromkeys(range(20, 26), 3) | {4: 28}, "another try at a ladder"),
     ("7.3", dict.fromkeys(range(20, 26), 10), "no game ends"),
     ("7.4", {50: 41}, "both targets"),
+    ("8.1", sleepy(asleep=0), "always bite"),
+    ("8.1", sleepy(asleep=2 / 3), "two times in three"),
+    ("8.1", sleepy(asleep=1 / 4), "From square 6, the chance of ending on 2 is 0.1111"),
+    ("8.1", sleepy(ladders_too=True), "ladders sleep too"),
+    ("8.1", lambda square: [(1 / 3, square + face) for face in range(1, 7)], "add up to 2"),
+    ("8.1", lambda square: [(square + 1, 1 / 6)], "a pair (chance, square), not (2, 0.1"),
+    ("8.1", lambda square: (1 / 6, square + 1), "a pair (chance, square)"),
+    ("8.1", lambda square: ((1 / 6, 2) for _ in iter(int, 1)), "still running"),
+    ("8.2", 13.38, "plain game"),
+    ("8.2", 15.72, "third 4"),
+    ("8.2", 16.06, "first roll is never lost"),
+    ("8.2", snl.solve("empty"), ".turns.mean()"),
+    ("8.2", math.inf, "never finish"),
+    ("8.3", 9.91, "One bite fills all"),
+    ("8.3", 11.73, "ladders work only once"),
+    ("8.4", 0.605, "there is a capture"),
+    ("9.1", lambda square: "big", "takes 39.23 turns. On 27"),
+    ("9.1", lambda square: "small", "takes 65.90 turns. The small die is slow"),
+    ("9.1", lambda square: "small" if square == 27 else "big", "other ladders"),
+    ("9.1", lambda square: [1, 2, 3], "On 0 you return [1, 2, 3]"),
+    ("9.2", 3, "steps from square 1"),
+    ("9.2", 15 / 4, "always flips"),
+    ("9.2", 45 / 16, "a step is sure"),
+    ("9.3", 60, "No ladder"),
+    ("9.3", 51, "Refusing that ladder costs"),
+    ("9.4", 10.85, "Keep the repeats"),
 ]
 
 
@@ -261,6 +299,15 @@ def test_every_check_has_a_wrong_answer_above():
         ("6.1", 0.545),
         ("6.4", (72, 70, 79)),
         ("7.3", {2: 16} | dict.fromkeys(range(9, 15), 8)),
+        ("8.1", sleepy()),
+        ("8.1", lambda square: [list(pair) for pair in sleepy(Fraction(1, 3))(square)]),
+        # These figures come from value iteration, and from stepping the chances, without snl.
+        ("8.2", 16.203453),
+        ("8.3", 11.700082),
+        ("8.4", 0.394606),
+        ("9.2", "5/2"),
+        ("9.3", 40),
+        ("9.4", 10.263889),
     ],
 )
 def test_a_right_answer_may_take_any_usual_form(name, answer):

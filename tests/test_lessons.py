@@ -5,8 +5,8 @@ The cells run in this process, which takes a fraction of the time that a kernel 
 
 import ast
 import json
+from inspect import ismodule
 from pathlib import Path
-from types import ModuleType
 
 import matplotlib.pyplot as plt
 import nbformat
@@ -74,7 +74,8 @@ def test_a_lesson_survives_its_answers(path):
             name = ast.parse(test).body[0].value.args[1].id
             mine[name] = names[name]
             for name, value in list(names.items()):
-                if not (name in mine or callable(value) or isinstance(value, ModuleType)):
+                constant = len(name) > 1 and name.isupper()
+                if not (name in mine or constant or callable(value) or ismodule(value)):
                     del names[name]
     assert not files()
 

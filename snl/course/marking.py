@@ -9,7 +9,7 @@ import math
 import reprlib
 import sys
 import threading
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from contextlib import contextmanager, redirect_stdout, suppress
 from decimal import Decimal
 from fractions import Fraction
@@ -21,6 +21,7 @@ from typing import Any
 import numpy as np
 
 from snl.engine.board import Board
+from snl.statistics.lengths import Lengths
 
 Exercise = Callable[[Any], str]
 
@@ -71,8 +72,14 @@ def one_number(answer: Any) -> float:
             value = _written(answer) if isinstance(answer, str) else float(answer)
             if math.isfinite(value):
                 return value
-    commas = " A comma splits a number in two: write 1_000 or 2.5." * isinstance(answer, tuple)
-    raise Wrong(f"This check needs one number, not {described(answer)}.{commas}")
+    mend = ""
+    if isinstance(answer, tuple):
+        mend = " A comma splits a number in two: write 1_000 or 2.5."
+    elif hasattr(type(answer), "turns") or isinstance(answer, Lengths):
+        mend = " For a game's mean, end with .turns.mean()."
+    elif isinstance(answer, float) and answer == math.inf:
+        mend = " An infinite mean says that some games never finish. When is yours over?"
+    raise Wrong(f"This check needs one number, not {described(answer)}.{mend}")
 
 
 def _written(text: str) -> float:
@@ -164,7 +171,8 @@ def run(function: Any, *arguments: object) -> Any:
     def attempt() -> None:
         sys.settrace(count)
         try:
-            outcome.put((function(*arguments), ""))
+            result = function(*arguments)
+            outcome.put((list(result) if isinstance(result, Generator) else result, ""))
         except BaseException as error:
             outcome.put((None, f"Your function stopped with {type(error).__name__}: {error}"))
 
