@@ -2,6 +2,7 @@
 
 import nbformat
 from driving import Lab, expect, lab_running
+from nbclient import NotebookClient
 
 SLOW_WORK = """
 from snl import progress
@@ -32,7 +33,6 @@ def expect_live(page):
     expect(page.get_by_role("button", name="Download")).to_be_visible()
     expect(page.get_by_text("After 5 turns").first).to_be_visible()
     expect(page.locator("img.widget-image")).to_be_visible()
-    expect(page.get_by_role("button", name="Not ours")).to_be_visible()
     expect(page.get_by_text("saved picture")).to_have_count(0)
 
 
@@ -55,6 +55,10 @@ def test_widgets_live_as_long_as_their_kernel_and_are_pictures_after(page, tmp_p
         expect(bar).to_have_count(0)
         lab.reload()
         expect_live(page)
+        lab.save()
+        lab.command("application:close-all")  # The kernel outlives its tab too.
+        lab.command("docmanager:open", path=lab.path.name)
+        expect_live(page)
         path, saved = lab.path, outputs(lab.path)
         page.goto("about:blank")
 
@@ -73,7 +77,18 @@ def test_widgets_live_as_long_as_their_kernel_and_are_pictures_after(page, tmp_p
         assert outputs(path) == saved
         lab.run_all()
         expect_live(page)
+        expect(page.get_by_role("button", name="Not ours")).to_be_visible()
 
         lab.open_copy(path)  # A changed copy is not trusted, like a notebook from someone else.
         expect_pictures(page)
         expect(page.get_by_text("Button(description=")).to_have_count(2)  # Its cell, and its repr.
+
+        # Some tools save the widgets' state. What is drawn from that looks alive, and is not.
+        cells = [nbformat.v4.new_code_cell(f"import snl\n{CELLS[3]}")]
+        book = NotebookClient(nbformat.v4.new_notebook(cells=cells)).execute()
+        nbformat.write(book, tmp_path / "with-state.ipynb")
+        lab.open_copy(tmp_path / "with-state.ipynb")
+        page.evaluate("void jupyterapp.commands.execute('notebook:trust')")
+        page.get_by_role("dialog").get_by_role("button", name="Trust").click()
+        expect(page.get_by_role("slider")).to_be_visible()
+        expect(page.get_by_text("then this cell")).to_be_visible()

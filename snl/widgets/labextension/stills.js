@@ -5,29 +5,55 @@
   const WIDGET = "application/vnd.jupyter.widget-view+json";
   const PICTURE = "image/png";
   // How each widget's repr begins. Unlike a mark of our own, notebooks saved by 1.0.0 have it too.
-  const OURS = /^<((?:A game on|An editor for|Slider over|Chart that varies).*?)(\. Run this.*)?>$/s;
-  const RUN = "This is a saved picture. To bring it to life, run the cells above it, then this cell.";
+  const OURS = /^<((A game on|An editor for|Slider over|Chart that varies).*?)(\. Run this.*)?>$/s;
+  const RUN = "This is a saved picture. To use it, run the cells above it, then this cell.";
   const WAIT = "This is a saved picture. Waiting for Python…";
 
-  function still(data, words) {
-    const figure = document.createElement("figure");
-    const caption = document.createElement("figcaption");
-    const picture = new Image();
-    figure.className = "snl-still";
-    figure.style.cssText = "margin: 0; white-space: normal";
-    caption.style.cssText =
+  function caption(words) {
+    const element = document.createElement("p");
+    element.style.cssText =
       "margin: 4px 0 8px; padding: 2px 8px; border-left: 3px solid var(--jp-brand-color1);" +
       "color: var(--jp-content-font-color1); font-size: var(--jp-content-font-size1)";
-    caption.textContent = words;
+    element.textContent = words;
+    return element;
+  }
+
+  function still(data, words) {
+    const picture = new Image();
     picture.style.maxWidth = "100%";
     picture.alt = OURS.exec(data["text/plain"])[1];
     picture.src = `data:${PICTURE};base64,${data[PICTURE]}`;
-    figure.append(caption, picture);
+    const figure = document.createElement("figure");
+    figure.style.margin = "0";
+    figure.append(caption(words), picture);
     return figure;
   }
 
-  /** Make a notebook's renderers fall back on the picture. */
+  /** Render a widget with JupyterLab's own `render`, and fall back on the picture. */
+  async function renderWidget(renderer, render, data, kernel) {
+    const show = (words) => renderer.node.replaceChildren(still(data, words));
+    const alive = () => kernel()?.hasComm(data[WIDGET].model_id);
+    // This class marks an error. There is none until the kernel has listed its widgets, and then
+    // JupyterLab renders again.
+    const failed = () => renderer.hasClass("jupyter-widgets");
+
+    const rendering = render();
+    if (kernel()?.connectionStatus !== "connected") show(WAIT);
+    await rendering;
+    if (failed() && alive()) {
+      // On a busy machine, ipywidgets may give up on a widget just as it arrives.
+      renderer.removeClass("jupyter-widgets");
+      await render();
+    }
+    if (!renderer.widgets?.length) show(failed() ? RUN : WAIT);
+    else if (kernel()?.handleComms && !alive()) {
+      renderer.node.prepend(caption(RUN)); // It is drawn from saved state, and only looks alive.
+    }
+  }
+
+  /** Take charge of our outputs in one notebook. */
   function createNew({ content: { rendermime }, sessionContext }) {
+    const kernel = () => sessionContext.session?.kernel;
     const createRenderer = rendermime.createRenderer.bind(rendermime);
     rendermime.createRenderer = (mimeType) => {
       const renderer = createRenderer(mimeType);
@@ -35,15 +61,10 @@
       const renderModel = renderer.renderModel.bind(renderer);
       renderer.renderModel = async (model) => {
         const { data } = model;
-        if (!data[PICTURE] || !OURS.test(data["text/plain"])) return renderModel(model);
-        const show = (words) => renderer.node.replaceChildren(still(data, words));
-        if (mimeType === PICTURE) return show(RUN); // Untrusted, or saved without its widget.
-        const rendering = renderModel(model);
-        if (sessionContext.session?.kernel?.connectionStatus !== "connected") show(WAIT);
-        await rendering;
-        // Until the kernel has listed its widgets, a missing one is no error, and is tried again.
-        const failed = renderer.hasClass("jupyter-widgets");
-        if (!renderer.widgets?.length) show(failed ? RUN : WAIT);
+        const render = () => renderModel(model);
+        if (!data[PICTURE] || !OURS.test(data["text/plain"])) return render();
+        if (mimeType === WIDGET) return renderWidget(renderer, render, data, kernel);
+        renderer.node.replaceChildren(still(data, RUN)); // Untrusted, or saved without its widget.
       };
       return renderer;
     };
