@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from snl.diagnosing.diagnosis import diagnose
     from snl.files.guessing import guess_boards
     from snl.files.reader import parse_board, read_board, read_rules
-    from snl.model import Model
+    from snl.modelling.model import Model
     from snl.pictures.drawing import draw
     from snl.simulating.simulation import simulate
     from snl.simulating.tallying import tally
@@ -72,7 +72,7 @@ __all__ = [
 # These load on first use, so that `import snl` does not wait for SciPy, pandas or Matplotlib.
 _HOMES = {
     "Distribution": "statistics.distribution",
-    "Model": "model",
+    "Model": "modelling.model",
     "Sample": "statistics.sample",
     "Solution": "solving.solution",
     "compare": "statistics.comparison",

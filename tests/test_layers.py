@@ -17,7 +17,7 @@ LAYERS = [
     {"statistics"},
     {"solving"},
     {"simulating", "designing"},
-    {"model", "diagnosing"},
+    {"modelling", "diagnosing"},
     {"pictures"},
     {"widgets"},
     {"plot", "course"},

@@ -223,7 +223,7 @@ def test_edges():
     done = Model(None, pytest.fail, lambda state: True, name="<b>")
     assert (done.turns.mean(), done.turns.median(), done.mean_fraction()) == (0, 0, 0)
     assert "&lt;b&gt;" in done._repr_html_()
-    never = Model(0, lambda s, c: [(1, 0)], lambda s: False, choices=lambda s: "ab")
+    never = Model(0, lambda s, c: [(1, 0)], lambda s: False, choices=lambda s: ["a", "b"])
     assert (never.finish_probability, never.policy[0]) == (0, "a")
     # An outcome with no chance is not followed.
     assert len(Model(0, lambda s: [(0, s - 1), (1, s + 1)], lambda s: s == 3).visits()) == 4
@@ -252,7 +252,7 @@ def at_3(outcomes):
     ],
 )
 def test_a_wrong_function_is_named_with_its_state(monkeypatch, turn, error, words):
-    monkeypatch.setattr("snl.markov.search.MAX_OUTCOMES", 1_000)
+    monkeypatch.setattr("snl.modelling.search.MAX_OUTCOMES", 1_000)
     with pytest.raises(error, match=words):
         Model(0, turn, lambda state: state == 9)
 
@@ -264,9 +264,11 @@ COIN = Model(0, lambda s: [(0.5, 0), (0.5, 1)], lambda s: s == 1)
     ("ask", "error", "words"),
     [
         (lambda: Model(0, print, bool, choices=lambda s: []), ValueError, r"choices\(0\) gives no"),
+        (lambda: Model(0, print, bool, choices=lambda s: "go"), TypeError, "should give a list"),
+        (Model(0, lambda s: [(1, 0)], bool).simulate, ValueError, "true of none of its 1 state"),
         (lambda: Model([0], print, bool), TypeError, r"start, \[0\], is not hashable"),
-        (lambda: efron().following({}), ValueError, r"\(0\).*policy has no choice"),
-        (lambda: efron().following(lambda s: "red"), ValueError, r"\(0\).*chooses 'red'"),
+        (lambda: efron().following({}), ValueError, "no choice for the state 0"),
+        (lambda: efron().following(lambda s: "red"), ValueError, "state 0 the policy takes 'red'"),
         (lambda: COIN.policy, ValueError, "no choices"),
         (COIN.mean_fraction, ValueError, r"state 0 has the chance 0.5.*Fraction"),
         (lambda: race(COIN, COIN), TypeError, "Seat 0 has a Model"),

@@ -39,6 +39,7 @@ class System:
         self._operations = _operations(self._table) if table.states > SMALL else 0
         # The series has about as long to halve what is left as a hundredth of a factorisation.
         self._half_life = min(self._operations // (100 * len(table.targets)), 5_000)
+        self._is_long = False  # whether games are already known to be too long to trust
 
     def totals(self, b: Floats) -> Floats:
         """(I − Q)⁻¹b: from each state, the expected total of `b` over the states visited."""
@@ -71,6 +72,9 @@ class System:
                 break
             # Terms that never shrank would make k × term equal to the total.
             if k % self._half_life == 0 and not k * term.sum() < 0.7 * total.sum():
+                # No part that matters shrinks by much, which bounds Q's spectral radius below.
+                term *= term > 1e-9 * term.max()
+                self._is_long = bool((matrix @ term >= (1 - 1 / TRUSTED_STEPS) * term).all())
                 return None
         return total
 
@@ -78,7 +82,8 @@ class System:
     def _factors(self) -> "DenseLU | SparseLU | DenseElimination | Elimination":
         table = self._table
         _refuse_above_the_limit(self._operations)
-        for method in (DenseLU, SparseLU) if table.states <= TINY else (SparseLU,):
+        methods = (DenseLU, SparseLU) if table.states <= TINY else (SparseLU,)
+        for method in () if self._is_long else methods:
             with suppress(RuntimeError):  # Rounding spoilt a pivot.
                 factors = method(table, self._pivots)
                 steps = factors.solve(self._pivots, False)

@@ -6,15 +6,15 @@ from matplotlib.axes import Axes
 
 from snl.engine.board import Board
 from snl.engine.layouts import as_board
-from snl.model import Model
+from snl.modelling.model import Model, real_choices
 from snl.pictures import chart
 from snl.pictures.drawing import draw_categories
 from snl.pictures.maps import shown
 
 
 def policy(model: Model, board: Board | str, *, ax: Axes | None = None) -> Axes:
-    """Each square in the colour of the choice that is made there. States must be squares."""
-    board, made = as_board(board), chart.expect(model, Model, "model").policy
+    """Each square that has a choice, in the colour of the one made. States must be squares."""
+    board, made = as_board(board), real_choices(chart.expect(model, Model, "model"))
     for state in made.index:
         if not (isinstance(state, Integral) and 0 <= int(state) <= board.size):
             raise ValueError(

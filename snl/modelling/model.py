@@ -15,8 +15,8 @@ from snl.markov.chain import Chain
 from snl.markov.fractions import mean_fraction
 from snl.markov.policy import DecisionProcess
 from snl.markov.propagation import HittingTime, Propagator
-from snl.markov.search import StateSpace
 from snl.markov.table import Bools
+from snl.modelling.search import Functions, StateSpace
 from snl.simulating.simulation import play_chain
 from snl.solving.game_length import GameLength
 from snl.statistics.distribution import Distribution
@@ -56,8 +56,7 @@ class Model:
                 raise TypeError(f"{what} must be a function of the state, not {function!r}.")
         if not isinstance(name, str):
             raise TypeError(f"name must be text, not {name!r}.")
-        self._turn, self._finished, self._choices, self._name = turn, finished, choices, name
-        self._space = StateSpace(start, turn, finished, choices)
+        self._name, self._space = name, StateSpace(start, Functions(turn, finished, choices))
 
     @cached_property
     def _kept(self) -> Bools:
@@ -117,7 +116,7 @@ class Model:
     @property
     def policy(self) -> "pd.Series":
         """The choice that is made in each unfinished state. A tie goes to the earlier choice."""
-        if self._choices is None:
+        if self._space.game.choices is None:
             raise ValueError("This game has no choices, so it has no policy. Give choices=.")
         space = self._space
         made = [space.choices[action] for action in np.unique(space.actions[self._kept])]
@@ -126,25 +125,15 @@ class Model:
 
     def following(self, policy: Mapping[Any, Any] | Callable[[Any], Any]) -> "Model":
         """The same game, with each choice made by a mapping or function of the state."""
-        if (choices := self._choices) is None:
+        if self._space.game.choices is None:
             raise ValueError("This game has no choices, so it can follow no policy. Give choices=.")
-        if not (callable(policy) or hasattr(policy, "keys")):
+        if not (callable(policy) or hasattr(policy, "items")):
             raise TypeError(f"policy must map each state to a choice, and not be {policy!r}.")
-        lookup = None if callable(policy) else dict(policy.items())
-
-        def only_choice(state: Any) -> list[Any]:
-            offered = list(choices(state))
-            if lookup is not None and state not in lookup:
-                if len(offered) == 1:
-                    return offered
-                raise LookupError("the policy has no choice for this state.")
-            wanted = policy(state) if callable(policy) else (lookup or {})[state]
-            if wanted not in offered:
-                raise LookupError(f"the policy chooses {wanted!r}, which is not among {offered}.")
-            return [offered[offered.index(wanted)]]
-
-        start = self._space.states[0]
-        return Model(start, self._turn, self._finished, choices=only_choice, name=self._name)
+        policy = policy if callable(policy) else dict(policy.items())
+        game = self._space.game._replace(policy=policy)
+        follower = Model.__new__(Model)
+        follower._name, follower._space = self._name, StateSpace(self._space.states[0], game)
+        return follower
 
     def simulate(self, *, games: int = 10_000, rng: Seed = None) -> Sample:
         """Play so many games, and give their lengths in turns."""
@@ -157,6 +146,8 @@ class Model:
 
     def _trap_warning(self) -> str:
         chain = self._chain
+        if not chain.finished.any():
+            return f"finished() is true of none of its {counted(len(chain), 'state')}."
         trap = self._space.states[(chain.reachable(0) & chain.doomed & chain.recurrent).argmax()]
         return (
             f"From the state {trap!r} the game can never finish. "
@@ -198,3 +189,9 @@ def _index(states: list[Any]) -> "pd.Index":
         return pd.MultiIndex.from_tuples(states, names=getattr(states[0], "_fields", None))
     plain = {*map(type, states)} == {int}
     return pd.Index(states, None if plain else object, name="state", tupleize_cols=False)
+
+
+def real_choices(model: Model) -> "pd.Series":
+    """The policy, in the states where there is more than one choice."""
+    policy = model.policy
+    return policy[[state not in model._space.forced for state in policy.index]]

@@ -1,9 +1,9 @@
 """From a game that is written as functions to its table of outcomes, by breadth-first search."""
 
 from array import array
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,6 +14,15 @@ from snl.progress import progress
 ROUNDING = 1e-9  # Chances that add up to within this of 1 are taken to add up to 1.
 
 
+class Functions(NamedTuple):
+    """A game as its author wrote it, perhaps with a policy that makes the choices."""
+
+    turn: Callable[..., Iterable[tuple[Any, Any]]]
+    finished: Callable[[Any], object]
+    choices: Callable[[Any], Iterable[Any]] | None
+    policy: Mapping[Any, Any] | Callable[[Any], Any] | None = None
+
+
 class StateSpace:
     """Every state that can be reached from `start`, which is number 0, and all that can follow.
 
@@ -21,13 +30,9 @@ class StateSpace:
     is in `choices`. A finished state has one action, which stays there.
     """
 
-    def __init__(
-        self,
-        start: Any,
-        turn: Callable[..., Iterable[tuple[Any, Any]]],
-        finished: Callable[[Any], object],
-        choices: Callable[[Any], Iterable[Any]] | None,
-    ) -> None:
+    def __init__(self, start: Any, game: Functions) -> None:
+        self.game = game
+        self.forced: set[Any] = set()  # the states in which there is only one choice
         self.states: list[Any] = []
         self.choices: list[Any] = []
         self.given: list[Any] = []  # each outcome's chance, as the game gave it
@@ -35,13 +40,10 @@ class StateSpace:
         self._targets, owners, ends, over = array("q"), array("q"), array("q"), []
         self._add_state(start, "The start")
         for number, state in enumerate(progress(self.states, "Searching")):  # The list grows.
-            over.append(bool(_called("finished", finished, state)))
-            offered = [None] if over[-1] or choices is None else _listed("choices", choices, state)
-            if not offered:
-                raise ValueError(f"choices({state!r}) gives no choice. Give one, or finish there.")
-            for choice in offered:
-                arguments = (state,) if choices is None else (state, choice)
-                outcomes = [(1, state)] if over[-1] else _listed("turn", turn, *arguments)
+            over.append(bool(_called("finished", game.finished, state)))
+            for choice in [None] if over[-1] else self._choices_in(state):
+                arguments = (state, choice) if game.choices else (state,)
+                outcomes = [(1, state)] if over[-1] else _listed("turn", game.turn, *arguments)
                 self._add_outcomes(outcomes, arguments)
                 self.choices.append(choice)
                 owners.append(number)
@@ -53,6 +55,26 @@ class StateSpace:
         chances /= np.bincount(self.actions, chances)[self.actions]
         sources, positions = np.array(owners)[self.actions], np.arange(len(over))
         self.table = Table(sources, np.array(self._targets), chances, positions)
+
+    def _choices_in(self, state: Any) -> list[Any]:
+        """What the game offers in a state, or the one of those that the policy takes."""
+        _, _, choices, policy = self.game
+        if choices is None:
+            return [None]
+        if not (offered := _listed("choices", choices, state)):
+            raise ValueError(f"choices({state!r}) gives no choice. Give one, or finish there.")
+        if len(offered) == 1:
+            self.forced.add(state)
+        if policy is None or len(offered) == 1:
+            return offered
+        if not callable(policy) and state not in policy:
+            raise ValueError(f"The policy has no choice for the state {state!r}.")
+        wanted = _called("policy", policy, state) if callable(policy) else policy[state]
+        if wanted not in offered:
+            raise ValueError(
+                f"In the state {state!r} the policy takes {wanted!r}, not one of {offered}."
+            )
+        return [offered[offered.index(wanted)]]
 
     def _add_outcomes(self, outcomes: list[Any], arguments: tuple[Any, ...]) -> None:
         numbers, given, targets, total = self._numbers, self.given, self._targets, 0.0
@@ -82,8 +104,10 @@ class StateSpace:
                 "Keep in a state only what the rest of the game depends on, and cap any count."
             )
         if not abs(total - 1) <= ROUNDING:
-            call = _call("turn", arguments)
-            raise ValueError(f"The chances from {call} add up to {total:.12g}, and not to 1.")
+            raise ValueError(
+                f"The chances from {_call('turn', arguments)} add up to {total:.12g}, and not to "
+                "1. Each outcome is a pair: (chance, next state)."
+            )
 
     def _add_state(self, state: Any, origin: tuple[Any, ...] | str) -> int:
         try:
@@ -110,7 +134,7 @@ def _listed(name: str, function: Callable[..., Any], *arguments: Any) -> list[An
     items = _called(name, function, *arguments)
     if isinstance(items, list):
         return items
-    if not isinstance(items, Iterable):
+    if isinstance(items, str) or not isinstance(items, Iterable):
         raise TypeError(f"{_call(name, arguments)} gives {items!r}, and should give a list.")
     try:
         return list(islice(items, MAX_OUTCOMES + 1))
