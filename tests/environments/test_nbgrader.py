@@ -34,6 +34,7 @@ def test_no_solution_is_released_and_both_ways_of_marking_agree(environment, tmp
         subprocess.run([commands / program, *arguments], check=True)
 
     monkeypatch.setenv("PATH", str(commands), prepend=os.pathsep)  # nbgrader calls alembic.
+    monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)  # Each kernel would recompile.
     monkeypatch.chdir(tmp_path)
     Path("nbgrader_config.py").write_text("c.CourseDirectory.course_id = 'snl'")
     write(Path("mine.ipynb"), IMPORT, OWN, SOLVED)
