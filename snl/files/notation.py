@@ -35,7 +35,7 @@ def items(text: str) -> list[str]:
     return [item.strip() for item in text.split(",")] if text.strip() else []
 
 
-def number(text: str) -> int:
+def read_number(text: str) -> int:
     """Plain digits, and nothing else that `int` would take."""
     if not re.fullmatch(r"\s*[0-9]+\s*", text):
         raise ValueError(f"{text!r} is not a whole number.")
@@ -47,11 +47,11 @@ def pair(text: str, joint: str, mend: str) -> tuple[int, int]:
     first, found, second = text.partition(joint)
     if not found:
         raise ValueError(f"{mend}, not {text!r}.")
-    return number(first), number(second)
+    return read_number(first), read_number(second)
 
 
 def _faces(text: str) -> tuple[int, ...]:
-    return tuple(map(number, items(text)))
+    return tuple(map(read_number, items(text)))
 
 
 def _die(text: str) -> Die:
@@ -82,7 +82,7 @@ def _truth(text: str) -> bool:
 _READERS: dict[str, Callable[[str], Any]] = {
     "finish": str,
     "die": _die,
-    "start": number,
+    "start": read_number,
     "enter_on": _faces,
     "again_on": _faces,
     "third_in_a_row": lambda text: text or None,

@@ -196,6 +196,15 @@ def test_with_reduced_motion_a_double_press_is_one_roll(play, page):
     assert rolls() == 3
 
 
+def test_the_largest_board_scrolls_to_follow_the_token(play, page):
+    page.emulate_media(reduced_motion="reduce")
+    table = play("?board=custom&size=10000&jumps=3-9000&die=20&players=person&switches=real-die")
+    table.control("The face rolled").select_option("3")
+    table.act(table.root.get_by_text("Move by this face").click)
+    expect(table.root.locator(".snl-piece")).to_be_in_viewport()
+    assert table.squares() == [9000]
+
+
 def test_every_control_is_on_a_full_screen(play, page):
     table = play(
         "?board=classic&players=person,person,person,person&finish=bounce&again_on=6"

@@ -28,35 +28,25 @@ class Odds:
     def follow(self, game: Game) -> None:
         """Turn to another game. On the same board and rules, nothing is solved again."""
         if (game.board, game.rules) != (self.game.board, self.game.rules):
-            vars(self).pop("_solution", None)
+            vars(self).pop("solution", None)
         self.game = game
 
     @cached_property
-    def _solution(self) -> "Solution":
+    def solution(self) -> "Solution":
         from snl.solving.solution import solve  # The first picture need not wait for SciPy.
 
         return solve(self.game.board, self.game.rules)
 
     def chances(self) -> list[dict[str, Any]]:
         """Each seat's chance of winning."""
-        return [{"share": p, "words": percent(p)} for p in self._solution.chances(self.game)]
-
-    def turns_left(self) -> dict[int, float]:
-        """The expected turns left after landing on each square: from its end, if it has a jump."""
-        board, rules = self.game.board, self.game.rules
-        left = self._solution.remaining().tolist()
-        for square in board.miss_turn:
-            left[square] += 1
-        for square in board.roll_again:  # The next roll is part of the turn that landed there.
-            left[square] -= 1
-        return {s: left[path_from(board, rules, s)[-1]] for s in range(1, board.size + 1)}
+        return [{"share": p, "words": percent(p)} for p in self.solution.chances(self.game)]
 
     def trapped(self) -> list[bool]:
         """For each seat, whether its token can never finish."""
         game = self.game
         # Nobody asked for this, so it must delay neither the first picture nor a huge game.
         quick = game.history and game.board.size * len(game.rules.die.faces) <= QUICK_TABLE
-        traps = self._solution.traps if quick else ()
+        traps = self.solution.traps if quick else ()
         # A turn that is going on may yet be undone.
         mid_turn = game.player if quick and game.history[-1].again else None
         return [square in traps and seat != mid_turn for seat, square in enumerate(game.squares)]
@@ -65,7 +55,7 @@ class Odds:
         """A finished game's place among all games with as many players: in words, and as bars."""
         game, players = self.game, len(self.game.squares)
         turns = turns_taken(game, game.player)
-        lengths = self._solution.race(players).rounds
+        lengths = self.solution.race(players).rounds
         quicker, slower = lengths.cdf(turns - 1), lengths.sf(turns)
         place = quicker + lengths.pmf(turns) / 2
         verdict = next((v for limit, v in VERDICTS.items() if place < limit), "A marathon!")
@@ -81,6 +71,16 @@ class Odds:
             "own": (turns - 1) // step,
             "last": counted(int(edges[-1]), "turn"),
         }
+
+
+def turns_left(solution: "Solution") -> dict[int, float]:
+    """The expected turns left after landing on each square, with all that the landing brings."""
+    board, left = solution.board, solution.remaining().tolist()
+    for square in board.miss_turn:
+        left[square] += 1
+    for square in board.roll_again:  # The next roll is part of the turn that landed there.
+        left[square] -= 1
+    return {s: left[path_from(board, solution.rules, s)[-1]] for s in range(1, board.size + 1)}
 
 
 def _share(chance: float) -> str:

@@ -21,7 +21,7 @@ from snl.pictures.grid import Grid
 from snl.widgets.base import Widget, script, styles
 from snl.widgets.game import narration, token_layout
 from snl.widgets.game.match import Match
-from snl.widgets.game.odds import Odds
+from snl.widgets.game.odds import Odds, turns_left
 from snl.widgets.game.setups import (
     CUSTOM,
     MAX_PLAYERS,
@@ -221,7 +221,7 @@ class Playable(Widget):
         board, rules, heat = self._setup.board, self._setup.rules, None
         if "shading" in self._setup.switches:
             try:
-                heat = self._odds.turns_left()
+                heat = turns_left(self._odds.solution)
             except ValueError as refusal:
                 self._switch_off("shading", refusal)
         boards = {key: built_in.name for key, built_in in BOARDS.items()}

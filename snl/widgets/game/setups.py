@@ -14,7 +14,7 @@ from snl.engine.board import SPECIALS, Board, specials
 from snl.engine.layouts import BOARDS, as_board
 from snl.engine.rules import THIRDS, Rules, changed, rules_for
 from snl.engine.values import listed, one_of, whole
-from snl.files.notation import RULE_NAMES, items, number, pair, read_rule, written
+from snl.files.notation import RULE_NAMES, items, pair, read_number, read_rule, written
 
 CUSTOM = "custom"
 MAX_PLAYERS = 4
@@ -139,11 +139,11 @@ def _with_board(values: dict[str, str], setup: Setup, key: str) -> Setup:
         return replace(setup, board=as_board(key))
     name, size, columns, jumps = (values.pop(k, "") for k in ("name", "size", "columns", "jumps"))
     texts = {kind: values.pop(kind, "") for kind in SPECIALS}
-    special = {kind: [*map(number, items(text))] for kind, text in texts.items()}
+    special = {kind: [*map(read_number, items(text))] for kind, text in texts.items()}
     board = Board(
         [pair(jump, "-", "a jump must be like 3-22") for jump in items(jumps)],
-        size=number(size or "100"),
-        columns=number(columns) if columns else None,
+        size=read_number(size or "100"),
+        columns=read_number(columns) if columns else None,
         name=name,
         **special,
     )
