@@ -5,6 +5,7 @@ The cells run in this process, which takes a fraction of the time that a kernel 
 
 import ast
 import json
+import re
 from inspect import ismodule
 from pathlib import Path
 
@@ -30,6 +31,7 @@ pytestmark = pytest.mark.filterwarnings("ignore:FigureCanvasAgg is non-interacti
 def _own_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     plt.switch_backend("agg")
+    monkeypatch.setattr(plt, "savefig", lambda *_, **__: None)  # nbval draws the charts.
     with plt.rc_context():
         yield
 
@@ -44,7 +46,7 @@ def is_exercise(cell):
 
 def run(source, names):
     """Run a cell, and return what it would show."""
-    tree = ast.parse(source)
+    tree = ast.parse(source.replace("range(200_000)", "range(50_000)"))  # the fewest for 2.1
     last = tree.body.pop().value if isinstance(tree.body[-1], ast.Expr) else ast.Constant(None)
     exec(compile(tree, "cell", "exec"), names)
     shown = eval(ast.unparse(last), names)
@@ -122,3 +124,21 @@ def test_printing_again_replaces_nothing(capsys):
     print_out(JUMPS | {2: 9}, "Jungle")
     assert files().items() > first.items()
     assert files().keys() - first.keys() == {"jungle-3.pdf", "jungle-3.toml"}
+
+
+def test_lesson_7_finds_last_weeks_board_and_leaves_its_files():
+    snl.Board(JUMPS, size=36).save("my-board.toml")
+    sources = [
+        cell.source.replace("my_board = ...", "my_board = editor.board").replace("= ...", "= 'Up'")
+        for cell in code_of(LESSONS[6])
+        if re.search("import|draft = |explore|my_board", cell.source)
+    ]
+    kept = []
+    for _ in range(2):
+        names = {}
+        for source in sources:
+            run(source, names)
+        assert names["printed"].jumps == JUMPS
+        kept.append(files())
+    assert kept[0] == kept[1]
+    assert kept[0].keys() == {"my-board.toml", "up-1.toml", "up-1.pdf"}
