@@ -7,12 +7,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from snl.cli.output import expanded
 from snl.engine.board import SPECIALS, Board
 from snl.engine.layouts import BOARDS, as_board
 from snl.engine.rules import Rules, rules_for
 from snl.engine.values import listed
 from snl.files.notation import RULE_NAMES, read_rule
+from snl.files.paths import expanded
 
 
 class ChosenGame(NamedTuple):

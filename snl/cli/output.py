@@ -1,16 +1,10 @@
 """How commands write: files that destroy nothing, and remarks that stay out of the results."""
 
-import os
 import sys
 from pathlib import Path
 
 from snl.files.atomic import write_atomically
 from snl.files.backup import back_up
-
-
-def expanded(path: str | Path) -> Path:
-    """`path` with ~ as the home folder. Path.expanduser would fail on a file called ~draft."""
-    return Path(os.path.expanduser(path))  # noqa: PTH111
 
 
 def say(remark: object) -> None:

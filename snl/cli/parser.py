@@ -7,9 +7,9 @@ from pathlib import Path
 
 from snl import __version__
 from snl.cli import commands, teacher
-from snl.cli.output import expanded
 from snl.engine.layouts import BOARDS
 from snl.engine.rules import FINISHES, THIRDS
+from snl.files.paths import expanded
 
 BOARD = f"a board file, or one of {', '.join(BOARDS)}"
 
