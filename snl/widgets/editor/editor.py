@@ -52,7 +52,8 @@ class Editor(Widget):
         }
     ).tag(sync=True)
     _state = Dict().tag(sync=True)
-    _cards: List[dict[str, str]] = List().tag(sync=True)  # how a view shows each of `_offers`
+    # How a view shows each of `_offers`. In quotes, as the List of traitlets 5.7 takes no type.
+    _cards: "List[dict[str, str]]" = List().tag(sync=True)
     _playing = Bool(False).tag(sync=True)
 
     def __init__(self, draft: Draft, autosave: Autosave | None) -> None:
