@@ -10,7 +10,7 @@ from snl.course.marking import Exercise, Wrong, described, near, one_number, run
 from snl.engine.die import Die
 from snl.engine.layouts import BOARDS
 from snl.engine.rules import Rules
-from snl.model import Model
+from snl.modelling.model import Model
 from snl.solving.solution import solve
 
 LADDERS, SNAKES = {3: 16, 5: 7, 15: 25, 18: 20, 21: 32}, {12: 2, 14: 11, 17: 4, 31: 19, 35: 22}
