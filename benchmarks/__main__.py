@@ -1,6 +1,8 @@
 """Measure snl beside the alternatives, check that the answers agree, and print a table.
 
-python run.py bench [playing] [solving] [designing] [widgets] [limits]     (all by default)
+python run.py bench [PART ...]     (all by default)
+
+Parts: playing rolling solving models designing widgets page marking setting_up limits
 """
 
 import os
@@ -9,8 +11,12 @@ import sys
 from collections.abc import Iterator
 
 from benchmarks.limits import limits
+from benchmarks.marking import marking
 from benchmarks.measuring import Row
-from benchmarks.speed import designing, playing, solving
+from benchmarks.models import models
+from benchmarks.page import page
+from benchmarks.setting_up import setting_up
+from benchmarks.speed import designing, playing, rolling, solving
 
 
 def widgets() -> Iterator[Row]:
@@ -24,7 +30,21 @@ def widgets() -> Iterator[Row]:
     yield Row("An edit on 100 squares", "under 100 ms", f"{editing:.0f} ms", editing < 100)
 
 
-PARTS = {part.__name__: part for part in (playing, solving, designing, widgets, limits)}
+PARTS = {
+    part.__name__: part
+    for part in (
+        playing,
+        rolling,
+        solving,
+        models,
+        designing,
+        widgets,
+        page,
+        marking,
+        setting_up,
+        limits,
+    )
+}
 
 
 def main(names: list[str]) -> None:

@@ -6,7 +6,7 @@ from benchmarks.measuring import Row, capped
 
 SCRIPT = """
 import time
-from snl import Board, Die, Rules, parse_board, simulate, solve, tally
+from snl import Board, Die, Model, Rules, parse_board, simulate, solve, tally
 from benchmarks.speed import EXACT, local_jumps
 huge = local_jumps(10_000)
 slog = Board({{6 * k + i: 1 for k in range(22) for i in range(2, 7)}}, size=133)
@@ -31,6 +31,9 @@ REFUSED = {
     "10,001 squares": "Board({}, size=10_001)",
     "1,001 faces": "Die.fair(1_001)",
     "10,000 squares with 1,000 faces": "solve(huge, Rules(die=Die.fair(1000))).turns.mean()",
+    "The fraction for 10,000 squares": "solve(huge).mean_fraction()",
+    "A race of games of 10¹⁷ turns": "solve(slog, EXACT).race(2).wins",
+    "A `Model` with no end to its states": "Model(0, lambda n: [(1, n + 1)], lambda n: False)",
     "A race of 101": "solve('classic').race(101)",
     "`simulate`, over 10⁸ games": "simulate('classic', games=10**8 + 1)",
     "`tally`, over 10¹⁵ games": "tally('classic', games=10**15 + 1)",

@@ -10,7 +10,8 @@ import numpy as np
 
 import snl
 from benchmarks import peers
-from benchmarks.measuring import Row, agree, faster, in_turn, memory, no_slower
+from benchmarks.measuring import Row, agree, faster, in_turn, memory, ms, no_slower
+from snl.solving.solution import chain_of
 
 EXACT = snl.Rules(finish="exact")
 OURS = "from benchmarks.speed import *; "
@@ -91,15 +92,20 @@ def solving() -> Iterator[Row]:
     if find_spec("pydtmc"):
         # PyDTMC inspects the call stack, which is slow under `python -m`, as a Jupyter kernel is.
         with ThreadPoolExecutor(1) as bare:
-            ours, theirs, best = in_turn(
+            ours, theirs, best, table = in_turn(
                 51,
                 lambda: solved().turns.pmf(np.arange(501)),
                 lambda: peers.pydtmc_pmf(500),
                 lambda: bare.submit(peers.pydtmc_pmf, 500).result(),
+                lambda: chain_of(solved()),
             )
         agree("the distribution", np.allclose(ours.answer, theirs.answer, rtol=0, atol=1e-13))
         yield faster(work, 5, ours, theirs)
         yield faster(f"{work} at its best", 5, ours, best)
+        found = f"{table.seconds / best.seconds:.0%} of PyDTMC's time ({ms(table.seconds)})"
+        yield Row(
+            "Of which, tabulating `step`", "under 20%", found, table.seconds < best.seconds / 5
+        )
     else:
         yield Row(work, "5× as fast", "not measured: PyDTMC 10 needs Python 3.12", False)
 
