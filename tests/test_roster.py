@@ -27,6 +27,9 @@ def read(tmp_path):
         ("Name\nLee, Ana\nNg, Zoë\n", ["Lee, Ana", "Ng, Zoë"]),
         ("17,Ana Lee,ana@example.org\n18,Zoë Ng,\n", BOTH),
         ("1001\n1002\n", ["1001", "1002"]),
+        ("Group 1\nGroup 2\nThe rest\n", ["Group 1", "Group 2", "The rest"]),
+        ("Ana\n\nBen\n\nCy\n", ["Ana", "Ben", "Cy"]),
+        ("Name\nAna\n\nBen\nCy\n", ["Ana", "Ben", "Cy"]),
         ("Students,,\n,,\nStudent ID,Surname,First name\n1,Lee,Ana\n2,Ng,Zoë\n", BOTH),
         ("sep=;\nNom;Prénom;Note\nLee;Ana;1,5\nNg;Zoë;2\n", BOTH),
         ("Name\tRole\nLee, Ana\tStudent\n", ["Lee, Ana"]),
@@ -35,6 +38,20 @@ def read(tmp_path):
 )
 def test_names_are_found(read, text, names):
     assert read(text) == names
+
+
+@pytest.mark.parametrize(
+    ("text", "title"),
+    [
+        ("Class list\nAna Lee\nZoë Ng\n", "Class list"),
+        ("9B, spring\n1. Ana Lee\n2. Zoë Ng\n", "9B, spring"),
+        ("\nMme Dupont\n\nAna Lee\nZoë Ng\n\n", "Mme Dupont"),
+        ("Name,Set\nAna Lee,1\nZoë Ng,2\n\nTotal: 2,\n", "Total: 2"),
+    ],
+)
+def test_a_title_is_left_out_and_named(read, text, title):
+    with pytest.warns(UserWarning, match=f"'{title}' looks like a title"):
+        assert read(text) == BOTH
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])

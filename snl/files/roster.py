@@ -20,6 +20,9 @@ HEADINGS = {
     "whole": r"(students?|pupils?|learner|full|display)?(names?)?|nom|nome|naam|élèves?",
 }
 BULLET = re.compile(r"^(\d+[.)]|[-*•])\s+")
+TITLE = re.compile(
+    r":|^\d\d?[a-z]\b|\b(class|year|grade|period|group|roster|students|pupils|total|maths?)\b", re.I
+)
 LONGEST_NAME = 100
 NOT_A_STUDENT = "Points Possible"  # the second row of a gradebook from Canvas
 
@@ -66,8 +69,10 @@ def _padded(rows: Rows) -> Rows:
 
 
 def _tidied(rows: Rows) -> Rows:
-    tidy = ([" ".join(unicodedata.normalize("NFC", c).split()) for c in row] for row in rows)
-    return [row for row in tidy if any(row)]
+    """The rows from the first to the last that is filled, with plain spaces and accents."""
+    tidy = [[" ".join(unicodedata.normalize("NFC", c).split()) for c in row] for row in rows]
+    filled = [n for n, row in enumerate(tidy) if any(row)]
+    return tidy[filled[0] : filled[-1] + 1] if filled else []
 
 
 def _columns(row: list[str]) -> list[int]:
@@ -85,17 +90,31 @@ def _columns(row: list[str]) -> list[int]:
 def _names(rows: Rows) -> list[str]:
     # A title may say "Students" too, but it has fewer cells than the headings below it.
     headings = max(filter(_columns, rows), key=lambda row: sum(map(bool, row)), default=[])
-    body = rows[rows.index(headings) :] if headings else rows
-    body = [row for row in body if row != headings and NOT_A_STUDENT not in row]
-    if len(headings) < 2:
-        return [*map(_unheaded, body)]
+    if not headings:
+        lines = [*map(_unheaded, rows)]
+        set_apart = lines[1:2] == [""] and all(lines[2:])  # The only gap follows the first line.
+        return _without_titles(lines, lines[0] if set_apart else "")
+    body = [r for r in rows[rows.index(headings) :] if r != headings and NOT_A_STUDENT not in r]
+    if len(headings) == 1:
+        return _without_titles([*map(_unheaded, body)])
     if long := next((row for row in body if any(row[len(headings) :])), None):
         raise ValueError(f"{', '.join(long)!r} has more cells than there are headings.")
     columns = _columns(headings)
     names = [" ".join(row[c] for c in columns if c < len(row)).strip() for row in body]
     if any(_columns([name]) for name in names):
         raise ValueError("its columns have no headings. Put the heading Name over the names.")
-    return [name for name in names if name]
+    return _without_titles(names)
+
+
+def _without_titles(lines: list[str], title: str = "") -> list[str]:
+    """The lines that are filled, less a known `title` and any like "Class 9B"."""
+    names = [line for line in lines if line]
+    titles = [name for name in names if name == title or TITLE.search(name)]
+    if 2 * len(titles) >= len(names):  # Then they are the names, such as Group 1 and Group 2.
+        return names
+    for line in titles:
+        warnings.warn(f"{line!r} looks like a title, so it is left out.", stacklevel=4)
+    return [name for name in names if name not in titles]
 
 
 def _unheaded(row: list[str]) -> str:
