@@ -246,6 +246,7 @@ def test_the_slider_redraws_and_leaves_a_picture_in_a_saved_notebook():
             "tally",
         ),
         (lambda: plot.visits("classic"), TypeError, r"not a str\. Use solve"),
+        (lambda: plot.policy(CLASSIC, "classic"), TypeError, r"not a Solution\. Use Model"),
         (lambda: plot.occupancy_slider(CLASSIC, turns=0), ValueError, "not 0"),
     ],
 )

@@ -15,11 +15,7 @@ BLUE, VERMILION = "#0072b2", "#d55e00"
 COLOURS = (BLUE, VERMILION, "#009e73", "#cc79a7", "#e69f00", "#56b4e9")
 MUTED = "#666666"
 
-_MENDS = {
-    "Distribution": "solve(board).turns",
-    "Sample": "simulate(board).turns",
-    "Solution": "solve(board)",
-}
+_SOURCES = {"Model": "Model(start, turn, finished)", "Solution": "solve(board)"}
 
 
 def expect(value: object, kind: type[T], what: str) -> T:
@@ -27,7 +23,7 @@ def expect(value: object, kind: type[T], what: str) -> T:
     if not isinstance(value, kind):
         raise TypeError(
             f"{what} must be a {kind.__name__}, not a {type(value).__name__}. "
-            f"Use {_MENDS[kind.__name__]}."
+            f"Use {_SOURCES[kind.__name__]}."
         )
     return value
 

@@ -1,7 +1,6 @@
 """A picture of a board: for a notebook, a file or a Matplotlib figure."""
 
 import math
-import warnings
 from base64 import b64encode
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -22,7 +21,7 @@ from snl.pictures.categories import Categories
 from snl.pictures.colours import COLOUR, GREY
 from snl.pictures.heat import Scale
 from snl.pictures.scene import compose
-from snl.pictures.shapes import Scene, Text
+from snl.pictures.shapes import Scene
 from snl.pictures.sheet import PAPERS, Sheet, on_paper
 from snl.pictures.svg import to_svg
 from snl.progress import progress
@@ -67,8 +66,7 @@ def draw(
 
 def draw_categories(board: Board, values: Mapping[int, str], *, label: str = "") -> "Drawing":
     """A board with each square coloured and labelled by its text in `values`."""
-    checked = {whole(square, "a square", 0, board.size): text for square, text in values.items()}
-    return Drawing(board, compose(board, shading=Categories(checked, label, board)))
+    return Drawing(board, compose(board, shading=Categories(values, label, board)))
 
 
 def portrait(board: Board) -> "Drawing":
@@ -147,13 +145,7 @@ def file_content(suffix: str, drawings: Sequence[Drawing], sheet: Sheet | None) 
         return to_svg(pages[0]).encode()
     from snl.pictures import canvas, fonts
 
-    for shape in (shape for scene in pages for shape in scene.shapes):
-        if isinstance(shape, Text) and not shape.words.isascii() and fonts.families(shape.words)[1]:
-            warnings.warn(
-                f"No font on this computer has every letter of {shape.words!r}, so it prints with "
-                "boxes. Spell it in other letters, or save an SVG, which uses its viewer's fonts.",
-                stacklevel=3,
-            )
+    fonts.warn_of_missing_letters(pages)
     if suffix == ".png":
         return canvas.to_png(pages[0], dpi=288)
     return canvas.to_pdf(progress(pages, "Printing", len(pages)))

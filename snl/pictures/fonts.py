@@ -2,7 +2,7 @@
 
 import logging
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache
 from typing import Any
@@ -12,7 +12,7 @@ from matplotlib.font_manager import FontProperties, fontManager, get_font
 from matplotlib.path import Path
 from matplotlib.textpath import text_to_path
 
-from snl.pictures.shapes import Text
+from snl.pictures.shapes import Scene, Text
 
 FAMILY = "DejaVu Sans"  # It comes with Matplotlib.
 DIGIT_WIDTH = 0.696  # in ems, when bold
@@ -34,8 +34,20 @@ def outline(text: Text) -> Path:
     return Path(placed + np.array([text.at.real, text.at.imag]), np.concatenate(codes))
 
 
+def warn_of_missing_letters(pages: Iterable[Scene]) -> None:
+    """Name each text that will print with boxes."""
+    texts = (shape.words for page in pages for shape in page.shapes if isinstance(shape, Text))
+    for words in texts:
+        if not words.isascii() and _families(words)[1]:
+            warnings.warn(
+                f"No font on this computer has every letter of {words!r}, so it prints with "
+                "boxes. Spell it in other letters, or save an SVG, which uses its viewer's fonts.",
+                stacklevel=4,
+            )
+
+
 @lru_cache(maxsize=256)
-def families(words: str) -> tuple[list[str], set[str]]:
+def _families(words: str) -> tuple[list[str], set[str]]:
     """The font families on this computer that spell `words`, and the letters that none has."""
     chosen, missing = [], set(words)
     for font in sorted(fontManager.ttflist, key=lambda f: (f.name != FAMILY, "Sans" not in f.name)):
@@ -53,7 +65,7 @@ def families(words: str) -> tuple[list[str], set[str]]:
 
 @lru_cache(maxsize=256)
 def _glyphs(words: str, weight: str) -> tuple[Any, Any, float]:
-    font = FontProperties(family=families(words)[0], weight=weight, size=text_to_path.FONT_SCALE)
+    font = FontProperties(family=_families(words)[0], weight=weight, size=text_to_path.FONT_SCALE)
     with _quietly():
         vertices, codes = text_to_path.get_text_path(font, words, ismath=False)
         width, _, _ = text_to_path.get_text_width_height_descent(words, font, ismath=False)

@@ -8,7 +8,7 @@ from matplotlib.colors import LinearSegmentedColormap, to_hex
 from matplotlib.ticker import PercentFormatter
 
 from snl.engine.values import counted
-from snl.markov.linear import Floats
+from snl.markov.table import Floats
 from snl.pictures import chart
 from snl.pictures.chart import percent
 from snl.pictures.colours import COLOUR, ink_on
