@@ -120,8 +120,7 @@ def test_every_command_uses_a_files_rules_and_says_so(run, monkeypatch):
     snl.Board(snl.BOARDS["classic"].jumps).save("house.toml", HOUSE)
     said = "The rules are those in house.toml"
     assert re.search(rf"{said}\..*Mean +33\.4440", run("analyze house.toml"), re.S)
-    assert re.search(r"left out.*Mean +35\.8349", run("analyze house.toml --plain-rules"), re.S)
-    assert "house.toml has rules, which --plain-rules" in run("analyze house.toml --die 4", code=1)
+    assert "house.toml has rules of its own" in run("analyze house.toml --die 4", code=1)
 
     assert f"{said}, with your --start." in run("draw house.toml -o page.svg --paper a4 --start 2")
     assert re.search("on square 2.*exact roll", Path("page.svg").read_text(encoding="utf-8"))
@@ -163,6 +162,7 @@ def test_design_prints_or_saves_the_same_board_and_its_rules(run):
     printed = run(flags)
     assert printed == run(f"{flags} -o page.svg --note 'Mean: 13'")
     assert re.search("Mean: 13.*exact roll", Path("page.svg").read_text("utf-8"), re.S)
+    assert printed == run(f"{flags} -o bare.svg")
     run(f"{flags} -o mine.toml --name Mine")
     assert Path("mine.toml").read_text("utf-8") == printed.replace('name = ""', 'name = "Mine"')
     found = json.loads(run("analyze mine.toml --json"))

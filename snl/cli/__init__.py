@@ -5,7 +5,7 @@ import sys
 import warnings
 from collections.abc import Sequence
 
-from snl.cli.output import say
+from snl.cli.output import cause, say
 from snl.cli.parser import parse
 
 
@@ -22,11 +22,5 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return 130
     except (ValueError, OSError) as error:
-        say(_cause(error))
+        say(cause(error))
         return 1
-
-
-def _cause(error: Exception) -> str:
-    if isinstance(error, OSError) and error.filename:
-        return f"{error.filename}: {error.strerror}."
-    return str(error)

@@ -4,8 +4,9 @@ import json
 from argparse import Namespace
 
 from snl.cli.games import chosen_game, chosen_rules, matches
-from snl.cli.output import say
+from snl.cli.output import cause, say
 from snl.engine.board import headline
+from snl.engine.rules import changed
 from snl.engine.values import counted, whole
 from snl.files.notation import items
 from snl.progress import progress
@@ -54,7 +55,7 @@ def analyze(options: Namespace) -> int:
             analysis = report.Analysis(name, options)
             found.append(analysis.figures() if options.json else analysis.row())
         except (ValueError, OSError) as error:  # One student's bad file must not cost the table.
-            say(error if name in str(error) else f"{name}: {error}")
+            say(cause(error) if name in cause(error) else f"{name}: {error}")
     if found or options.json:
         print(_json(found) if options.json else report.table(found))
     return int(len(found) < len(names))
@@ -62,11 +63,13 @@ def analyze(options: Namespace) -> int:
 
 def draw(options: Namespace) -> None:
     """Save a picture of a board, or a page to print."""
-    from snl.cli.printing import save_picture
+    from snl.cli.printing import is_page, save_picture
 
     board, rules, origin = chosen_game(options.board, options)
     save_picture(options.output, [board], rules, options)
     print(*filter(None, [f"{headline(board)}.", origin, f"Saved {options.output}."]))
+    if changed(rules) and not is_page(options.output, options):
+        say("Only a page states the rules. For one, add --paper a4.")
 
 
 def design(options: Namespace) -> None:

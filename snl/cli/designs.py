@@ -56,33 +56,20 @@ def class_set(options: Namespace, rules: Rules) -> None:
     present = folder.iterdir() if folder and folder.exists() else ()
     if folder is None or not all(is_clutter(path.relative_to(folder)) for path in present):
         raise ValueError("A set of boards needs a new or empty folder. Name one with -o.")
-    if options.students:
-        students = read_names(options.students)
-        boards = _boards(len(students), options, rules)
-        names = [f"{options.name}: {name}" if options.name else name for name in students]
-    else:
-        students, boards = [], _boards(options.count, options, rules)
-        names = [f"{options.name or 'Board'} {n}" for n in range(1, len(boards) + 1)]
-    boards = [replace(board, name=name) for board, name in zip(boards, names, strict=True)]
-    labels = enumerate(students or [""] * len(boards), 1)
-    stems = [_stem(f"board {n:0{len(str(len(boards)))}} {student}") for n, student in labels]
+    students = read_names(options.students) if options.students else []
+    found = _boards(len(students) or options.count, options, rules)
+    boards = _named(found, students, options.name)
 
     folder.mkdir(parents=True, exist_ok=True)
     if students:
-        save_picture(folder / PAGES, boards, rules, options)
-    else:
-        for stem, board in progress(zip(stems, boards, strict=True), "Printing", len(boards)):
-            save_picture(folder / f"{stem}.pdf", [board], rules, options)
-    rows: list[list[object]] = [["board", "mean", "std", "shortest", "mode", "median", "rules"]]
-    for stem, board in zip(stems, boards, strict=True):
-        save(folder / f"{stem}.toml", board_text(board, rules).encode())
-        turns, stated = solve(board, rules).turns, rules.describe().replace("\n", " ")
-        moments = (f"{value:.6f}" for value in (turns.mean(), turns.std()))
-        rows.append([stem, *moments, turns.min(), turns.mode(), turns.median(), stated])
-    if students:
-        rows = [[name, *row] for name, row in zip(["student", *students], rows, strict=True)]
+        save_picture(folder / PAGES, [*boards.values()], rules, options)
         print(f"Print {folder / PAGES}. Its pages run from {students[0]} to {students[-1]}.")
-    save(folder / KEY, csv_bytes(rows))
+    else:
+        for stem, board in progress(boards.items(), "Printing", len(boards)):
+            save_picture(folder / f"{stem}.pdf", [board], rules, options)
+    for stem, board in boards.items():
+        save(folder / f"{stem}.toml", board_text(board, rules).encode())
+    save(folder / KEY, csv_bytes(_answer_key(boards, students, rules)))
     print(f"Saved {counted(len(boards), 'board')} and {KEY} in {folder}.")
 
 
@@ -100,6 +87,28 @@ def _boards(count: int, options: Namespace, rules: Rules) -> list[Board]:
 def _search(options: Namespace) -> dict[str, Any]:
     given = {name: getattr(options, name) for name in ("ladders", "snakes", "size", "tolerance")}
     return given | {"rng": options.seed}
+
+
+def _named(boards: list[Board], students: list[str], title: str) -> dict[str, Board]:
+    """The boards, named after their students or else numbered, by the stems of their files."""
+    named, digits = {}, len(str(len(boards)))
+    for n, board in enumerate(boards, 1):
+        student = students[n - 1] if students else ""
+        name = ": ".join(filter(None, [title, student])) if student else f"{title or 'Board'} {n}"
+        named[_stem(f"board {n:0{digits}} {student}")] = replace(board, name=name)
+    return named
+
+
+def _answer_key(boards: dict[str, Board], students: list[str], rules: Rules) -> list[list[object]]:
+    rows: list[list[object]] = [["board", "mean", "std", "shortest", "mode", "median", "rules"]]
+    stated = rules.describe().replace("\n", " ")
+    for stem, board in boards.items():
+        turns = solve(board, rules).turns
+        moments = (f"{value:.6f}" for value in (turns.mean(), turns.std()))
+        rows.append([stem, *moments, turns.min(), turns.mode(), turns.median(), stated])
+    if students:
+        return [[name, *row] for name, row in zip(["student", *students], rows, strict=True)]
+    return rows
 
 
 def _stem(words: str) -> str:

@@ -4,7 +4,6 @@ import glob
 from argparse import Namespace
 from collections.abc import Iterable
 from dataclasses import replace
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from snl.engine.board import SPECIALS, Board
@@ -16,7 +15,7 @@ from snl.files.paths import expanded
 
 
 class ChosenGame(NamedTuple):
-    """A board and its rules. `origin` is a sentence on what became of the rules in its file."""
+    """A board and its rules. `origin` is a sentence, if the rules come from its file."""
 
     board: Board
     rules: Rules
@@ -28,16 +27,15 @@ def chosen_game(name: str, options: Namespace) -> ChosenGame:
     board, saved = _stored(name, options.size)
     if squares := _flags(options, SPECIALS):
         board = replace(board, **squares)
-    if saved is None or options.plain_rules:
-        origin = "" if saved is None else f"The rules in {name} are left out."
-        return ChosenGame(board, rules_for(board, chosen_rules(options)), origin)
+    if saved is None:
+        return ChosenGame(board, rules_for(board, chosen_rules(options)), "")
     try:
         rules = rules_for(board, chosen_rules(options, saved))
     except ValueError as error:
-        raise ValueError(f"{name} has rules, which --plain-rules leaves out. {error}") from None
-    flags = [_flag(rule) for rule in _flags(options, RULE_NAMES)]
-    origin = f"The rules are those in {name}{f', with your {listed(flags)}' if flags else ''}."
-    return ChosenGame(board, rules, origin)
+        raise ValueError(f"{name} has rules of its own, which flags must fit. {error}") from None
+    flags = listed(map(_flag, _flags(options, RULE_NAMES)))
+    overridden = f", with your {flags}" if flags else ""
+    return ChosenGame(board, rules, f"The rules are those in {name}{overridden}.")
 
 
 def chosen_rules(options: Namespace, saved: Rules | None = None) -> Rules:
@@ -59,15 +57,16 @@ def _stored(name: str, size: int | None) -> tuple[Board, Rules | None]:
     try:
         board = as_board(name)
     except ValueError:
-        return _read(name, expanded(name), size)
+        return _read(name, size)
     if size is None or size == board.size:
         return board, None
     return Board(board.jumps, size=size, name=f"{board.name} on {size} squares"), None
 
 
-def _read(name: str, path: Path, size: int | None) -> tuple[Board, Rules | None]:
+def _read(name: str, size: int | None) -> tuple[Board, Rules | None]:
     from snl.files.reader import read_game
 
+    path = expanded(name)
     if not path.exists():
         known = f"a built-in board ({listed(BOARDS, 'or')})"
         raise ValueError(f"{name!r} is neither a file nor {known}.")

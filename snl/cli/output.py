@@ -12,6 +12,13 @@ def say(remark: object) -> None:
     print(f"snl: {remark}", file=sys.stderr)
 
 
+def cause(error: Exception) -> str:
+    """What went wrong, without the system's error number."""
+    if isinstance(error, OSError) and error.filename:
+        return f"{error.filename}: {error.strerror}."
+    return str(error)
+
+
 def save(path: Path, data: bytes) -> None:
     """Write a file. If mine.toml held something else, that is kept as mine.old1.toml, or old2..."""
     differs = path.is_file() and path.read_bytes() not in (b"", data)

@@ -3,7 +3,6 @@
 import re
 from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
 from collections.abc import Callable, Sequence
-from pathlib import Path
 
 from snl import __version__
 from snl.cli import commands, teacher
@@ -12,25 +11,19 @@ from snl.engine.rules import FINISHES, THIRDS
 from snl.files.paths import expanded
 
 BOARD = f"a board file, or one of {', '.join(BOARDS)}"
+PICTURE = ".svg, .png or .pdf"
+DEFAULT = "(default: %(default)s)"
 
 
 def parse(arguments: Sequence[str]) -> Namespace:
-    """The options, with the command's function as `run`, and with ~ expanded in every path."""
+    """The options, with the command's function as `run`."""
     parser = _parser()
     if not arguments:
         parser.exit(2, parser.format_help())
-    if arguments[0] == "lab":
-        options, options_for_jupyter = parser.parse_known_args(_joined(arguments))
-        options.jupyter = options_for_jupyter
-    else:
-        options = parser.parse_args(arguments)
-    return Namespace(**{name: _at_home(value) for name, value in vars(options).items()})
-
-
-def _at_home(value: object) -> object:
-    if isinstance(value, list):
-        return [*map(_at_home, value)]
-    return expanded(value) if isinstance(value, Path) else value
+    if arguments[0] != "lab":
+        return parser.parse_args(arguments)
+    options, others = parser.parse_known_args(_joined(arguments))
+    return Namespace(**vars(options), jupyter=others)
 
 
 def _joined(arguments: Sequence[str]) -> list[str]:
@@ -75,79 +68,98 @@ def _parser() -> ArgumentParser:
         parser.set_defaults(run=run)
         return parser
 
-    lab = command(commands.lab)
-    lab.add_argument(
+    _lab(command(commands.lab))
+    _play(command(commands.play))
+    _analyze(command(commands.analyze))
+    _draw(command(commands.draw))
+    _design(command(commands.design))
+    _handout(command(teacher.handout))
+    _mark(command(teacher.mark))
+    _run(command(teacher.run))
+    return top
+
+
+def _lab(parser: ArgumentParser) -> None:
+    parser.add_argument(
         "folder",
         metavar="DIR",
-        type=Path,
+        type=expanded,
         nargs="?",
-        default=Path("snl-notebooks"),
+        default="snl-notebooks",
         help="where the notebooks go; none is ever overwritten (default: %(default)s)",
     )
-    _server(lab, 8888)
-    lab.epilog = "Any other option, such as --browser firefox, goes to JupyterLab."
+    _server(parser, 8888)
+    parser.epilog = "Any other option, such as --browser firefox, goes to JupyterLab."
 
-    play = command(commands.play)
-    play.add_argument("board", metavar="BOARD", nargs="?", default="hillside", help=BOARD)
-    play.add_argument(
+
+def _play(parser: ArgumentParser) -> None:
+    parser.add_argument("board", metavar="BOARD", nargs="?", default="hillside", help=BOARD)
+    parser.add_argument(
         "--players",
         default="person,computer",
         help="one to four seats, or a number: a person, then computers (default: %(default)s)",
     )
-    _server(play, 8866)
-    _game(play)
+    _server(parser, 8866)
+    _game(parser)
 
-    analyze = command(commands.analyze)
-    analyze.add_argument("boards", metavar="BOARD", nargs="+", help=f"{BOARD}; or several")
-    analyze.add_argument("--players", type=int, default=1, metavar="N", help="add a race of N")
-    analyze.add_argument("--json", action="store_true", help="print JSON instead of a summary")
-    analyze.add_argument(
-        "--plot", type=Path, metavar="FILE", help="save the distribution as .png, .svg or .pdf"
-    )
-    _game(analyze)
 
-    draw = command(commands.draw)
-    draw.add_argument("board", metavar="BOARD", help=BOARD)
-    draw.add_argument(
-        "-o", "--output", type=Path, metavar="FILE", required=True, help=".svg, .png or .pdf"
-    )
-    _printing(draw)
-    _game(draw)
+def _analyze(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("boards", metavar="BOARD", nargs="+", help=f"{BOARD}; or several")
+    add("--players", type=int, default=1, metavar="N", help="add a race of N")
+    add("--json", action="store_true", help="print JSON instead of a summary")
+    add("--plot", type=expanded, metavar="FILE", help=f"save the distribution as {PICTURE}")
+    _game(parser)
 
-    design = command(commands.design)
-    for kind in ("ladders", "snakes"):
-        design.add_argument(f"--{kind}", type=int, default=8, metavar="N", help="(default: 8)")
-    design.add_argument("--mean", type=_mean, required=True, help="in turns: 30, or a range, 20-40")
-    design.add_argument("--tolerance", type=float, default=0.05, help="(default: %(default)s)")
-    design.add_argument("--size", type=int, default=100, metavar="N", help="(default: 100)")
-    design.add_argument("--seed", type=int, metavar="N", help="to get the same boards again")
-    design.add_argument("--name", default="", help="the board's name")
-    sets = design.add_mutually_exclusive_group()
-    sets.add_argument(
-        "--students",
-        type=Path,
-        metavar="FILE",
-        help="a list of names (text, CSV or xlsx): make a board for each in the folder -o, "
-        "with one PDF and an answer key",
-    )
-    sets.add_argument(
-        "--count",
-        type=int,
-        metavar="N",
-        help="make N different boards in the folder -o, each with a PDF, and an answer key",
-    )
-    design.add_argument(
-        "-o",
-        "--output",
-        type=Path,
-        metavar="PATH",
-        help="a board file, a picture, or a set's folder (default: print the file)",
-    )
-    _printing(design, "printing, for a picture or a set")
-    _rules(design)
 
-    teacher.add_commands(subparsers)
-    return top
+def _draw(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("board", metavar="BOARD", help=BOARD)
+    add("-o", "--output", type=expanded, metavar="FILE", required=True, help=PICTURE)
+    _printing(parser)
+    _game(parser)
+
+
+def _design(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--ladders", type=int, default=8, metavar="N", help=DEFAULT)
+    add("--snakes", type=int, default=8, metavar="N", help=DEFAULT)
+    add("--mean", type=_mean, required=True, help="in turns: 30, or a range, 20-40")
+    add("--tolerance", type=float, default=0.05, help=DEFAULT)
+    add("--size", type=int, default=100, metavar="N", help=DEFAULT)
+    add("--seed", type=int, metavar="N", help="to get the same boards again")
+    add("--name", default="", help="the board's name")
+    add("-o", "--output", type=expanded, metavar="PATH", help="a board file, picture or folder")
+
+    sets = parser.add_argument_group("a set of boards, with an answer key, in the folder -o")
+    add = sets.add_mutually_exclusive_group().add_argument
+    add("--students", type=expanded, metavar="FILE", help="one for each name in text, CSV or xlsx")
+    add("--count", type=int, metavar="N", help="N different ones, each with a PDF")
+    _printing(parser, "printing, for a picture or a set")
+    _rules(parser)
+    parser.epilog = "With no -o, the board's file is printed."
+
+
+def _handout(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("folder", metavar="DIR", type=expanded, help="where they go; no file is ever overwritten")
+    add("--lessons", metavar="1,2", help="numbers (0 is the tour) or your notebooks (default: all)")
+    add("--install", metavar="REQUIREMENT", help="a wheel or git address to install snl from")
+    add("--nbgrader", action="store_true", help="write source notebooks for nbgrader")
+
+
+def _mark(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("folder", metavar="DIR", type=expanded, help="with a folder or a notebook for each student")
+    add("-o", "--output", type=expanded, default="marks.csv", metavar="FILE", help=DEFAULT)
+    add("--timeout", type=int, default=30, metavar="SECONDS", help=f"for each cell {DEFAULT}")
+
+
+def _run(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("paths", metavar="NOTEBOOK", type=expanded, nargs="+", help="or a folder of notebooks")
+    add("--fail-on-wrong", action="store_true", help='fail if a check says "wrong"')
+    add("--timeout", type=int, default=600, metavar="SECONDS", help=f"for each cell {DEFAULT}")
 
 
 def _game(parser: ArgumentParser) -> None:
@@ -155,7 +167,6 @@ def _game(parser: ArgumentParser) -> None:
     add("--size", type=int, metavar="N", help="the last square, if the file does not say (100)")
     add("--miss-turn", metavar="SQUARES", help="squares that cost a turn, such as 13,57, or none")
     add("--roll-again", metavar="SQUARES", help="squares that earn another roll, or none")
-    parser.add_argument("--plain-rules", action="store_true", help="leave out a file's rules")
     _rules(parser, "Each overrides the board file's. FACES may be none.")
 
 
