@@ -56,6 +56,10 @@ LISTS = {
     "numbered by a bare column": each("{i},{a},{b}"),
     "numbered by kind": both("@", "KIND {n}: {a} -> {b}".replace("KIND", "{k}"), "\n"),
     "numbered with a hash": both("@", "{k} #{n}: {a}, {b}", "\n"),
+    "number signs": both("KINDs: @", "#{a} to #{b}"),
+    "number signs alone": each("#{a} -> #{b}"),
+    "numbered with number signs": each("#{n} {a} to {b}"),
+    "up and down": f"Up: {each('{a}-{b}', LADDERS, ', ')}\nDown: {each('{a}-{b}', SNAKES, ', ')}",
     "ids": each("j{n},{a},{b}"),
     "kind first": each("{k} {a} {b}"),
     "kind last": each("{a},{b},{k}"),
@@ -102,6 +106,8 @@ CODE = {
     "repr": repr(BOARD),
     "keyword arguments": "[" + each("Jump(end={b}, start={a})", joint=", ") + "]",
     "JavaScript": both("export const KINDs = [\n@\n];", "  {{ from: {a}, to: {b} }},", "\n"),
+    "TypeScript": "export const BOARD_SIZE = 100\n"
+    + both("// KINDs move you\nconst KINDs: Record<number, number> = {@}", "{a}: {b}"),
     "heads and feet": "const ladders = ["
     + each("{{ top: {b}, foot: {a} }}", LADDERS, ", ")
     + "];\nconst snakes = ["
@@ -162,6 +168,11 @@ TABLES = {
     "side by side, ragged": "Ladders,,,Snakes\nfrom,to,,from,to\n"
     "4,25,,31,9\n13,46,,,\n42,63,,58,37\n,,,92,71",
     "on its side": f"from,{each('{a}', joint=',')}\nto,{each('{b}', joint=',')}",
+    "a column for each kind": "Square,Ladder to,Snake to\n1,,\n"
+    + each("{a},{b},", LADDERS)
+    + "\n"
+    + each("{a},-,{b}", SNAKES),
+    "German, end first": "nach;von\n" + each("{b};{a}"),
     "size below": "from,to\n" + each("{a},{b}") + "\nsize,100",
 }
 
@@ -188,8 +199,14 @@ DOCUMENTS = {
     "YAML's folded lines": both("KINDs:\n@", "  {a} {b}", "\n"),
     "TOML tables": "size = 100\n" + both("[KINDs]\n@", "{a} = {b}", "\n"),
     "TOML with decimals": both("[KINDs]\n@", "{a}.0 = {b}.0", "\n"),
+    "YAML lists": f"from:\n{each('- {a}')}\nto:\n{each('- {b}')}",
+    "YAML with players": "players:\n- name: Ann\n  position: 3\njumps:\n"
+    + each("  {a}:\n    to: {b}"),
+    "TOML, type last": each('[[jumps]]\nfrom = {a}\nto = {b}\ntype = "{k}"'),
     "TOML records": each("[[{k}s]]\nto = {b}\nfrom = {a}"),
-    "XML": "<board>\n" + each('<{k} from="{a}" to="{b}"/>') + "\n</board>",
+    "XML": '<?xml version="1.0" encoding="UTF-8"?>\n<board>\n'
+    + each('<{k} from="{a}" to="{b}"/>')
+    + "\n</board>",
 }
 
 FORMS = LISTS | PROSE | CODE | TABLES | DOCUMENTS
@@ -210,6 +227,9 @@ TITLES = [
     "From the attic",
     "My snake board",
     "Snake pit",
+    "Back to school",
+    "// Snakes take you back, and ladders forward",
+    "# drawn by Ann, in May",
     "Snakes and Ladders 2",
     "Board 12 (2019)",
     "Welcome to the café",

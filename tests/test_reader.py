@@ -1,5 +1,7 @@
 """Text is read rightly, or refused with the line and the cause."""
 
+import re
+
 import pytest
 from board_texts import BOARD, BOTH, FORMS, LADDERS, PAIRS, SNAKES, TITLES, both, each
 
@@ -8,25 +10,19 @@ from snl.files.errors import BoardFileError
 
 
 @pytest.mark.parametrize("form", FORMS)
-def test_each_form_is_read(form):
-    assert parse_board(FORMS[form]) == BOARD
-
-
-@pytest.mark.parametrize("form", FORMS)
-def test_letter_case_and_line_endings_do_not_matter(form):
+def test_each_form_is_read_in_any_letter_case_and_with_any_line_ending(form):
     text = FORMS[form]
-    texts = [text.replace("\n", "\r\n"), text.replace("\n", "\r"), f"\ufeff\n{text}\n\n"]
+    texts = [text, text.replace("\n", "\r\n"), text.replace("\n", "\r"), f"\ufeff\n{text}\n\n"]
     if form not in ("R pairs", "R vectors", "parallel arrays"):  # Their case carries meaning.
         texts += [text.upper(), text.lower()]
     assert [parse_board(text) for text in texts] == [BOARD] * len(texts)
 
 
 @pytest.mark.parametrize("title", TITLES)
-@pytest.mark.parametrize(
-    "form", ["pairs", "counts", "sections", "to, from", "side by side", "Python dict", "YAML maps"]
-)
-def test_a_title_changes_nothing(title, form):
-    assert parse_board(f"{title}\n\n{FORMS[form]}") == BOARD
+def test_a_title_changes_nothing(title):
+    forms = ["pairs", "counts", "sections", "to, from", "side by side", "Python dict", "YAML maps"]
+    for form in forms:
+        assert parse_board(f"{title}\n\n{FORMS[form]}") == BOARD, form
 
 
 @pytest.mark.parametrize(
@@ -72,7 +68,10 @@ def test_the_name_is_the_stated_one_or_the_title(text, name):
     assert parse_board(text).name == name
 
 
-@pytest.mark.parametrize("board", [*BOARDS.values(), Board({2: 1999}, size=2000)], ids=repr)
+SPECIAL = Board(BOTH, miss_turn=(12, 40), roll_again=(7,))
+
+
+@pytest.mark.parametrize("board", [*BOARDS.values(), Board({2: 1999}, size=2000), SPECIAL])
 def test_a_board_reads_its_own_words(board):
     assert parse_board(board.describe()) == board
     assert repr(parse_board(repr(board))) == repr(board)
@@ -95,13 +94,16 @@ REFUSED = [
     ("4 25\n7 0", 2, "from 1 to 100"),
     ("4 25\n91 117\n128 105", 2, "size, 128 or more"),
     ("size = 100\n[ladders]\n4 = 25\n91 = 117", 4, "beyond the last square, 100"),
-    ("size: 10\n4 25", 2, "10x10"),
+    ("size: 10\n4 25", 2, "beyond the last square, 10"),
     # Halves
     ("from,to\n4,25\n13,\n,9", 3, "start 13 has no end"),
     ("4 25\n13\n31 9", 2, "13 stands alone"),
     ("4 25\n1\n31 9", 2, "1 stands alone"),
     ("Ladder 1\nLadder 4 25", 1, "1 after"),
     ('[{"from": 13, "to": null},\n{"to": 9}]', 1, "start 13 has no end"),
+    ("from,to,from,to\n4,,,9", 2, "start 4 has no end"),
+    ("No. From To\n1 4 25\n2 13", 3, "does not fit"),
+    ("Square,Ladder to,Snake to\n,25,\n31,,", 2, "end 25 has no start"),
     ("from 13\nfrom 4 to 25", 1, "start 13 has no end"),
     ("start,length\n4,21\n13,33", 2, "has no end"),
     ("from = [4, 13, 42]\nto = [25, 46, 63, 9]", 2, "same length"),
@@ -129,7 +131,7 @@ REFUSED = [
     ("The ladder on 4 climbs 21", 1, "not half of a jump"),
     ("# 0-indexed\n3 24", 1, "count from 0"),
     ('[{"from": [1, 4], "to": [3, 5]}]', 1, "a row and a column"),
-    ("row,col\n1,4\n3,5", 2, "row, col"),
+    ("row,col\n1,4\n3,5", 1, '"row" and "col"'),
     # Numbers that do not fall into pairs
     (f"board = [{FLAT}]", 1, "100 numbers"),
     ("ladders = [4, 13,\n42, 51]", 1, "4 numbers"),
@@ -179,6 +181,29 @@ REFUSED = [
     ("80,Home\n4,25", 1, "80"),
     ("1. 4 25\n2. 13 46\n3: 42", 3, "42"),
     ("Totals: 2 3\n" + PAIRS, 1, '2 after "totals"'),
+    # Words that are not understood, and could change the meaning
+    ("square,go back\n50,3\n60,5", 1, '"square" and "go back" do not say'),
+    ("Move to,Land on\n14,4\n7,17", 1, '"Move to" and "Land on" do not say'),
+    ("| Feld | zurück |\n|---|---|\n| 50 | 3 |", 1, "do not say"),
+    ("Move to Land on\n14 4\n7 17", 2, '"to land on"'),
+    ("square move forward\n4 10\n60 5", 2, "casts doubt"),
+    ("Snakes (square, penalty)\n50 3\n60 5", 2, '"square, penalty"'),
+    ("# square, steps back\nsnakes = {50: 3, 60: 5}", 2, '"steps back"'),
+    ("go_back = {50: 3, 60: 5}", 1, 'what does "go back" mean'),
+    ("move_by = {4: 10, 60: 5}", 1, '"by"'),
+    ("# destination first\n14 4\n7 17", 2, '"destination first"'),
+    ("Up: 4-14, 9-31\nDown: 7-17, 34-54", 2, "snakes written end first"),
+    ("4,14,up\n7,17,down", 2, "snakes written end first"),
+    ("# ladders\n2 38\n# snakes, low end first\n6 16", 4, "snakes written end first"),
+    ("2 38\n/* the nasty\nsnakes */\n6 16", 4, "snakes written end first"),
+    ("Schlangen\n6 16\n11 49", 2, 'what does "schlangen" mean'),
+    ("Miss a turn: 12, 40", None, "no ladders or snakes"),
+    ("Lose a turn: 12 to 15", 1, '"turn"'),
+    ("Safe squares: 12 to 15", 1, 'what does "safe squares" mean'),
+    ("Ladders: 4-14; stars are on: 12, 40", 1, "stand apart"),
+    ("4 25\nRoll again: 6", 2, "faces of the die"),
+    ("4 25\nMiss a turn: 4", None, "square 4 starts a ladder"),
+    ("/* numbered from 0 */\n3 24\n30 8", 1, "count from 0"),
     # More than one board
     ('{"snakes": {"31": 9, "58": 37},\n"snakes": {"92": 71, "80": 2}}', 2, "second list"),
     ("[{4: 25, 31: 9},\n{13: 46, 58: 37}]", 2, "second list"),
@@ -196,7 +221,23 @@ def test_a_refusal_gives_the_line_and_the_cause(text, line, cause):
     with pytest.raises(BoardFileError) as caught:
         parse_board(text)
     assert str(caught.value).startswith(f"line {line}: " if line else cause)
-    assert cause in str(caught.value)
+    assert cause in caught.value.args[0]
+    assert ("guess_boards" in str(caught.value)) == (cause != "not text")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "ladders = {8: 2, 15: 11}",  # Distances, which swapped ends would make a wrong board of.
+        "snakes = {6: 31, 8: 49}\nladders = {35: 28}",  # The names are swapped, not the ends.
+        "2\n3 22\n27 6\n54 31",  # The number of players, not the size.
+        "N = 30\n3 22",  # As a comment, this would leave a board of 100.
+    ],
+)
+def test_a_refusal_gives_no_advice_that_would_make_a_wrong_board(text):
+    with pytest.raises(BoardFileError) as caught:
+        parse_board(text)
+    assert not re.search("(?i)swap|size: |comment|remove", str(caught.value))
 
 
 def test_code_is_never_run(tmp_path):

@@ -11,10 +11,11 @@ from itertools import count, pairwise
 from os import PathLike
 from typing import NamedTuple
 
-from snl.engine.board import MAX_SIZE, Board, contents
+from snl.engine.board import Board, contents
 from snl.engine.values import listed, whole
 from snl.files.reader import DEFAULT_SIZE, load, read_bytes
 from snl.files.shapes import NOT_WHOLE, Number, Run, Shape, numbers_in, shapes_of
+from snl.limits import MAX_SIZE
 
 MOST_GUESSES = 6
 MARGIN = 4  # A guess that scores this far below the best is not offered.

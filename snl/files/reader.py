@@ -9,22 +9,24 @@ import warnings
 from os import PathLike
 from pathlib import Path
 
-from snl.engine.board import MAX_SIZE, Board
+from snl.engine.board import Board
 from snl.engine.rules import Rules
 from snl.engine.values import whole
 from snl.files.decoding import decode, plain
 from snl.files.errors import BoardFileError, line_at, refusal
-from snl.files.reading.documents import scan_document
+from snl.files.reading.documents import bracketed
 from snl.files.reading.grammar import interpret
-from snl.files.reading.tables import scan_lines, scan_sheets
+from snl.files.reading.lines import scan_lines, scan_sheets
 from snl.files.reading.tokens import nest
 from snl.files.saved import parse_saved
 from snl.files.workbook import is_workbook, read_sheets
+from snl.limits import MAX_SIZE
 
 DEFAULT_SIZE = 100
 MAX_BYTES = 1_000_000
 MAX_LINES = 70_000
 MAX_NUMBERS = 50_000
+_ADVICE = "To choose from the boards that this could be, give its text or Path to snl.guess_boards."
 
 
 def parse_board(text: str, *, size: int | None = None) -> Board:
@@ -64,14 +66,13 @@ def parse_game(source: str | bytes, *, size: int | None = None) -> tuple[Board, 
     """The board in a text or in a file's content, and its rules if it has any."""
     size = DEFAULT_SIZE if size is None else whole(size, "size", 1, MAX_SIZE)
     content = load(source)
-    if not isinstance(content, str):
-        return interpret(nest(scan_sheets(content))).board(size), None
-    return parse_saved(content, size) or (_parse_text(content, size), None)
-
-
-def parse_bytes(data: bytes, *, size: int | None = None) -> Board:
-    """The board in a file's content."""
-    return parse_game(data, size=size)[0]
+    try:
+        if not isinstance(content, str):
+            return interpret(nest(scan_sheets(content))).board(size), None
+        return parse_saved(content, size) or (_parse_text(content, size), None)
+    except BoardFileError as error:
+        error.advice = _ADVICE
+        raise
 
 
 def read_bytes(path: str | PathLike[str]) -> bytes:
@@ -101,7 +102,7 @@ def load(source: str | bytes) -> str | dict[str, list[list[str]]]:
 
 
 def _parse_text(text: str, size: int) -> Board:
-    board = interpret(nest(scan_document(text) or scan_lines(text))).board(size)
+    board = interpret(nest(scan_lines(bracketed(text)))).board(size)
     grouped = board.size >= 1000 and re.search(r"(?<![\d.])(?:\d|10)\.000(?!\d)", text)
     if grouped and grouped.group() not in board.name:
         cause = f"is {grouped.group()} a number of thousands? Write it with no point."

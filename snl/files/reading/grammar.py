@@ -9,295 +9,201 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from snl.engine.board import kind
 from snl.engine.values import counted
 from snl.files.errors import refusal
-from snl.files.reading.findings import Findings, Pair, up_and_down
+from snl.files.reading.draft import Draft, Pair, up_and_down
 from snl.files.reading.headings import Heading, headings_over
-from snl.files.reading.phrases import Term, as_one_line, lines_of, numbers_in, unexplained
-from snl.files.reading.tokens import ARROW, Token
-from snl.files.reading.vocabulary import (
-    KINDS,
-    PARTNERS,
-    kind_in,
-    known,
-    plural,
-    roles_in,
-    sense,
-)
-
-_YEARS = range(1800, 2100)
+from snl.files.reading.quantities import YEARS, take_counts, take_labelled, take_title, unexplained
+from snl.files.reading.terms import Term, as_one_line, lines_of, numbers_in
+from snl.files.reading.tokens import Token
+from snl.files.reading.vocabulary import KINDS, PARTNERS, kind_in, known, plural, roles_in, sense
 
 
-def interpret(tokens: Sequence[Token]) -> Findings:
+def interpret(tokens: Sequence[Token]) -> Draft:
     """Everything that the tokens say."""
-    findings = Findings()
-    _Scope(findings, Heading(), None).read(tokens)
-    return findings
+    draft = Draft()
+    _Scope(draft, Heading(), None).read(tokens)
+    return draft
 
 
 class _Scope:
     """Reads the whole text, or what is between one pair of brackets."""
 
-    def __init__(self, found: Findings, outer: Heading, opener: Term | None) -> None:
-        self.found = found
+    def __init__(self, draft: Draft, outer: Heading, opener: Term | None) -> None:
+        self.draft = draft
         self.outer = self.heading = outer
         self.opener = opener
         self.halves: dict[str, tuple[str, list[Token]]] = {}  # By kind: a role, and its squares.
-        self.lists: list[tuple[str, list[Pair]]] = []
+        self.lists: list[tuple[str, list[Pair]]] = []  # The groups of several pairs, by kind.
         self.ordinals: list[Term] = []
-        self.is_fresh = False  # Whether the heading has had nothing under it yet.
+        self.kinds: set[str] = set()
         self.ended = ""  # Where other words followed a complete board.
 
     def read(self, tokens: Sequence[Token]) -> None:
-        before = len(self.found.pairs)
-        for terms in lines_of(tokens, ""):
+        before = len(self.draft.pairs)
+        for terms in lines_of(tokens):
             self._line(terms)
-        for role, squares in self.halves.values():
-            cause = f"the {role} {squares[0].text} has no {PARTNERS[role]} to go with it."
-            raise refusal(squares[0].place, f"{cause} Add one, or remove it.")
+        for half in self.halves.values():
+            raise _unmatched(*half)
         if len(self.ordinals) == 1:
             raise unexplained(self.ordinals[0])
-        if self.found.name is None and (not self.opener or len(self.found.pairs) != before + 1):
-            self.found.name = next((t.text for t in tokens if t.type == "name"), None)
+        is_one_jump = self.opener and len(self.draft.pairs) == before + 1  # So the name is its own.
+        if self.draft.name is None and (not is_one_jump or any(plural(t.text) for t in tokens)):
+            self.draft.name = next((t.text for t in tokens if t.type == "name"), None)
 
     def _line(self, terms: list[Term]) -> None:
-        before = len(self.found.pairs)
-        self._labelled_numbers(terms)
+        before = len(self.draft.pairs)
+        take_labelled(terms, self.draft)
         self._ordinal(terms)
-        headings = headings_over(terms, self.heading, self.outer, is_fresh=self.is_fresh)
+        headings = headings_over(terms, self.heading, self.outer)
         for index, heading in enumerate(headings[:-1]):
             if terms[index].token.type == "group":
                 self._group(terms, index, heading)
-            elif terms[index].is_free:
+            elif terms[index].is_free and terms[index].label[-1:] != ["length"]:
                 self._named_end(terms, index, heading)
         for link in ("arrow", "back", "dash", "colon"):
             self._linked_pairs(terms, headings, link)
         self._runs(terms, headings)
-        self._counts(terms)
-        pairs = self.found.pairs[before:]
-        self._leftovers(terms, is_early=not self.found.pairs)
+        pairs = self.draft.pairs[before:]
         if pairs:
-            self._check_words(terms, pairs[0])
-        if any(word in ("board", "squares") for term in terms for word in term.words):
-            self.found.extents += [pair for pair in pairs if pair.first == 1]
-        self._carry_heading(terms, headings[-1], len(pairs))
+            self._check_words(terms, pairs)
+        take_counts(terms, self.draft, self.outer.kind)
+        is_bare = len(terms) == 2 and terms[0].is_free and not (terms[0].words or terms[1].words)
+        if is_bare and not self.opener:
+            self.draft.bare.append((before, terms[0].token))
+        else:
+            take_title(terms, self.draft, self.opener)
+        self._carry_heading(terms, headings[-1], pairs)
 
-    def _carry_heading(self, terms: list[Term], heading: Heading, pairs: int) -> None:
+    def _carry_heading(self, terms: list[Term], heading: Heading, pairs: list[Pair]) -> None:
         """Decide what this line leaves in force for the next."""
-        words = terms[0].words
-        if len(terms) == 1 and not words:
-            return
-        if pairs and kind_in(terms[-1].words) and not kind_in(words) and not plural(terms[-1].unit):
+        words, last = terms[0].words, terms[-1]
+        self.kinds.update(pair.kind for pair in pairs)
+        if pairs and kind_in(last.words) and not kind_in(words) and not plural(last.unit):
             return  # The kind that came after a pair was for that pair alone.
-        if pairs == 1 and heading.under:
+        if len(pairs) == 1 and heading.under:
             return  # Strange words with one pair may be a title, so they cannot vouch for more.
-        self.heading = heading
-        self.is_fresh = len(terms) == 1 and (self.is_fresh or kind_in(words) in KINDS)
+        if any(term.token.type == "group" for term in terms):  # "unused = []" is over.
+            heading = replace(heading, doubt=self.outer.doubt)
+        self.heading = replace(heading, is_fresh=False) if len(terms) > 1 else heading
         is_remark = not pairs and not known(words) and kind_in(words) not in KINDS
-        if is_remark and not self.opener and not self.ended and len(self.found.ways) == 2:
-            self.ended = terms[0].token.place
+        if is_remark and not self.opener and len(self.kinds) == 2:
+            self.ended = self.ended or last.token.place
 
-    def _check_words(self, terms: list[Term], pair: Pair) -> None:
+    def _check_words(self, terms: list[Term], pairs: list[Pair]) -> None:
+        """The words on a line of jumps must not take them back."""
         if self.ended:
-            cause = f"more jumps follow, on {pair.place}, as if a second board began here."
-            raise refusal(self.ended, f"{cause} Give one board, or make this a comment with #.")
+            cause = f"more jumps follow, on {pairs[0].place}, as if a second board began here."
+            raise refusal(self.ended, cause)
+        words = [word for term in terms for word in term.words]
+        for word, following in pairwise([*words, ""]):
+            if sense(word) in ("denial", "doubt") and not (word == "no" and plural(following)):
+                raise _doubted(pairs[0], word)
+        if any("~~" in term.marks for term in terms):
+            raise _doubted(pairs[0], "~~")
+        if {"board", "squares"} & {*words}:  # Perhaps "the squares run from 1 to 64".
+            extents = [Token("number", "", p.place, p.second) for p in pairs if p.first == 1]
+            self.draft.numbers["extent"] += extents
         for term in terms:
-            for word, following in pairwise([*term.words, ""]):
-                denies = sense(word) == "denial" and not (word == "no" and plural(following))
-                if denies or sense(word) == "doubt" or "~~" in term.marks:
-                    raise _doubted(pair, word)
-            if "~~" in term.marks:
-                raise _doubted(pair, "~~")
-
-    # Numbers that are not squares
-
-    def _labelled_numbers(self, terms: list[Term]) -> None:
-        """Sizes, ids, and the numbers of titles such as "Year 7" and "2 to 4 players"."""
-        for index, (term, following) in enumerate(pairwise(terms)):
-            token = term.token
-            if token.type == "grid":
-                one, other = map(int, re.findall(r"\d+", token.text))
-                self.found.state("size", token._replace(value=one * other))
-                term.used = True
-            elif term.is_free and term.setting and following.link not in ("arrow", "dash"):
-                self.found.state(term.setting, token)
-                term.used = True
-            elif token.type != "group" and term.label and sense(term.label[-1]) == "aside":
-                term.used = True
-                following.used |= following.is_free and _is_range(following)
-            elif term.is_free and following.unit in ("players", "player", "year", "years"):
-                term.used = True
-                terms[index - 1].used |= index > 0 and _is_range(term)
-            elif term.is_free and (measure := _measure(following)):
-                if any(
-                    kind_in(each.words) in KINDS for each in terms[max(index - 2, 0) : index + 1]
-                ):
-                    raise unexplained(term)  # "The ladder on 3 climbs 19 squares."
-                self.found.state(measure, token)
-                term.used = True
+            if term.is_free and term.label[-1:] == ["length"]:
+                term.used = term.token.value in (abs(p.first - p.second) for p in pairs[:9])
+                if not term.used:
+                    raise pairs[0].refusal(f"does not match the length {term.token.text}.")
 
     def _ordinal(self, terms: list[Term]) -> None:
         """The number of an item in a list that counts up: "2. 17 to 45", "Snake 1: 27, 6"."""
-        first = terms[0]
-        inner = numbers_in(terms[1].token) if len(terms) == 3 else []
-        if not first.is_free or first.role:
+        first, rest = terms[0], terms[1:-1]
+        if not first.is_free or first.role or not rest:
             return
-        last = self.ordinals[-1].token.value if self.ordinals else -1
-        if len(self.ordinals) > 1 and first.token.value == last + 1 and len(terms) > 2:
-            first.used = True  # Even if the rest of the item is amiss, this is no square.
-            self.ordinals.append(first)
-            return
-        if len(inner) != 2 and (len(terms) != 4 or not (terms[1].is_free and terms[2].is_free)):
-            return
-        is_marked = terms[1].marks.strip("\t") in (".", ")", ":", ".)")
-        if not is_marked and terms[1].link != "plain" and terms[1].role != "start":
-            return
-        if first.token.value in (last + 1, 1) and (first.token.value != last or is_marked):
-            first.used = True
+        number, last = first.token.value, self.ordinals[-1].token.value if self.ordinals else -1
+        is_marked = rest[0].marks.strip("\t") in (".", ")", ":", ".)")
+        is_set_off = is_marked or rest[0].link == "plain" or rest[0].role == "start"
+        squares = numbers_in(rest[0].token) if len(rest) == 1 else [t for t in rest if t.is_free]
+        is_item = is_set_off and len(squares) == 2 and len(rest) < 3
+        if number == last + 1 and len(self.ordinals) > 1:
+            self.ordinals.append(first)  # Even if the rest of the item is amiss, this is no square.
+        elif is_item and number in (last + 1, 1) and (number != last or is_marked):
             self.ordinals += [first] * (2 if is_marked else 1)  # One unmarked number is no list.
-        elif first.token.value == last == 1 and kind_in(first.words) != self.heading.kind:
-            first.used = True
-
-    def _counts(self, terms: list[Term]) -> None:
-        """Numbers that count: "4 ladders", "snakes: 4", "64 squares", or one alone on its line."""
-        for term, following in pairwise(terms):
-            if not term.is_free:
-                continue
-            unit, senses = sense(following.unit), [*map(sense, term.label)]
-            if unit in (*KINDS, "jump") and (plural(following.unit) or term.token.value == 1):
-                both = kind_in(following.words[:3]) == "jump"
-                if both and term.words and not known(term.words):
-                    continue  # A title: "Year 7 snakes and ladders".
-                self.found.counts.append(("jump" if both else unit, term.token))
-            elif known(term.label) and ("count" in senses or plural("".join(term.label[-1:]))):
-                if {*KINDS} <= {*senses} and "count" not in senses and not term.lead:
-                    continue  # A title: "Snakes and Ladders 2".
-                self.found.counts.append(
-                    (kind_in(term.label) or self.outer.kind or "jump", term.token)
-                )
-            elif len(terms) == 2 and not term.words and not following.words and not self.opener:
-                self.found.bare.append((len(self.found.pairs), term.token))
-            else:
-                continue
-            term.used = True
-
-    def _leftovers(self, terms: list[Term], *, is_early: bool) -> None:
-        """What is left must be part of a title: prose, before any jump, with at most one square."""
-        left = [term for term in terms[:-1] if not term.used]
-        words = [word for term in terms for word in term.words]
-        if self.opener:
-            is_early = is_early and self.opener.token.text == "(" and self.outer.kind == ""
-            words += self.opener.words
-        kinds = {sense(word) for word in words} & {*KINDS}
-        is_prose = len(kinds) == 2 or (
-            not kinds and any(sense(w) in ("", "aside", "board") and len(w) > 1 for w in words)
-        )
-        is_title = is_early and is_prose
-        squares = [
-            term
-            for term in left
-            if term.token.value not in _YEARS and re.fullmatch(r"[-+−]?[\d.]+", term.token.text)
-        ]
-        is_data = any(map(_stands_alone, squares)) or (
-            squares and (self.opener or any(re.search(f"=|{ARROW}", term.marks) for term in terms))
-        )
-        if left and (not is_title or len(squares) > 1 or is_data):
-            raise unexplained(min(left, key=lambda term: term.token.type == "number"))
-        self.found.in_titles += [term.token for term in squares]
-        if is_title and not self.found.title and not any(term.setting for term in terms[:-1]):
-            self.found.title = _as_name(terms[-1].token.text)
-
-    # Pairs
+        else:
+            return
+        first.used = True
 
     def _group(self, terms: list[Term], index: int, heading: Heading) -> None:
         term, key = terms[index], terms[index - 1]
         term.used = True
-        self.found.has_empty_list |= not term.token.items and term.token.text != "("
+        if not term.token.items and term.token.text != "(":
+            self.draft.numbers["empty"].append(term.token)
         if term.role and (squares := numbers_in(term.token)):
             self._half(term.role, squares, heading)
             return
         items = as_one_line(term.token.items)
         words = [item.text for item in items if item.type == "word"]
         types = [after for word, after in pairwise(words) if sense(word) == "type"]
-        if len(types) == 1 and (named := kind_in(types)) in KINDS and not heading.kind:
-            heading = replace(heading, kind=named, under=None)
-        scope = _Scope(self.found, heading, term)
-        before = len(self.found.pairs)
-        is_keyed = index > 0 and key.is_free and term.link in ("colon", "arrow")
+        if len(types) == 1 and kind_in(types) in KINDS and not heading.kind:
+            heading = replace(heading, kind=kind_in(types), under=None)
+        scope, before = _Scope(self.draft, heading, term), len(self.draft.pairs)
+        is_keyed = index > 0 and key.is_free and term.link in ("colon", "arrow") and bool(words)
         if is_keyed and roles_in(words) == ["end"]:  # {3: {"to": 22}}
             scope._half("start", [key.token], heading)
-            key.used = True
         scope.read(items)
-        pairs = self.found.pairs[before:]
-        if is_keyed and len(pairs) == 1 and key.token.value == pairs[0].first and words:
-            key.used = True
+        pairs = self.draft.pairs[before:]
+        key.used |= is_keyed and [pair.first for pair in pairs] == [key.token.value]
         if len(pairs) > 1:
-            for named, earlier in self.lists:
-                if named == heading.kind and not up_and_down(earlier, pairs):
-                    cause = (
-                        f"this is a second list of {named or 'jump'}s, after {earlier[0].place}."
-                    )
-                    raise refusal(term.token.place, f"{cause} Join them, or give one board.")
+            for kind, earlier in self.lists:
+                if kind == heading.kind and not up_and_down(earlier, pairs):
+                    cause = f"this is a second list of {kind or 'jump'}s, after {earlier[0].place}."
+                    raise refusal(term.token.place, cause)
             self.lists.append((heading.kind, pairs))
 
     def _named_end(self, terms: list[Term], index: int, heading: Heading) -> None:
         """A number called "from", "tail" or the like, or a whole row of such numbers."""
         term, following = terms[index], terms[index + 1]
-        waiting = heading.kind in self.halves
-        role = term.role
+        waiting, role = self.halves.get(heading.kind), term.role
         if not role and not waiting and following.is_free and following.role == "end":
             role = "" if re.search("[.;]", following.marks) else "start"
         elif not role and waiting and index and terms[index - 1].role and term.link == "arrow":
-            role = PARTNERS[self.halves[heading.kind][0]]
-        if not role:
+            role = PARTNERS[waiting[0]]
+        is_year = term.token.value in YEARS and len(terms) == 2 and not known(term.words)
+        if not role or (is_year and not waiting):  # "Grandma's board from 1974"
             return
-        stop = index + 1
-        while terms[stop].is_free and terms[stop].link == "plain" and index == 0:
-            stop += 1
-        if terms[stop].token.type != "break" or stop - index < 3:
-            stop = index + 1
-        is_year = term.token.value in _YEARS and len(terms) == 2 and not known(term.words)
-        if is_year and not waiting and not self.found.pairs:
-            return  # A title: "Grandma's board from 1974".
-        for each in terms[index:stop]:
+        is_row = index == 0 and len(terms) > 3
+        is_row = is_row and all(each.is_free and each.link == "plain" for each in terms[1:-1])
+        named = terms[:-1] if is_row else [term]
+        for each in named:
             each.used = True
-        self._half(role, [each.token for each in terms[index:stop]], heading)
+        self._half(role, [each.token for each in named], heading)
 
     def _half(self, role: str, squares: list[Token], heading: Heading) -> None:
         """Keep one end of some jumps until the other comes."""
         place = squares[0].place
         if len(squares) == 2:
-            cause = f"{squares[0].text} and {squares[1].text} could be two squares, or a row and"
-            raise refusal(place, f'{cause} a column. Write each jump as "start to end".')
+            both = f"{squares[0].text} and {squares[1].text}"
+            raise refusal(place, f"{both} could be two squares, or a row and a column.")
         if heading.kind not in self.halves:
             self.halves[heading.kind] = role, squares
             return
         earlier_role, earlier = self.halves.pop(heading.kind)
         if earlier_role == role:
-            cause = f"the {role} {earlier[0].text} has no {PARTNERS[role]} to go with it."
-            raise refusal(earlier[0].place, f"{cause} Add one, or remove it.")
+            raise _unmatched(role, earlier)
         if len(earlier) != len(squares):
             lists = f"{counted(len(earlier), earlier_role)} and {counted(len(squares), role)}"
-            raise refusal(place, f"there are {lists}. Make the lists the same length.")
+            raise refusal(place, f"{lists} are not lists of the same length.")
         for one, other in zip(earlier, squares, strict=True):
-            self._add(one, other, heading, (earlier_role, role))
+            self._add(one, other, heading, (earlier_role, role), "arrow")
 
     def _linked_pairs(self, terms: list[Term], headings: list[Heading], link: str) -> None:
         for index, (one, other) in enumerate(pairwise(terms[:-1])):
             if one.is_free and other.is_free and other.link == link:
                 if terms[index + 2].is_free and terms[index + 2].link == link:
                     cause = f"{one.token.text}, {other.token.text} and more are joined in a chain."
-                    raise refusal(one.token.place, f"{cause} Put a comma between the jumps.")
+                    raise refusal(one.token.place, cause)
                 one.used = other.used = True
                 heading = headings[index]
-                roles = {
-                    "arrow": ("start", "end"),
-                    "back": ("end", "start"),
-                    "colon": heading.order or ("start", "end"),
-                    "dash": heading.order,
-                }
-                self._add(one.token, other.token, heading, roles[link])
+                if link in ("arrow", "back"):
+                    ends = (one.token, other.token) if link == "arrow" else (other.token, one.token)
+                    self._add(*ends, heading, (), "arrow")
+                else:
+                    self._add(one.token, other.token, heading, heading.order, link)
 
     def _runs(self, terms: list[Term], headings: list[Heading]) -> None:
         """Numbers with mere separators between them: two, or pairs set off by another separator."""
@@ -312,76 +218,42 @@ class _Scope:
             inner = {terms[index].marks for index in run[1::2]}
             outer = {terms[index].marks for index in run[2::2]}
             if len(run) % 2 or len(inner) > 1 or inner & outer or terms[run[1]].link != "plain":
-                raise refusal(
-                    first.token.place,
-                    f"the {len(run)} numbers from {first.token.text} on do not fall plainly into "
-                    'pairs. Write one jump a line, or each as "start to end".',
-                )
+                cause = f"the {len(run)} numbers from {first.token.text} on do not fall into pairs."
+                raise refusal(first.token.place, cause)
             label = first.words
             if label and sense(label[-1]) == "count":
                 raise unexplained(first)
-            if self.opener and self.opener.token.text != "(":
-                label = label or self.opener.words
-            many = any(plural(word) or word == "positions" for word in label) and inner == {","}
+            if not label and self.opener and self.opener.token.text != "(":
+                label = self.opener.words
+            is_plural = any(plural(word) or word == "positions" for word in label)
+            link = "list" if is_plural and inner == {","} else "plain"
             for index in run[::2]:
                 one, other = terms[index : index + 2]
                 one.used = other.used = True
-                self._add(one.token, other.token, heading, heading.order, maybe_starts=many)
+                self._add(one.token, other.token, heading, heading.order, link)
 
     def _add(
-        self,
-        one: Token,
-        other: Token,
-        heading: Heading,
-        roles: tuple[str, ...],
-        *,
-        maybe_starts: bool = False,
+        self, one: Token, other: Token, heading: Heading, roles: tuple[str, ...], link: str
     ) -> None:
-        pair = Pair(one.value, other.value, one.place, heading.kind, False, heading.under)
+        pair = Pair(one.value, other.value, one.place, heading, link)
         if heading.doubt:
             raise _doubted(pair, heading.doubt)
-        if roles and not (heading.kind == "ladder" and {*roles} == {"head", "tail"}):
+        if heading.kind == "ladder" and {*roles} == {"head", "tail"}:  # Programs differ on this.
+            pair = pair._replace(link="plain")
+        elif roles:
             upper = {"ladder": "bottom", "snake": "top"}.get(heading.kind)
             starts = [role in ("start", "head", upper) for role in roles]
             if starts[0] == starts[1] or (not upper and {"top", "bottom"} & {*roles}):
-                cause = f"{roles[0]} {one.value} and {roles[1]} {other.value} could go either way."
-                raise refusal(one.place, f'{cause} Say "ladder" or "snake", or "from" and "to".')
+                raise pair.refusal(f"as {roles[0]} and {roles[1]} could go either way.")
             start, end = (one, other) if starts[0] else (other, one)
-            pair = pair._replace(first=start.value, second=end.value, directed=True)
-        self.found.ways.add(pair.kind or kind(pair.first, pair.second))
-        self.found.pairs.append(pair._replace(maybe_starts=maybe_starts and not roles))
+            pair = Pair(start.value, end.value, one.place, heading, "arrow")
+        self.draft.pairs.append(pair)
 
 
-def _measure(following: Term) -> str:
-    """The setting that the next word makes of a number: "64 squares", "8 rows"."""
-    unit = following.unit
-    if sense(unit) not in ("square", "rows", "columns"):
-        return ""
-    if not unit.endswith("s") and "board" not in map(sense, following.words[1:2]):
-        return ""
-    return "size" if sense(unit) == "square" else sense(unit)
+def _unmatched(role: str, squares: list[Token]) -> Exception:
+    cause = f"the {role} {squares[0].text} has no {PARTNERS[role]} to go with it."
+    return refusal(squares[0].place, cause)
 
 
-def _as_name(title: str) -> str:
-    """A title as the board's name; "" if it looks more like code or a sentence."""
-    name = title.strip(" \t,;|\"'*_")
-    is_code = name[:1].islower() or re.search(r"[=:;{}\[\]\t#]|\w\(", name)
-    return "" if is_code or len(name) > 60 else name
-
-
-def _stands_alone(term: Term) -> bool:
-    """Whether a number is set off like a value, as in "80 Home", "Goal: 80" or "NaN,80"."""
-    return (
-        not term.words
-        or term.lead not in "#-.("
-        or term.words[-1] in ("nan", "null", "none", "inf")
-    )
-
-
-def _is_range(term: Term) -> bool:
-    return term.link == "dash" or term.words == ["to"]
-
-
-def _doubted(pair: Pair, word: str) -> Exception:
-    cause = f'with "{word}", {pair.first} and {pair.second} may not be the two ends of a jump.'
-    return refusal(pair.place, f'{cause} List only real jumps, each as "start to end".')
+def _doubted(pair: Pair, words: str) -> Exception:
+    return pair.refusal(f'may not be the two ends of a jump: "{words[:60]}" casts doubt on them.')
