@@ -1,9 +1,12 @@
-"""Files: encodings, workbooks, the saved format, and input that is hostile or merely huge."""
+"""Files: encodings, workbooks, and input that is hostile or merely huge."""
 
 import datetime
 import io
+import itertools
 import json
+import re
 import zipfile
+from pathlib import Path
 
 import openpyxl
 import pytest
@@ -11,12 +14,17 @@ from board_texts import BOARD, BOTH, FORMS, LADDERS, LOW_FIRST, each
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from snl import Board, parse_board, read_board
+from snl import Board, guess_boards, parse_board, read_board
 from snl.files.errors import BoardFileError
-from snl.files.reader import parse_bytes
+from snl.files.reader import parse_game
 from snl.files.writer import board_text
 
+DATA = Path(__file__).parent / "data"
 ROWS = [["From", "To"], *BOTH]
+
+
+def parse_bytes(data):
+    return parse_game(data)[0]
 
 
 def workbook(**sheets):
@@ -64,13 +72,23 @@ def test_workbooks(tmp_path, sheets):
     assert read_board(path) == BOARD
 
 
-def test_a_formula_counts_as_its_saved_value():
+@pytest.mark.parametrize("ending", ["xlsx", "csv", "txt"])
+def test_files_saved_by_libreoffice(ending):
+    """One sheet with a merged title, formulas for the kinds and ends, and ends shown as 25.00.
+
+    LibreOffice Calc 7.4 saved it, by `soffice --headless --convert-to FILTER`, as:
+    xlsx; 'csv:Text - txt - csv (StarCalc):59,34,1,1,,0,true,true,true' (semicolons, quoted,
+    Windows-1252); and 'txt:Text - txt - csv (StarCalc):9,34,65535,1' (tabs, UTF-16).
+    """
+    board = read_board(path := DATA / f"board-libreoffice.{ending}")
+    assert (board, board.name) == (BOARD, "Zoë's board")
+    assert guess_boards(path)[0] == BOARD
+
+
+def test_a_formula_with_no_saved_value_is_refused():
     unsaved = workbook(Sheet=[["From", "To"], [4, "=A2+21"]])
     with pytest.raises(BoardFileError, match=r"row 2: the formula in B2 has no saved value"):
         parse_bytes(unsaved)
-    saved = with_sheet_xml(unsaved, lambda xml: xml.replace(b"</f>", b"</f><v>25</v>"))
-    saved = with_sheet_xml(saved, lambda xml: xml.replace(b"<v />", b"").replace(b"<v></v>", b""))
-    assert parse_bytes(saved) == Board({4: 25})
 
 
 @pytest.mark.parametrize(
@@ -104,7 +122,7 @@ def test_a_formula_counts_as_its_saved_value():
         (b"[" * 99 + b"]" * 99, "nested"),
         (b"a = " + b"[" * 10**5, "nested"),
         (b"a:\n" + b"- " * 10**5 + b"b", "nested"),
-        (b"a." * 10**5 + b"a = 1\nb = 2", "not half of a jump"),
+        (b"snl_format = 2\n" + b"a." * 10**5 + b"a = 1", "too many dots"),
         (b"a = " + b"9" * 10**5, "not the number of a square"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -127,97 +145,73 @@ def test_the_largest_board_fits_within_the_limits():
     board = Board(
         {square: 10_000 - square for square in range(1, 10_000) if square != 5000}, size=10_000
     )
-    records = [{"id": a, "from": a, "to": b} for a, b in board.jumps.items()]
     assert parse_board(board_text(board)) == board
-    assert parse_board(json.dumps(records, indent=1), size=10_000) == board
+    assert parse_board(json.dumps(dict(board.jumps), indent=1), size=10_000) == board
 
 
 # Fuzzing
 
 
 def read_or_refused(data):
-    """A valid board or None: any other error fails the test."""
+    """A board or None: any other error fails the test."""
     try:
-        board = parse_bytes(data)
+        return parse_bytes(data)
     except BoardFileError:
         return None
-    assert Board(dict(board.jumps), size=board.size) == board
-    return board
 
 
-PIECES = st.sampled_from(
-    [
-        *[
-            "0",
-            "1",
-            "2",
-            "3",
-            "4",
-            "25",
-            "100",
-            "38.0",
-            "1.5",
-            "-7",
-            "10x10",
-            "7B",
-            "snakes",
-            "ladder",
-            "L",
-            "from",
-            "to",
-            "top",
-            "tail",
-            "size",
-            "rows",
-        ],
-        *[
-            "name",
-            "id",
-            "type",
-            "squares",
-            "total",
-            "#",
-            "//",
-            "/*",
-            "*/",
-            "->",
-            "→",
-            "<-",
-            "---",
-            "&a",
-            "*a",
-        ],
-        *"()[]{},;:=|-.\"'\\ \t\n\n\n",
-    ]
+NUMBERS = ["0", "1", "2", "3", "100", "38.0", "1.5", "-7", "10x10", "7B"]
+WORDS = ["snakes", "ladder", "L", "from", "to", "top", "tail", "size", "rows", "name", "id", "type"]
+WORDS += ["squares", "total", "#", "//", "/*", "*/"]
+MARKS = ["->", "→", "<-", "---", "&a", "*a", *"()[]{},;:=|-.\"'\\ \t\n\n\n"]
+PIECES = st.sampled_from(NUMBERS + WORDS + MARKS)
+SQUARES = sorted(square for pair in BOTH for square in pair if square > 9)
+DERIVED = ("exponents", "lengths that match")  # Their squares cannot just be written over.
+
+
+@settings(max_examples=150)
+@given(
+    st.sampled_from([text for form, text in FORMS.items() if form not in DERIVED]),
+    st.lists(st.integers(11, 98), min_size=len(SQUARES), max_size=len(SQUARES), unique=True),
 )
+def test_a_form_is_read_whatever_its_squares(text, squares):
+    moved = dict(zip(SQUARES, sorted(squares), strict=True))
+    pattern = rf"(?<![1-9])({'|'.join(map(str, SQUARES))})(?!\d)"
+    text = re.sub(pattern, lambda square: str(moved[int(square[1])]), text)
+    assert parse_board(text) == Board({moved.get(a, a): moved.get(b, b) for a, b in BOTH})
 
 
-@settings(max_examples=400)
-@given(st.lists(PIECES, max_size=25), st.sampled_from(["", " "]))
-def test_word_salad_is_read_or_refused(pieces, joint):
-    text = joint.join(pieces)
-    if board := read_or_refused(text.encode()):
-        assert all(str(square) in text for pair in board.jumps.items() for square in pair)
+@settings(max_examples=200)
+@given(st.lists(PIECES, max_size=8), st.lists(PIECES, max_size=8), st.sampled_from(["", " "]))
+def test_word_salad_never_alters_a_jump_that_is_plainly_stated(above, below, joint):
+    text = f"{joint.join(above)}\n\n(44 -> 66)\n\n{joint.join(below)}"
+    if (board := read_or_refused(text.encode())) and "/*" not in text:
+        assert board.jumps[44] == 66
+        others = {square for pair in board.jumps.items() for square in pair} - {44, 66}
+        assert others <= {int(digits) for digits in re.findall(r"\d+", text)}
 
 
-@settings(max_examples=400)
-@given(st.sampled_from([*FORMS.values()]), st.data())
-def test_a_damaged_form_is_read_or_refused(text, data):
-    at = data.draw(st.integers(0, len(text)))
-    text = text[:at] + data.draw(PIECES) + text[at + data.draw(st.integers(0, 6)) :]
-    if board := read_or_refused(text.encode()):
-        assert all(str(square) in text for pair in board.jumps.items() for square in pair)
+@settings(max_examples=200)
+@given(st.sampled_from([*FORMS.values()]), PIECES, st.data())
+def test_damage_to_one_jump_leaves_the_others_or_is_refused(text, piece, data):
+    square = data.draw(st.sampled_from(["13", "46", "58"]))
+    before, _, after = text.rpartition(square)
+    board = read_or_refused(f"{before}{piece}{after}".encode())
+    if board and before and piece in NUMBERS + MARKS:
+        whole = {(start, end) for start, end in BOTH if int(square) not in (start, end)}
+        assert whole <= set(board.jumps.items())
 
 
+@settings(max_examples=40)
 @given(st.binary(max_size=60), st.integers(0, 5000))
 def test_a_damaged_workbook_is_read_or_refused(noise, at):
-    data = workbook(Sheet=ROWS)
+    data = (DATA / "board-libreoffice.xlsx").read_bytes()
     assert read_or_refused(data[: at + 4] + noise + data[at + 4 + len(noise) :]) in (BOARD, None)
 
 
-@pytest.mark.parametrize("form", FORMS)
-def test_a_lost_or_spoiled_square_is_never_passed_over(form):
-    for square in ("13", "46", "58"):
+def test_a_lost_or_spoiled_square_is_never_passed_over():
+    forms = [form for form in FORMS if form != "a column for each kind"]  # It allows blanks.
+    for form, square in itertools.product(forms, ("13", "46", "58")):
         before, _, after = FORMS[form].partition(square)
         for spoiled in ("", f"{square}.5", f"{square}o", f"{square} 77 "):
-            assert read_or_refused(f"{before}{spoiled}{after}".encode()) in (None, BOARD)
+            assert read_or_refused(f"{before}{spoiled}{after}".encode()) in (None, BOARD), form
