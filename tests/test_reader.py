@@ -197,7 +197,7 @@ REFUSED = [
     ("# ladders\n2 38\n# snakes, low end first\n6 16", 4, "snakes written end first"),
     ("2 38\n/* the nasty\nsnakes */\n6 16", 4, "snakes written end first"),
     ("Schlangen\n6 16\n11 49", 2, 'what does "schlangen" mean'),
-    ("Miss a turn: 12, 40", None, "no ladders or snakes"),
+    ("Miss a turn: 12, 40", 1, "no ladders or snakes"),
     ("Lose a turn: 12 to 15", 1, '"turn"'),
     ("Safe squares: 12 to 15", 1, 'what does "safe squares" mean'),
     ("Ladders: 4-14; stars are on: 12, 40", 1, "stand apart"),

@@ -60,6 +60,8 @@ class Draft:
         special = {name: [number.value for number in self.numbers[name]] for name in SPECIALS}
         is_blank = stated and any(self.numbers[name] for name in (*KINDS, "jump", "empty"))
         if not self.pairs and not is_blank:
+            for number in self.numbers["miss_turn"] + self.numbers["roll_again"]:
+                raise refusal(number.place, "there are special squares, but no ladders or snakes.")
             raise BoardFileError('no ladders or snakes were found, such as "3 to 22".')
         self._check_headings()
         ends = self._oriented()
