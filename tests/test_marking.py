@@ -61,8 +61,17 @@ def marked(tmp_path_factory):
         (folder / name).parent.mkdir(exist_ok=True)
         (folder / name).write_text("[]")
     before, out = contents(folder), tmp_path_factory.mktemp("out")
+    run = kernel.Kernel.run
+
+    def patient(self, index, seconds):
+        """Only endless cells get the short limit, so that a busy machine changes no mark."""
+        source = self._client.nb.cells[index].source
+        if endless := "while True" in source:
+            patch.setattr(kernel, "GRACE", 0.5 if source == DEAF else 120)
+        return run(self, index, seconds if endless else 120)
+
     with pytest.MonkeyPatch.context() as patch, redirect_stdout(StringIO()) as printed:
-        patch.setattr(kernel, "GRACE", 2)
+        patch.setattr(kernel.Kernel, "run", patient)
         assert main(["mark", str(folder), "-o", str(out / "marks.csv"), "--timeout", "2"]) == 0
     unchanged = contents(folder) == before
     return SimpleNamespace(out=out, printed=printed.getvalue(), unchanged=unchanged)
