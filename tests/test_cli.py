@@ -192,11 +192,11 @@ def test_a_class_set_has_pages_and_a_key_that_agrees_with_its_files(run):
 
 def test_a_board_for_each_student(run):
     Path("names.txt").write_text("Zoë/Ng?\n=1+2\nZoë/Ng?\n", encoding="utf-8")
-    run(f"{DESIGN} --mean 8-14 --students names.txt -o class", remark="listed again")
+    run(f"{DESIGN} --mean 8-11 --students names.txt -o class", remark="listed again")
     key = answer_key("class")
     assert [row["\ufeffstudent"] for row in key] == ["Zoë/Ng?", "'=1+2", "Zoë/Ng? (2)"]
     assert [row["board"] for row in key] == ["board-1-Zoë-Ng", "board-2-1-2", "board-3-Zoë-Ng-2"]
-    assert sorted(float(row["mean"]) for row in key) == pytest.approx([9, 11, 13], abs=0.05)
+    assert sorted(float(row["mean"]) for row in key) == pytest.approx([8.5, 9.5, 10.5], abs=0.05)
     assert snl.read_board("class/board-2-1-2.toml").name == "=1+2"
     assert [path.name for path in Path("class").glob("*.pdf")] == ["boards.pdf"]
     assert Path("class/boards.pdf").read_bytes().count(b"/MediaBox") == 3
