@@ -14,6 +14,7 @@ from snl.classroom.notebooks import (
     read_notebook,
 )
 from snl.engine.values import listed
+from snl.files.paths import expanded
 
 _LESSON_LINK = re.compile(r"\[([^\]]*)\]\((\d\d-[\w-]+\.ipynb)[^)]*\)")
 _SOLUTIONS_LINK = re.compile(r"\[[^\]]*\]\(solutions/[^)]*\)( · )?")
@@ -42,7 +43,7 @@ def choose(choices: Iterable[str] | None) -> list[Path]:
     lessons = {int(path.name[:2]): path for path in sorted(LESSONS.glob("[0-9][0-9]-*.ipynb"))}
     chosen: dict[str, Path] = {}
     for choice in map(str, lessons) if choices is None else map(str.strip, choices):
-        path = lessons.get(int(choice)) if choice.isdecimal() else Path(choice).expanduser()
+        path = lessons.get(int(choice)) if choice.isdecimal() else expanded(choice)
         if path is None or not is_notebook(path):
             raise ValueError(
                 f"{choice!r} is neither a notebook nor a lesson. The lessons are "

@@ -2,47 +2,12 @@
 
 import os
 import re
-from argparse import ArgumentParser, Namespace
-from collections.abc import Callable
-from pathlib import Path
-from typing import Any
+from argparse import Namespace
 
 from snl.cli.output import save, say
 from snl.engine.values import counted, whole
 from snl.files.atomic import write_atomically
-
-
-def add_commands(subparsers: Any) -> None:
-    def command(function: Callable[[Namespace], None]) -> ArgumentParser:
-        about = function.__doc__
-        parser: ArgumentParser = subparsers.add_parser(
-            function.__name__, help=about, description=about, allow_abbrev=False
-        )
-        parser.set_defaults(run=function)
-        return parser
-
-    add = command(handout).add_argument
-    add("folder", metavar="DIR", type=Path, help="where they go; no file is ever overwritten")
-    add("--lessons", metavar="1,2", help="numbers (0 is the tour) or your notebooks (default: all)")
-    add("--install", metavar="REQUIREMENT", help="a wheel or git address to install snl from")
-    add("--nbgrader", action="store_true", help="write source notebooks for nbgrader")
-
-    add = command(mark).add_argument
-    add("folder", metavar="DIR", type=Path, help="with a folder or a notebook for each student")
-    add(
-        "-o",
-        "--output",
-        type=Path,
-        default="marks.csv",
-        metavar="FILE",
-        help="(default: marks.csv)",
-    )
-    add("--timeout", type=int, default=30, metavar="SECONDS", help="for each cell (default: 30)")
-
-    add = command(run).add_argument
-    add("paths", metavar="NOTEBOOK", type=Path, nargs="+", help="a notebook, or a folder of them")
-    add("--fail-on-wrong", action="store_true", help='fail if a check says "wrong"')
-    add("--timeout", type=int, default=600, metavar="SECONDS", help="for each cell (default: 600)")
+from snl.files.paths import expanded
 
 
 def handout(options: Namespace) -> None:
@@ -54,7 +19,7 @@ def handout(options: Namespace) -> None:
     if install and re.fullmatch(r"snl\s*([=<>~].*)?", install):
         raise ValueError("--install snl is someone else's package. Give a wheel or a git address.")
     if install and install.endswith(".whl") and "://" not in install:
-        wheel = Path(install).expanduser()
+        wheel = expanded(install)
         if wheel.is_file():  # Students have none of the teacher's folders, so it goes with them.
             install, files[wheel.name] = wheel.name, wheel.read_bytes()
         else:
