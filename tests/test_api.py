@@ -86,7 +86,8 @@ explore(board="hillside", rules=None, *, file=None)
 
 LENGTHS = "unit label mean var std median mode min pmf cdf sf quantile"
 ATTRIBUTES = {
-    'BOARDS["classic"]': "jumps ladders snakes size columns name cell describe save miss_turn roll_again",
+    'BOARDS["classic"]': "jumps ladders snakes size columns name cell describe save "
+    "miss_turn roll_again",
     "Die.fair()": "faces weights face fair sum_of describe",
     "Game()": "board rules squares player winner history streak began roll undo waiting",
     "Game().roll()": "start face landed jumps end event again won player special",

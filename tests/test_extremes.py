@@ -185,3 +185,8 @@ def test_an_interrupt_leaves_the_answers_right(monkeypatch):
         turns.sf(1_000)
         pytest.fail("The walk was not interrupted.")
     assert turns.sf(1_000) * 1e18 == pytest.approx(2.703604)
+
+
+def test_many_players_share_a_long_tail():
+    wins = solve(walls(6), EXACT).race(100).wins
+    assert wins.to_numpy() == pytest.approx(1 / 100, rel=0.01)

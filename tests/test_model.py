@@ -3,7 +3,7 @@
 import itertools
 import math
 import pickle
-from collections import Counter, namedtuple
+from collections import Counter, defaultdict, namedtuple
 from dataclasses import replace
 from fractions import Fraction
 
@@ -198,6 +198,36 @@ def test_a_choice_that_floats_cannot_see_still_halves_a_very_long_game():
     assert harder.mean_fraction() == (3**61 - 3) // 2
 
 
+@pytest.mark.parametrize(("prize", "best"), [(0.1, 0.5), (0.9, 0.9)])
+@pytest.mark.parametrize("order", [["slow", "coin"], ["coin", "slow"]])
+def test_a_choice_that_pays_only_after_ages_is_weighed_rightly(order, prize, best):
+    def turn(run, choice):
+        if choice == "coin" or run == 25:
+            chance = 0.5 if choice == "coin" else prize
+            return [(chance, "won"), (1 - chance, "lost")]
+        return [(1, run)] if run == "lost" else [(1 / 6, run + 1), (5 / 6, 0)]
+
+    model = Model(0, turn, lambda s: s == "won", choices=lambda s: ["slow"] if s else order)
+    assert model.finish_probability == pytest.approx(best, rel=1e-12)
+
+
+def test_a_near_tie_in_a_long_game_is_no_tie():
+    chances = [2e-5, 2e-5 * (1 + 4e-8)]
+    model = Model(0, lambda s, p: [(p, 1), (1 - p, 0)], bool, choices=lambda s: chances)
+    assert model.turns.mean() == pytest.approx(1 / chances[1], rel=1e-12)
+
+
+def test_choices_may_be_arrays_and_a_policy_may_have_a_default():
+    dice = [np.array([1, 2]), np.array([1, 2, 3])]
+
+    def turn(square, die):
+        return [(1 / len(die), min(square + face, 3)) for face in die]
+
+    model = Model(0, turn, lambda square: square == 3, choices=lambda square: dice)
+    assert model.following(model.policy).turns.mean() == pytest.approx((4 / 3) ** 2)
+    assert model.following(defaultdict(lambda: dice[0])).turns.mean() == pytest.approx(1.5**2)
+
+
 def test_a_large_tangled_game_that_is_also_very_long():
     def turn(state):  # Only eight sixes in a row win, while a second dial spins wildly.
         run, dial = state
@@ -243,6 +273,7 @@ def at_3(outcomes):
         (at_3(lambda: [(1, [9])]), TypeError, r"turn\(3\), \[9\], is not hashable"),
         (at_3(lambda: [9]), TypeError, r"turn\(3\) gives 9, which is not a pair"),
         (at_3(lambda: [("1", 9)]), TypeError, r"turn\(3\) gives \('1', 9\)"),
+        (at_3(lambda: {(1, 9): 1}), TypeError, "should give a list"),
         (at_3(lambda: None), TypeError, r"turn\(3\) gives None"),
         (at_3(lambda: 1 / 0), ValueError, r"turn\(3\) raised ZeroDivisionError"),
         (at_3(lambda: (1 / 0 for _ in "a")), ValueError, r"turn\(3\) raised ZeroDivisionError"),

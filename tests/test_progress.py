@@ -12,6 +12,7 @@ from snl import progress
 
 WORK = {
     "Playing": lambda: snl.simulate("classic", games=10**6),
+    "Searching": lambda: snl.Model(0, lambda n: [(1, n + 1)], lambda n: n == 9),
     "Designing": lambda: snl.design_many(3, ladders=1, snakes=1, mean=28, tolerance=5),
     "Removing each jump": lambda: snl.jump_effects("classic"),
 }

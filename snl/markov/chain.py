@@ -125,8 +125,12 @@ class Chain:
         # Otherwise lead them all to one more state, and ask for the chance of finishing in that.
         goal, targets = len(self), self.targets.copy()
         targets[outcomes] = goal
-        columns = self.sources, targets, self.chances, self.table.positions
-        table = Table(*map(np.append, columns, (goal, goal, 1.0, goal)))
+        table = Table(
+            sources=np.append(self.sources, goal),
+            targets=np.append(targets, goal),
+            chances=np.append(self.chances, 1),
+            positions=np.append(self.table.positions, goal),
+        )
         return float(Chain(table, np.arange(goal + 1) == goal).finishing[start])
 
 

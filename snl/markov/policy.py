@@ -8,17 +8,38 @@ it so are allowed, and the fewest expected turns win. Elsewhere the best chance 
 """
 
 import itertools
+from collections.abc import Callable
 from decimal import Decimal, localcontext
+from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse.csgraph import dijkstra
 
 from snl.markov.elimination import Elimination
+from snl.markov.factors import operations
 from snl.markov.linear import TRUSTED_STEPS, System
 from snl.markov.table import Bools, Floats, Ints, Table
 from snl.progress import progress
 
 TIE = 1e-12  # Actions closer than this, relatively, differ only by rounding.
+QUICK = 2e6  # multiplications in decimals: a few seconds
+
+
+class Goal(NamedTuple):
+    """In the `active` states, by `allowed` actions, make sign × the total of `gains` least."""
+
+    active: Bools
+    allowed: Bools
+    gains: Floats
+    sign: int
+
+
+class Evaluation(NamedTuple):
+    """A policy's value in each state, and how much better or worse each action would do."""
+
+    values: Floats
+    advantages: Floats
+    rounding: Floats  # An advantage no greater than this may be none at all.
 
 
 class DecisionProcess:
@@ -38,66 +59,84 @@ class DecisionProcess:
     def best_policy(self) -> Ints:
         """Of actions that are equally good, a state takes its earliest that leads anywhere."""
         targets, every = self.table.targets, np.ones(len(self._owners), bool)
-        safe = every.copy()
-        any_distance = distance = self._distance(every)
-        for _ in progress(itertools.count(), "Searching"):
-            if not (risky := safe & self._any(np.isinf(distance)[targets])).any():
-                break
-            safe &= ~risky
-            distance = self._distance(safe)
-        sure = np.isfinite(distance)
-        best = self._optimal(safe, distance, sure & ~self.finished, np.ones(len(targets)), sign=1)
+        distance = self._distance(every)
+        safe, safe_distance = self._almost_sure(distance)
+        sure = np.isfinite(safe_distance)
+        quickest = Goal(sure & ~self.finished, safe, np.ones(len(targets)), sign=1)
+        best = self._optimal(quickest, safe_distance)
 
-        if (unsure := np.isfinite(any_distance) & ~sure).any():
-            likeliest = self._optimal(every, any_distance, unsure, 1.0 * sure[targets], sign=-1)
-            best = np.where(unsure[self._owners], likeliest, best)
+        if (unsure := np.isfinite(distance) & ~sure).any():
+            likeliest = Goal(unsure, every, sure[targets].astype(float), sign=-1)
+            best = np.where(unsure[self._owners], self._optimal(likeliest, distance), best)
             # Waiting for ever loses no chance, and so ties. Where it would, move on instead.
             earliest = self._earliest(best)[self._owners] == np.arange(len(best))
             stuck = np.isinf(self._distance(earliest))[self._owners]
             best &= ~stuck | self._closer(self._distance(best))
         return self._earliest(best)
 
-    def _optimal(
-        self, allowed: Bools, distance: Floats, active: Bools, gains: Floats, sign: int
-    ) -> Bools:
-        """The actions of `active` states that make sign × the expected total of `gains` least."""
-        table, owners = self.table, self._owners
+    def _almost_sure(self, distance: Floats) -> tuple[Bools, Floats]:
+        """The actions that keep finishing certain, and the distances by those alone."""
+        safe = np.ones(len(self._owners), bool)
+        for _ in progress(itertools.count(), "Searching"):
+            if not (risky := safe & self._any(np.isinf(distance)[self.table.targets])).any():
+                break
+            safe &= ~risky
+            distance = self._distance(safe)
+        return safe, distance
+
+    def _optimal(self, goal: Goal, distance: Floats) -> Bools:
+        """All the actions that are best for a goal."""
         # Begin with a policy that can always come closer, and so does not play for ever.
-        ahead = self._sum(table.chances * np.minimum(distance, len(distance))[table.targets])
-        policy = self._earliest(self._least(ahead, allowed & self._closer(distance), 0))
-        steps, tried = 1.0, set()
-        for _ in progress(itertools.count(), "Choosing"):
-            kept = self.outcomes(policy) & active[table.sources]
-            system = System(table, kept, (~active).astype(float))
-            if steps < TRUSTED_STEPS:
-                values = system.totals(table.expected(kept * gains))
-                advantages = self._advantages(table, gains, values)
-            else:
-                values, advantages = self._in_decimals(kept, active, gains)
-            best = self._least(sign * advantages, allowed, TIE * values[owners] / steps)
-            tried.add(policy.tobytes())
-            policy = np.where(best[policy], policy, self._earliest(best))
-            if policy.tobytes() in tried:  # Nothing does better, as far as these digits show.
-                longest = system.totals(active.astype(float)).max()
-                if longest < TRUSTED_STEPS or steps >= TRUSTED_STEPS:
-                    break
-                steps, tried = longest, set()
+        capped = np.minimum(distance, len(distance))
+        ahead = self._sum(self.table.chances * capped[self.table.targets])
+        policy = self._earliest(self._least(ahead, goal.allowed & self._closer(distance)))
+        policy, best, values = self._iterate(goal, policy, self._in_floats)
+
+        # A gain too small for a float's digits may be won so often that it halves the mean.
+        tied = best[goal.active[self._owners]].sum() > goal.active.sum()
+        doubtful = tied and (goal.sign < 0 or values.max() > 1_000)
+        if doubtful and (values.max() > TRUSTED_STEPS or operations(self.table) < QUICK):
+            _, best, _ = self._iterate(goal, policy, self._in_decimals)
         return best
 
-    def _advantages(self, table: Table, gains: Floats, values: Floats) -> Floats:
-        """What a state's value gains if it takes an action once, and then follows the policy."""
-        changes = values[table.targets] - values[table.sources]
-        return self._sum(table.chances * (gains + changes)).astype(float)
+    def _iterate(
+        self, goal: Goal, policy: Ints, evaluate: Callable[[Goal, Bools], Evaluation]
+    ) -> tuple[Ints, Bools, Floats]:
+        """Improve a policy as far as it goes: (the policy, all actions as good, its values)."""
+        tried = set()  # Rounding could otherwise send it round in a circle.
+        for _ in progress(itertools.count(), "Choosing"):
+            tried.add(policy.tobytes())
+            kept = self.outcomes(policy) & goal.active[self.table.sources]
+            values, advantages, rounding = evaluate(goal, kept)
+            losses = goal.sign * (advantages - advantages[policy][self._owners])
+            better = self._least(losses, goal.allowed & (losses < -rounding))
+            switching = goal.active & np.logical_or.reduceat(better, self._first_actions)
+            improved = np.where(switching, self._earliest(better), policy)
+            if improved.tobytes() in tried:
+                break
+            policy = improved
+        return policy, goal.allowed & (losses <= rounding), values
 
-    def _in_decimals(self, kept: Bools, active: Bools, gains: Floats) -> tuple[Floats, Floats]:
-        """In a very long game, a choice that halves the mean may not show in a float's digits."""
+    def _in_floats(self, goal: Goal, kept: Bools) -> Evaluation:
+        table = self.table
+        system = System(table, kept, (~goal.active).astype(float))
+        values = system.totals(table.expected(kept * goal.gains))
+        changes = table.chances * (goal.gains + values[table.targets] - values[table.sources])
+        return Evaluation(values, self._sum(changes), TIE * values[self._owners])
+
+    def _in_decimals(self, goal: Goal, kept: Bools) -> Evaluation:
         decimals = np.vectorize(Decimal, [object])
         table = self.table._replace(chances=decimals(self.table.chances))
-        gains, b = decimals(gains), decimals(np.zeros(table.states))
+        gains, b = decimals(goal.gains), decimals(np.zeros(table.states))
         with localcontext(prec=340):  # the 308 digits of the greatest float, and more to spare
             np.add.at(b, table.sources[kept], (table.chances * gains)[kept])
-            values = Elimination(table.where(kept), decimals(1.0 * ~active)).solve(b)
-            return values.astype(float), self._advantages(table, gains, values)
+            values = Elimination(table.where(kept), decimals(1.0 * ~goal.active)).solve(b)
+            changes = table.chances * (gains + values[table.targets] - values[table.sources])
+            advantages, sizes = self._sum(changes), self._sum(abs(changes))
+        # All that is rounded now is the chances, which came as floats.
+        values = values.astype(float)
+        rounding = TIE * sizes.astype(float) + 1e-300 * values[self._owners]
+        return Evaluation(values, advantages.astype(float), rounding)
 
     def _distance(self, allowed: Bools) -> Floats:
         """The fewest turns from each state to the finish, by allowed actions."""
@@ -109,11 +148,11 @@ class DecisionProcess:
     def _closer(self, distance: Floats) -> Bools:
         return self._any(distance[self.table.targets] < distance[self.table.sources])
 
-    def _least(self, scores: Floats, allowed: Bools, slack: Floats | float) -> Bools:
+    def _least(self, scores: Floats, allowed: Bools) -> Bools:
         """The allowed actions that have their state's least score."""
         scores = np.where(allowed, scores, np.inf)
         least = np.minimum.reduceat(scores, self._first_actions)[self._owners]
-        chosen: Bools = allowed & (scores <= least + slack)
+        chosen: Bools = allowed & (scores <= least)
         return chosen
 
     def _earliest(self, chosen: Bools) -> Ints:

@@ -22,6 +22,7 @@ from snl.progress import progress
 DENSE = 200  # states; up to here dense matrices are quicker than sparse ones
 BLOCK = 128  # steps taken at a time
 STRIDE = 16  # steps in one product with a dense matrix
+ENDS, PLAYS_ON, DOOMED, ENDED = range(4)  # the rows of a token's fates
 NEGLIGIBLE = 1e-305  # Below this floats lose digits, and arithmetic on them crawls.
 
 
@@ -111,7 +112,7 @@ class Propagator:
                 square = self._squares[-1] @ self._squares[-1]
             else:
                 square = np.pad(self.dense, (0, 1))
-                square[:, -1] = np.append(self.fates[0], 1)
+                square[:, -1] = np.append(self.fates[ENDS], 1)
             # Rows add to 1. Left alone, their rounding error would double with every squaring.
             self._squares.append(_flushed(square / square.sum(axis=1, keepdims=True)))
         return self._squares[power]
@@ -134,7 +135,7 @@ class HittingTime:
         return float(self.steps.means[self.chain.reachable(self.start)].max())
 
     def at(self, ks: Ints) -> Floats:
-        """Four rows, for each k: finishes at step k, has finished by then, plays on, is doomed."""
+        """Four rows, for each k: finishes at step k, plays on, is doomed, has finished by then."""
         last = int(ks.max(initial=0))
         self.extend(self._near if self._leaps_to(last) else last)
         known = self._known.shape[1] - 1
@@ -152,7 +153,7 @@ class HittingTime:
 
     def position(self, k: int) -> Floats:
         """The chance of each unfinished state after k steps."""
-        if not self.at(np.array([k]))[2:].any():
+        if not self.at(np.array([k]))[[PLAYS_ON, DOOMED]].any():
             return np.zeros(len(self.chain))
         if self._leaps_to(k):
             where = self._leap(k)[:-1]
@@ -176,16 +177,16 @@ class HittingTime:
             typical = self.steps.means[self.start] if last <= horizon else self.slowest
             if typical > horizon:
                 raise self._refusal(last)
-        parts, where = [self._known[[0, 2, 3]]], self._where
+        parts, where = [self._known[:ENDED]], self._where
         blocks = (last - known) // BLOCK + 1
         for _ in progress(range(blocks), "Stepping", blocks if last <= horizon else None):
             fates, where = self.steps.advance(where)
             parts.append(fates)
-            if not fates[:2, -1].any():
+            if not fates[[ENDS, PLAYS_ON], -1].any():
                 break
         # Kept only now, and together, so that an interrupt cannot leave them out of step.
-        ends, playing, doomed = np.hstack(parts)
-        self._known, self._where = np.array([ends, ends.cumsum(), playing, doomed]), where
+        fates = np.hstack(parts)
+        self._known, self._where = np.vstack([fates, fates[ENDS].cumsum()]), where
 
     def falls_from(self, k: int) -> bool:
         """If step k lowers the chance of every state that can still finish, so do later ones."""
@@ -193,7 +194,7 @@ class HittingTime:
         return bool((self.steps.step(where) <= where * (1 - 1e-9))[playing].all())
 
     def _is_over(self) -> bool:
-        return self._known.size > 0 and not self._known[[0, 2], -1].any()
+        return self._known.size > 0 and not self._known[[ENDS, PLAYS_ON], -1].any()
 
     @cached_property
     def _near(self) -> int:
@@ -213,7 +214,7 @@ class HittingTime:
 
     def _read(self, where: Floats) -> tuple[float, ...]:
         ends, playing, doomed = self.steps.fates @ where[:-1]
-        return ends, ends + where[-1], playing, doomed
+        return ends, playing, doomed, ends + where[-1]
 
     def _refusal(self, k: int) -> ValueError:
         unit = self.steps.unit

@@ -129,7 +129,8 @@ class Model:
             raise ValueError("This game has no choices, so it can follow no policy. Give choices=.")
         if not (callable(policy) or hasattr(policy, "items")):
             raise TypeError(f"policy must map each state to a choice, and not be {policy!r}.")
-        policy = policy if callable(policy) else dict(policy.items())
+        if not callable(policy) and not isinstance(policy, Mapping):  # such as a Series
+            policy = dict(policy.items())
         game = self._space.game._replace(policy=policy)
         follower = Model.__new__(Model)
         follower._name, follower._space = self._name, StateSpace(self._space.states[0], game)

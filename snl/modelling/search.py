@@ -38,9 +38,13 @@ class StateSpace:
         self.given: list[Any] = []  # each outcome's chance, as the game gave it
         self._numbers: dict[Any, int] = {}
         self._targets, owners, ends, over = array("q"), array("q"), array("q"), []
+
+        def is_finished(state: Any) -> bool:
+            return bool(game.finished(state))
+
         self._add_state(start, "The start")
         for number, state in enumerate(progress(self.states, "Searching")):  # The list grows.
-            over.append(bool(_called("finished", game.finished, state)))
+            over.append(_called("finished", is_finished, state))
             for choice in [None] if over[-1] else self._choices_in(state):
                 arguments = (state, choice) if game.choices else (state,)
                 outcomes = [(1, state)] if over[-1] else _listed("turn", game.turn, *arguments)
@@ -67,14 +71,16 @@ class StateSpace:
             self.forced.add(state)
         if policy is None or len(offered) == 1:
             return offered
-        if not callable(policy) and state not in policy:
-            raise ValueError(f"The policy has no choice for the state {state!r}.")
-        wanted = _called("policy", policy, state) if callable(policy) else policy[state]
-        if wanted not in offered:
+        try:
+            wanted = _called("policy", policy, state) if callable(policy) else policy[state]
+        except KeyError:
+            raise ValueError(f"The policy has no choice for the state {state!r}.") from None
+        same = [each for each in offered if _equal(each, wanted)]
+        if not same:
             raise ValueError(
                 f"In the state {state!r} the policy takes {wanted!r}, not one of {offered}."
             )
-        return [offered[offered.index(wanted)]]
+        return same[:1]
 
     def _add_outcomes(self, outcomes: list[Any], arguments: tuple[Any, ...]) -> None:
         numbers, given, targets, total = self._numbers, self.given, self._targets, 0.0
@@ -82,7 +88,7 @@ class StateSpace:
             try:
                 chance, after = outcome
                 possible = chance > 0
-                total += chance
+                total += float(chance)
             except (TypeError, ValueError, OverflowError):
                 raise TypeError(
                     f"{_call('turn', arguments)} gives {outcome!r}, which is not a pair of a "
@@ -122,6 +128,11 @@ class StateSpace:
         return len(self.states) - 1
 
 
+def _equal(first: Any, second: Any) -> bool:
+    arrays = isinstance(first, np.ndarray) or isinstance(second, np.ndarray)
+    return np.array_equal(first, second) if arrays else bool(first == second)
+
+
 def _called(name: str, function: Callable[..., Any], *arguments: Any) -> Any:
     try:
         return function(*arguments)
@@ -134,7 +145,9 @@ def _listed(name: str, function: Callable[..., Any], *arguments: Any) -> list[An
     items = _called(name, function, *arguments)
     if isinstance(items, list):
         return items
-    if isinstance(items, str) or not isinstance(items, Iterable):
+    # A mapping of states to chances would be taken for its keys, and text for its letters.
+    misleading = str | Mapping if name == "turn" else str
+    if isinstance(items, misleading) or not isinstance(items, Iterable):
         raise TypeError(f"{_call(name, arguments)} gives {items!r}, and should give a list.")
     try:
         return list(islice(items, MAX_OUTCOMES + 1))

@@ -1,7 +1,8 @@
 """Estimating by playing: every game is really played, roll by roll."""
 
+import itertools
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
@@ -27,6 +28,9 @@ if TYPE_CHECKING:
     import pandas as pd
 
 CHUNK = 2**16  # tokens played together, from one seed
+
+# Plays these games with this generator. It takes one item for each sweep, so that a bar can show.
+Play = Callable[[slice, np.random.Generator, Iterable[int]], None]
 
 
 @dataclass(frozen=True, repr=False)
@@ -89,9 +93,9 @@ def simulate(
     turns = np.empty(games, np.int32) if strides.uncounted else rolls
     winners = np.zeros(games, np.uint8)
 
-    def play_chunk(part: slice, own_rng: np.random.Generator) -> None:
+    def play_chunk(part: slice, own_rng: np.random.Generator, sweeps: Iterable[int]) -> None:
         count = part.stop - part.start
-        each_turns, each_rolls = strides.play(count * players, own_rng)
+        each_turns, each_rolls = strides.play(count * players, own_rng, sweeps)
         if players > 1:  # The fewest turns win, and the earlier seat wins a tie.
             winners[part] = each_turns.reshape(count, players).argmin(axis=1)
             best = np.arange(count) * players + winners[part]
@@ -114,10 +118,12 @@ def play_chain(chain: Chain, length: Distribution, games: int, rng: Seed) -> Int
     cuts += (np.arange(1, len(chain) + 1) - cuts[lasts])[chain.sources]
     lengths = np.zeros(games, np.int32)
 
-    def play_chunk(part: slice, own_rng: np.random.Generator) -> None:
+    def play_chunk(part: slice, own_rng: np.random.Generator, sweeps: Iterable[int]) -> None:
         playing = np.arange(part.start, part.stop)
         states = np.zeros(len(playing), np.int64)
-        while (left := ~chain.finished[states]).any():
+        for _ in sweeps:
+            if not (left := ~chain.finished[states]).any():
+                break
             playing, states = playing[left], states[left]
             drawn = cuts.searchsorted(states + own_rng.random(len(states)), "right")
             states = chain.targets[np.minimum(drawn, lasts[states])]
@@ -160,21 +166,20 @@ def _chunk(length: Distribution) -> int:
     return int(min(CHUNK, 2e8 / max(length._slowest, 1)))
 
 
-def _in_chunks(
-    play: Callable[[slice, np.random.Generator], None], games: int, chunk: int, rng: Seed
-) -> None:
+def _in_chunks(play: Play, games: int, chunk: int, rng: Seed) -> None:
     """Share the games among the cores. Each chunk has its own seed, whichever core plays it."""
     entropy, firsts = generator(rng).integers(2**32, size=4).tolist(), range(0, games, chunk)
 
-    def play_from(first: int) -> None:
+    def play_from(first: int, sweeps: Iterable[int]) -> None:
         seed = np.random.SeedSequence(entropy, spawn_key=[first])
-        play(slice(first, min(first + chunk, games)), np.random.default_rng(seed))
+        play(slice(first, min(first + chunk, games)), np.random.default_rng(seed), sweeps)
 
     if len(firsts) == 1:
-        return play_from(0)
+        return play_from(0, progress(itertools.count(), "Playing"))
     pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 8))
     try:
-        for _ in progress(pool.map(play_from, firsts), "Playing", len(firsts)):
+        played = pool.map(lambda first: play_from(first, itertools.count()), firsts)
+        for _ in progress(played, "Playing", len(firsts)):
             pass
     finally:
         pool.shutdown(wait=False, cancel_futures=True)

@@ -5,6 +5,8 @@ look-up plays them. Every roll of every game still happens. A token that has fin
 through extra states, one a roll, and so remembers how many rolls ago it won.
 """
 
+from collections.abc import Iterable
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -56,14 +58,16 @@ class Strides:
         self.uncounted = {unit: tally.ravel() for unit, tally in tallies.items()}
         self.start, self.won = chain.rules.start * self.width, size * self.width
 
-    def play(self, games: int, rng: np.random.Generator) -> tuple[Int32s, Int32s]:
+    def play(
+        self, games: int, rng: np.random.Generator, sweeps: Iterable[int]
+    ) -> tuple[Int32s, Int32s]:
         """The turns and the rolls of so many one-token games."""
         steps = np.empty(games, np.int32)
         spare = {unit: np.zeros(games, np.int32) for unit in self.uncounted}
         playing = np.arange(games)
         states = np.full(games, self.start, np.int32)
         taken = 0
-        while len(playing):
+        for _ in sweeps:
             for draws in self._draw(SWEEP * len(playing), rng).reshape(SWEEP, -1):
                 states += draws
                 for unit, tally in self.uncounted.items():
@@ -74,6 +78,8 @@ class Strides:
             done, left = np.flatnonzero(over), np.flatnonzero(~over)
             steps[playing.take(done)] = taken - (states.take(done) - self.won) // self.width
             playing, states = playing.take(left), states.take(left)
+            if not len(playing):
+                break
         turns, rolls = (steps - spare[unit] if unit in spare else steps for unit in UNITS)
         return turns, rolls
 

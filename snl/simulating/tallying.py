@@ -1,4 +1,4 @@
-"""Playing a huge number of games by moving the whole crowd of tokens at once.
+"""Playing a huge number of games by keeping only how many tokens are in each state.
 
 Tokens in one state are interchangeable, so one multinomial draw rolls the die for all of them.
 The result is a true random sample, and its cost grows only with the logarithm of its size.
@@ -37,15 +37,15 @@ def tally(
     size, last, draw = len(chain), solution.board.size, generator(rng)
     chances = chain.chances[: len(solution.rules.die.faces)]
 
-    # A token whose turn is over waits in the second half of the crowd until all have had theirs.
+    # A token whose turn is over waits in the second half of the counts until all have had theirs.
     targets = (chain.targets + size * chain.counts(unit)).reshape(size, -1)
     waiting, finished = games * chain.only(solution.rules.start), [0]
     for _ in progress(itertools.count(), "Playing"):
         rolling, waiting = waiting, np.zeros(size)
         while len(occupied := np.flatnonzero(rolling)):
             faces = draw.multinomial(rolling[occupied].astype(np.int64), chances)
-            crowd = np.bincount(targets[occupied].ravel(), faces.ravel(), 2 * size).astype(float)
-            rolling, waiting = crowd[:size], waiting + crowd[size:]
+            moved = np.bincount(targets[occupied].ravel(), faces.ravel(), 2 * size).astype(float)
+            rolling, waiting = moved[:size], waiting + moved[size:]
         finished.append(int(waiting[last]))
         waiting[last] = 0
         if not waiting.any():

@@ -51,11 +51,11 @@ class GameLength(Distribution):
         return self._time.falls_from(last - 1)
 
     def _unfinished(self, k: int) -> tuple[float, float]:
-        _, _, playing, doomed = self._time.at(np.array([k]))[:, 0]
+        _, playing, doomed, _ = self._time.at(np.array([k]))[:, 0]
         return playing, doomed
 
     def _at(self, ks: Ints) -> tuple[Floats, Floats, Floats]:
-        pmf, cdf, playing, doomed = self._time.at(ks)
+        pmf, playing, doomed, cdf = self._time.at(ks)
         sf = playing + doomed
         # The smaller of the two is known to more digits, and the larger is then 1 minus it.
         return pmf, np.where(sf < cdf, 1 - sf, cdf), np.where(sf < cdf, sf, 1 - cdf)

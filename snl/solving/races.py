@@ -116,8 +116,9 @@ class Race:
     @cached_property
     def _rounds_needed(self) -> float:
         """Roughly. A tail takes some 80 standard deviations to vanish, and the players share it."""
-        ends = min(token.mean() + 80 * token.std() / len(self._tokens) for token in {*self._tokens})
-        return ends if ends < math.inf else 0
+        spread = 80 / len(self._tokens) - 3
+        ends = min(token.mean() + spread * token.std() for token in set(self._tokens))
+        return ends if math.isfinite(ends) else 0
 
     def _unfinished(self, rounds: int) -> tuple[float, float]:
         """After so many rounds, the chances that someone has yet to win, and that nobody can."""

@@ -187,12 +187,12 @@ class Solution:
         import pandas as pd
 
         one_of(per, "per", ("turn", "roll"))
-        chain = self._chain
-        if len(chain) > MAX_MATRIX:
+        if (size := self.board.size + 1) > MAX_MATRIX or (size := len(self._chain)) > MAX_MATRIX:
             raise ValueError(
-                f"A matrix of {len(chain):,} states is too large to write out; the limit is "
+                f"A matrix of {size:,} states is too large to write out; the limit is "
                 f"{MAX_MATRIX:,}. Use occupancy(), visits() or remaining()."
             )
+        chain = self._chain
         squares = np.arange(len(chain)) <= self.board.size
         states = np.flatnonzero(squares | chain.waiting | (per == "roll"))
         steps = Propagator(chain, chain.counts(f"{per}s"), per)  # Its own, so as not to be kept.
