@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from snl import read_board
 from snl.files.atomic import write_atomically
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs FIFOs and /dev")
@@ -17,6 +18,12 @@ def test_a_tilde_is_the_home_folder(tmp_path, monkeypatch):
     monkeypatch.setenv("USERPROFILE", str(tmp_path))
     write_atomically("~/board", b"new")
     assert (tmp_path / "board").read_bytes() == b"new"
+
+
+def test_a_name_may_begin_with_a_tilde(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write_atomically("~draft.csv", b"4,25")
+    assert read_board("~draft.csv").jumps == {4: 25}
 
 
 def test_a_folder_is_refused(tmp_path):

@@ -9,6 +9,8 @@ from contextlib import suppress
 from os import PathLike
 from pathlib import Path
 
+from snl.files.paths import expanded
+
 
 def write_atomically(path: str | PathLike[str], data: bytes) -> None:
     """Write `data` to `path`. If that fails or is interrupted, what was there is untouched.
@@ -16,7 +18,7 @@ def write_atomically(path: str | PathLike[str], data: bytes) -> None:
     An existing file keeps its permissions, and a symbolic link keeps pointing at it. A FIFO, a
     device or this program's own output is written to, never replaced. `~` is the home folder.
     """
-    target = Path(path).expanduser()
+    target = expanded(path)
     try:
         if target.is_dir() or os.fspath(path).endswith(("/", os.sep)):
             raise OSError(errno.EISDIR, "This is a folder. Give the name of a file in it")

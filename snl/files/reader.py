@@ -7,13 +7,13 @@ of a title, id or comment. Otherwise the input is refused, with the line and the
 import re
 import warnings
 from os import PathLike
-from pathlib import Path
 
 from snl.engine.board import Board
 from snl.engine.rules import Rules
 from snl.engine.values import whole
 from snl.files.decoding import decode, plain
 from snl.files.errors import BoardFileError, line_at, refusal
+from snl.files.paths import expanded
 from snl.files.reading.documents import bracketed
 from snl.files.reading.grammar import interpret
 from snl.files.reading.lines import scan_lines, scan_sheets
@@ -81,7 +81,7 @@ def read_bytes(path: str | PathLike[str]) -> bytes:
         raise TypeError(f"path must be a file's path, not {type(path).__name__}.")
     if isinstance(path, str) and "\n" in path:
         raise ValueError("path holds several lines. To read a board from text, use parse_board.")
-    with Path(path).expanduser().open("rb") as file:
+    with expanded(path).open("rb") as file:
         return file.read(MAX_BYTES + 1)
 
 
