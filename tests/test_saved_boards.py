@@ -59,6 +59,10 @@ def test_reading_the_board_alone_warns_at_the_callers_line():
         assert [warning.filename for warning in caught] == [__file__]
 
 
+def test_a_saved_board_can_be_pasted_from_markdown():
+    assert parse_game(f"```toml\n{FORMAT_2}```") == (ATTIC, HOUSE_RULES)
+
+
 def test_a_list_of_jumps_has_the_plain_rules(tmp_path):
     (path := tmp_path / "board.csv").write_text("from,to\n4,250")
     assert read_rules(path) == Rules()
@@ -138,6 +142,7 @@ def test_a_format_1_file_can_be_edited_freely():
     ("old", "new", "cause"),
     [
         ("format = 2", "format = 3\nportals = [[[1.5", "line 2: .* format 3, .* newer version"),
+        ("format = 2", "format\xa0= 2", "damaged.*line 2"),
         ("columns", "colums", "line 5: .*'columns'.* not 'colums'"),
         ("miss_turn", "miss_turns", "line 6: .*'miss_turn'.* not 'miss_turns'"),
         ("[7]", "7", "line 7: roll_again must be"),

@@ -17,7 +17,7 @@ from snl.limits import MAX_SIZE
 NEWEST = 2
 _BOARD_KEYS = [field.name for field in fields(Board) if field.name != "jumps"]
 _RULE_KEYS = [field.name for field in fields(Rules)]
-_VERSION = re.compile(r"""^[ \t{"]{0,9}snl_format"? *[=:] *([^\s,}#]*)""", re.MULTILINE | re.I)
+_VERSION = re.compile(r"""^[ \t{"]{0,9}snl_format"?\s*+[=:][\s"]*+([^\s",}#]*)""", re.M | re.I)
 _FORMAT_2_KEY = re.compile(
     rf"^[ \t]*(?:\[rules|(?:{'|'.join([*SPECIALS, *_RULE_KEYS])}) *=)", re.MULTILINE
 )
@@ -40,7 +40,7 @@ def parse_saved(text: str, size: int) -> tuple[Board, Rules | None] | None:
             f"{NEWEST}. Upgrade to a newer version of snl to open it.",
         )
     try:
-        return _game(text, size)
+        return _game(re.sub(r"(?m)^```.*", "", text), size)  # It may be pasted with its fence.
     except BoardFileError:
         if version == "1" and not _FORMAT_2_KEY.search(text):
             return None
