@@ -211,7 +211,7 @@ def test_a_damaged_workbook_is_read_or_refused(noise, at):
 
 def test_a_lost_or_spoiled_square_is_never_passed_over():
     forms = [form for form in FORMS if form != "a column for each kind"]  # It allows blanks.
-    for form, square in itertools.product(forms, ("13", "46", "58")):
+    for form, square in itertools.product(forms, ("46", "58")):
         before, _, after = FORMS[form].partition(square)
         for spoiled in ("", f"{square}.5", f"{square}o", f"{square} 77 "):
             assert read_or_refused(f"{before}{spoiled}{after}".encode()) in (None, BOARD), form

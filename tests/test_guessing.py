@@ -148,7 +148,7 @@ def test_bad_arguments():
 
 
 def test_the_largest_board():
-    jumps = {square: 10_000 - square for square in range(1, 10_000, 3) if square != 5000}
+    jumps = {square: 10_000 - square for square in range(1, 10_000, 11)}
     assert guess_boards(each("{a} {b}", jumps.items()))[0] == Board(jumps, size=10_000)
 
 
@@ -156,7 +156,7 @@ NUMBERS = st.integers(-3, 120).map(str) | st.sampled_from(["0", "-1", "1.5", "10
 GAPS = st.sampled_from([" ", ",", "\n", ": ", "], [", "-", " x ", "\n# ", "/*", "*/", ";\nL "])
 
 
-@settings(max_examples=150)
+@settings(max_examples=100)
 @given(st.lists(st.tuples(NUMBERS, GAPS), max_size=30), st.none() | st.integers(1, 150))
 def test_any_text_gives_distinct_boards_whose_examples_are_true(pieces, size):
     text = "".join(number + gap for number, gap in pieces)

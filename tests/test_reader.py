@@ -96,6 +96,7 @@ REFUSED = [
     ("size = 100\n[ladders]\n4 = 25\n91 = 117", 4, "beyond the last square, 100"),
     ("size: 10\n4 25", 2, "beyond the last square, 10"),
     # Halves
+    ("17", 1, "17 stands alone"),
     ("from,to\n4,25\n13,\n,9", 3, "start 13 has no end"),
     ("4 25\n13\n31 9", 2, "13 stands alone"),
     ("4 25\n1\n31 9", 2, "1 stands alone"),

@@ -57,15 +57,15 @@ class Draft:
         """The board, once everything agrees. `size` applies if the text states none."""
         stated, columns = self._shape()
         size = stated or size
+        self._check_headings()
+        ends = self._oriented()
+        self._check_counts(ends, size)
         special = {name: [number.value for number in self.numbers[name]] for name in SPECIALS}
         is_blank = stated and any(self.numbers[name] for name in (*KINDS, "jump", "empty"))
         if not self.pairs and not is_blank:
             for number in self.numbers["miss_turn"] + self.numbers["roll_again"]:
                 raise refusal(number.place, "there are special squares, but no ladders or snakes.")
             raise BoardFileError('no ladders or snakes were found, such as "3 to 22".')
-        self._check_headings()
-        ends = self._oriented()
-        self._check_counts(ends, size)
         highest = max(map(max, ends), default=0)
         for number in self.numbers["title"]:
             if not stated and highest <= number.value <= MAX_SIZE and number.value != size:
