@@ -57,6 +57,7 @@ def test_it_says_what_it_used_and_skipped(capsys):
         "Year,2025\n\nName,Turns\nAda,34\nBen,41\nCat,22",
         "Our games\n34,41,22",
         "Name,Age,Result\nAda,12,34\nBen,13,41\nCat,12,22\nMin,12,22\nMax,13,41",
+        "Name,Turns\nAda,34\nBen,41\nCat,22\nNumber of games,3\nHighest,41\nLowest,22",
         "Name,Turns\nAda,34\nMin,41\nMax,22",
         "Guess the turns,Rolls,Turns\n20,40,34\n25,47,41\n30,25,22",
         "Name,Game 1,Game 2,Total turns\nAda,34,41,75\nBen,22,,22",
@@ -94,6 +95,19 @@ def test_it_asks_for_a_column_when_that_is_unclear(text, words, column, lengths)
     with pytest.raises(ValueError, match=f"{words}.* column="):
         read_lengths(text)
     assert read_lengths(text, column=column) == Sample(lengths)
+
+
+@pytest.mark.parametrize(
+    "foot",
+    ["Gemiddelde,30", "Our class average,30", ",30", "Totaal,121\nGemiddelde,30\nMediaan,29"],
+)
+def test_a_summary_under_an_unknown_label_is_no_game(foot):
+    with pytest.raises(ValueError, match="Is row 6 the total or the mean"):
+        read_lengths(f"Name,Turns\nAda,34\nBen,41\nCat,22\nDan,24\n{foot}")
+
+
+def test_a_numbered_game_may_be_near_the_mean():
+    assert len(read_lengths("No.,Turns\n1,34\n2,41\n3,22\n4,24\n5,30")) == 5
 
 
 def test_a_column_that_is_named_still_has_its_frequencies():

@@ -12,6 +12,7 @@ from scipy import stats
 
 from snl import Board, Die, Model, Rules, Sample, compare, simulate, solve, tally
 from snl.statistics.comparison import _test_mean
+from snl.statistics.grids import pattern_in
 from snl.statistics.sample import sample_of
 
 LENGTHS = [12, 40, 25, 19, 64, 25, 19, 101]
@@ -70,6 +71,10 @@ def test_a_sample_comes_in_many_forms(form):
         (np.ones((3, 2)), r"shape \(3, 2\)"),
         ("Turns\n34", "game 1 is 'Turns'.* read_lengths"),
         ("1\t34\n2\t41\n3\t22", "column 1 runs in order. Use read_lengths"),
+        ("1\t22\n2\t34\n3\t41", "column 1 runs in order"),
+        ("1 34\n2 41", "column 1 runs in order"),
+        ("12 34\n14 9\n15 22\n17 60\n18 41", "column 1 runs in order"),
+        ("10 3\n20 12\n30 8\n40 5\n50 2", "column 1 runs in order"),
         ("34,1\n41,2\n22,3", "column 2 runs in order"),
         ("1 2 3 4\n34 41 22 19", "row 1 runs in order"),
         ("4 34\n1 41\n5 22\n2 3\n3 19", "column 1 runs in order"),
@@ -91,10 +96,24 @@ def test_bad_lengths_are_named(values, words):
 
 
 @pytest.mark.parametrize(
-    "text", ["34 41\n22 19\n60 8", "12,140\n25,33", "7 9\n12 13\n15 20\n21 22\n30 41", "1 2 3"]
+    "text",
+    [
+        "34 41\n22 19\n60 8",
+        "12,140\n25,33",
+        "7 9\n12 13\n15 20\n21 22\n30 41",
+        "1 2 3",
+        "1 2 3\n4 5 6",
+        "12 40\n19 22\n25 51\n31 9\n60 33",
+    ],
 )
 def test_a_plain_grid_is_all_lengths(text):
     assert Sample(text).values.tolist() == [int(cell) for cell in re.findall(r"\d+", text)]
+
+
+@pytest.mark.parametrize("shape", [(5, 2), (6, 2), (3, 3), (5, 4)])
+def test_chance_seldom_makes_a_grid_look_like_a_register(shape):
+    grids = np.random.default_rng(1).choice(1_000, (2_000, *shape), p=CLASSIC.pmf(np.arange(1_000)))
+    assert sum(bool(pattern_in(grid)) for grid in grids.tolist()) <= 4
 
 
 def test_a_sample_from_counts():

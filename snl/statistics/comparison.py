@@ -161,21 +161,18 @@ def _test_mean(sample: Sample, exact: Distribution, level: float) -> tuple[float
 
 def _z_test(gap: float, error: float, level: float) -> tuple[float, str, float]:
     p_value = 2 * ndtr(-abs(gap) / error) if 0 < error < math.inf else 1
-    return (
-        float(p_value),
-        "long" if gap > 0 else "short",
-        float(ndtri(POWER) - ndtri(level / 2)) * error,
-    )
+    margin = float(ndtri(POWER) - ndtri(level / 2)) * error
+    return float(p_value), "long" if gap > 0 else "short", margin
 
 
 def _test_shape(sample: Sample, exact: Distribution) -> float:
     games = len(sample)
     edges = _edges(exact, games)
     seen, due = _in_bins(sample, edges), _in_bins(exact, edges)
-    if len(edges) > 1:
+    if not len(edges):
+        return 1.0
+    if len(edges) > 1 or games > 10**9:  # Two bins get the exact binomial test, within its reach.
         return float(chdtrc(len(edges), games * ((seen - due) ** 2 / due).sum()))
-    if games > 10**9:  # too many for the exact binomial test, and no need of it
-        return float(chdtrc(1, games * ((seen - due) ** 2 / due).sum())) if len(edges) else 1.0
     below = round(games * seen[0])
     return float(min(1, 2 * bdtr(below, games, due[0]), 2 * bdtrc(below - 1, games, due[0])))
 

@@ -7,8 +7,8 @@ total leaves a pattern that chance would almost never make.
 import math
 import re
 from collections import Counter
-from collections.abc import Sequence
-from itertools import pairwise, zip_longest
+from collections.abc import Iterable, Sequence
+from itertools import chain, pairwise, zip_longest
 
 ODDS = 5_000  # against a pattern, before it is taken for more than chance
 _THOUSANDS = re.compile(
@@ -32,42 +32,61 @@ def is_register(numbers: Sequence[float]) -> bool:
 
 def pattern_in(cells: Sequence[Sequence[float | None]]) -> str | None:
     """What gives away a column or row that does not hold lengths, if anything does."""
-    rows, columns = (
-        [numbers for line in lines if (numbers := [cell for cell in line if cell is not None])]
-        for lines in (cells, zip_longest(*cells))
-    )
-    width = len(columns)
-    if len(rows) == 1 and width >= 8 and rows[0][::2] == [*range(1, (width + 3) // 2)]:
+    rows, columns = _filled(cells), _filled(zip_longest(*cells))
+    if len(rows) == 1 and len(columns) >= 8 and is_register(rows[0][::2]):
         return "every other number counts 1, 2, 3"
-    grids = [[number for line in lines for number in line] for lines in (rows, columns)]
-    if min(len(rows), width) < 2 or any(sorted(grid) in (grid, grid[::-1]) for grid in grids):
+    if min(len(rows), len(columns)) < 2 or _is_sorted_list(rows) or _is_sorted_list(columns):
         return None
+    if len(columns) == 2 and _has_keys(rows):
+        return "column 1 runs in order"
     for name, lines, across in (("column", columns, rows), ("row", rows, columns)):
         if len(lines) > 2 and all(line[-1] == sum(line[:-1]) for line in across):
             return f"the last {name} adds up the others"
         for n, line in enumerate(lines[:50]):
-            leads_a_pair = (name, n, width) == ("column", 0, 2)  # as in most registers
-            if _counts_up(line, first=not n) or _is_in_order(line, 100 if leads_a_pair else ODDS):
+            if _counts_up(line, first=not n) or _is_in_order(line):
                 return f"{name} {n + 1} runs in order"
-            others = [number for other in (*lines[:n], *lines[n + 1 :]) for number in other]
+            others = [*chain(*lines[:n], *lines[n + 1 :])]
             if _stands_apart(line, others):
                 side = "above" if line[0] > others[0] else "below"
                 return f"{name} {n + 1} is all {side} the rest"
     return None
 
 
-def _stands_apart(line: list[float], others: list[float]) -> bool:
-    ways = math.comb(len(line) + len(others), min(len(line), len(others), 20))
-    apart = min(line) > max(others) or max(line) < min(others)
-    return (apart and ways > 2 * ODDS) or min(line) > 100 * max(others)
+def _filled(lines: Iterable[Iterable[float | None]]) -> list[list[float]]:
+    return [numbers for line in lines if (numbers := [n for n in line if n is not None])]
 
 
-def _counts_up(line: Sequence[float], *, first: bool) -> bool:
+def _is_sorted_list(lines: list[list[float]]) -> bool:
+    """Whether these are sorted lengths, wrapped into lines, and not ranks beside their lengths."""
+    numbers = [*chain(*lines)]
+    ranked = is_register(lines[0]) and not is_register(numbers)
+    return sorted(numbers) in (numbers, numbers[::-1]) and not ranked
+
+
+def _has_keys(rows: list[list[float]]) -> bool:
+    """Whether two columns are a short register with absentees, or a short frequency table.
+
+    Five lengths rise by chance too often, so they must also be close, or unlike their neighbours.
+    """
+    keys = [row[0] for row in rows]
+    close = keys[-1] - keys[0] < 2 * len(keys)
+    unlike = len({row[0] > row[-1] for row in rows}) == 1
+    return len(keys) > 4 and keys == sorted(set(keys)) and (close or unlike)
+
+
+def _counts_up(line: list[float], *, first: bool) -> bool:
+    """Whether these are consecutive. Fewer will do in the first line, and fewer from 1."""
     in_steps = all(b == a + 1 for a, b in pairwise(line))
     enough = (2 if line[0] <= 1 else 3) if first else (3 if line[0] <= 1 else 5)
     return (in_steps and len(line) >= enough) or (len(line) > 4 and is_register(line))
 
 
-def _is_in_order(line: Sequence[float], odds: int) -> bool:
+def _is_in_order(line: list[float]) -> bool:
     orders = math.lgamma(len(line) + 1) - sum(math.lgamma(n + 1) for n in Counter(line).values())
-    return orders > math.log(odds) and list(line) == sorted(line)
+    return orders > math.log(ODDS) and line == sorted(line)
+
+
+def _stands_apart(line: list[float], others: list[float]) -> bool:
+    ways = math.comb(len(line) + len(others), min(len(line), len(others), 20))
+    apart = min(line) > max(others) or max(line) < min(others)
+    return (apart and ways > 2 * ODDS) or min(line) > 100 * max(others)

@@ -10,11 +10,12 @@ from typing import TYPE_CHECKING, Any
 from snl.engine.values import counted, listed, one_of
 from snl.statistics.grids import is_register, pattern_in, split_thousands
 from snl.statistics.lengths import UNITS
-from snl.statistics.sample import Sample
+from snl.statistics.sample import Sample, some
 from snl.statistics.spreadsheet import (
     LENGTH,
     STATISTIC,
     Column,
+    Rows,
     columns_of,
     number,
     numbers_in,
@@ -52,36 +53,43 @@ def read_lengths(
     28.0
     """
     one_of(unit, "unit", UNITS)
-    sheets = sheets_in(source)
-    titles = [title for title, rows in sheets.items() if any(map(numbers_in, rows))]
+    rows, sheet, column = _one_sheet(sheets_in(source), column)
+    columns, skipped_rows = columns_of(rows, unit)
+    if not any(each.numbers for each in columns):
+        raise ValueError("This holds no game lengths. Give each length a cell of its own.")
+    used, counts = _chosen(columns, column, unit)
+    sample = _from_frequencies(used[0], counts, unit) if counts else _from_cells(used, unit)
+
+    how_many = f", as often as column {counts} says" if counts else ""
+    print(f"Read {counted(len(sample), 'game')} from {_named(used)}{sheet}{how_many}.")
+    unused = [c for c in columns if c not in (*used, counts) and any(c.cells.values())]
+    if skipped := _skipped(unused, skipped_rows, used):
+        print(f"Skipped {skipped}.")
+    return sample
+
+
+def _one_sheet(sheets: dict[str, Rows], column: Any) -> tuple[Rows, str, Any]:
+    """The sheet to read, words for it, and what is left of `column` once it has named a sheet."""
+    titles = [title for title, rows in sheets.items() if any(map(numbers_in, rows))] or [""]
     if isinstance(column, str) and column.partition("!")[0] in filter(None, sheets):
         title, _, column = column.partition("!")
         titles, column = [title], column or None
     if titles[1:]:
         names = listed(map(repr, titles))
         raise ValueError(f"The sheets {names} all hold numbers. Name one, as column={titles[0]!r}.")
-    title = titles[0] if titles else next(iter(sheets), "")
-    columns, skipped_rows = columns_of(sheets.get(title, []), unit)
-    if not any(each.numbers for each in columns):
-        raise ValueError("This holds no game lengths. Give each length a cell of its own.")
-    used, counts = _chosen(columns, column, unit)
-    sample = _counted(used[0], counts, unit) if counts else _listed(used, unit)
+    return sheets.get(titles[0], []), f" of sheet {titles[0]!r}" if len(sheets) > 1 else "", column
 
-    sheet = f" of sheet {title!r}" if len(sheets) > 1 else ""
-    how_many = f", as often as column {counts} says" if counts else ""
-    print(f"Read {counted(len(sample), 'game')} from {_named(used)}{sheet}{how_many}.")
-    others = [c for c in columns if c not in (*used, counts) and any(c.cells.values())]
-    cells = [(f"{c.letter}{row}", cell) for c in used for row, cell in c.cells.items()]
-    blanks = sum(not cell for _, cell in cells)
-    skipped = [
-        _named(others),
-        _some([f"row {row} ({label[:40]!r})" for row, label in skipped_rows.items()]),
-        _some([f"{at} ({cell[:40]!r})" for at, cell in cells if cell and number(cell) is None]),
+
+def _skipped(unused: list[Column], rows: dict[int, str], used: list[Column]) -> str:
+    unread = {f"{c.letter}{n}": c.cells[n] for c in used for n in c.cells if n not in c.numbers}
+    blanks = [*unread.values()].count("")
+    parts = [
+        _named(unused),
+        some(f"row {row} ({label[:40]!r})" for row, label in rows.items()),
+        some(f"{at} ({cell[:40]!r})" for at, cell in unread.items() if cell),
         counted(blanks, "blank cell") if blanks else "",
     ]
-    if any(skipped):
-        print(f"Skipped {'; '.join(filter(None, skipped))}.")
-    return sample
+    return "; ".join(filter(None, parts))
 
 
 def _chosen(columns: list[Column], asked: Any, unit: str) -> tuple[list[Column], Column | None]:
@@ -96,15 +104,14 @@ def _chosen(columns: list[Column], asked: Any, unit: str) -> tuple[list[Column],
     used = _likely(columns, unit) if asked is None else _find(columns, [asked])
     for before, after in pairwise(columns):
         if before.heading and after.numbers and not after.heading and after not in used:
-            row = next(row for row, cell in after.cells.items() if number(cell) is not None)
             raise ValueError(
-                f"Cell {after.letter}{row} has a number and no heading. Did a comma split a cell? "
-                f"To leave it out, add column={[c.letter for c in used]}."
+                f"Cell {after.letter}{min(after.numbers)} has a number and no heading. Did a comma "
+                f"split a cell? To leave it out, add column={[c.letter for c in used]}."
             )
-    counts = None if used[1:] else _frequencies(columns, used[0])
-    if not counts and all(map(_ends_with_a_summary, used)):
+    counts = None if used[1:] else _counts_of(columns, used[0])
+    if not counts and (rows := set.intersection(*(_summaries(c, columns[0]) for c in used))):
         raise ValueError(
-            f"Is the last number in {_named(used)} the total or the mean? If so, label its row "
+            f"Is row {min(rows)} the total or the mean of {_named(used)}? If so, label it "
             f"Total or Mean. If not, add column={[c.letter for c in used]}."
         )
     return used, counts
@@ -136,7 +143,7 @@ def _likely(columns: list[Column], unit: str) -> list[Column]:
 
 def _doubt(columns: list[Column], used: list[Column]) -> str:
     """Why columns that no heading vouches for may not be a plain grid of lengths."""
-    rows = [[*map(number, row)] for row in zip(*(c.cells.values() for c in used), strict=True)]
+    rows = [[c.numbers.get(row) for c in used] for row in used[0].cells]
     if pattern := pattern_in([row for row in rows if any(row)]):
         return f"In the numbers of {_named(used)}, {pattern}"
     others = [cell for c in columns if c not in used and not c.numbers for cell in c.cells.values()]
@@ -155,32 +162,39 @@ def _doubt(columns: list[Column], used: list[Column]) -> str:
     return f"There is no heading over {_named(used)}" if unclear else ""
 
 
-def _ends_with_a_summary(column: Column) -> bool:
-    *above, last = column.numbers or [0]
-    if len(above) < 4 or len(set(above)) < 2:
-        return False
-    before, row = [row for row, cell in column.cells.items() if number(cell) is not None][-2:]
-    rounding = 0.5 if row > before + 1 else 0  # Only a gap makes a near miss suspicious.
-    return last == sum(above) or abs(last - sum(above) / len(above)) <= rounding
+def _summaries(column: Column, labels: Column) -> set[int]:
+    """The rows at the foot of a column that hold the total or the mean of the numbers above."""
+    rows, numbers = [*column.numbers], [*column.numbers.values()]
+    if len(numbers) < 4 or len(set(numbers[:-1])) < 2:
+        return set()
+    found = {rows[n] for n in range(3, len(rows))[-3:] if numbers[n] == sum(numbers[:n])}
+    # A game is often near the mean, so that counts only after a gap, or where a label could be.
+    set_off = rows[-1] > rows[-2] + 1 or not _has_digits(labels.cells[rows[-1]])
+    mean = sum(numbers[:-1]) / (len(numbers) - 1)
+    if len(numbers) > 4 and abs(numbers[-1] - mean) <= (0.5 if set_off else 0):
+        found.add(rows[-1])
+    return found
 
 
 def _is_label(column: Column) -> bool:
-    numbers_rows = is_register(column.numbers) and (not column.place or len(column.numbers) > 4)
+    numbers = [*column.numbers.values()]
+    numbers_rows = is_register(numbers) and (not column.place or len(numbers) > 4)
     return numbers_rows or bool(column.heading and _LABEL.fullmatch(column.heading))
 
 
-def _frequencies(columns: list[Column], lengths: Column) -> Column | None:
+def _counts_of(columns: list[Column], lengths: Column) -> Column | None:
     """The column that says how many games had each length, if there is one."""
     others = [c for c in columns if c.numbers and c is not lengths]
     counts = [c for c in others if _FREQUENCY.fullmatch(c.heading)]
     has_names = any(any(c.cells.values()) for c in columns if not c.numbers)
-    once_each = sorted(set(lengths.numbers))
-    in_order = lengths.numbers in (once_each, once_each[::-1])
     by_student = has_names or any(_is_label(c) for c in others if c not in counts)
-    plausible = in_order or (len(once_each) == len(lengths.numbers) and not by_student)
-    if len(counts) == 1 and plausible and counts[0].numbers != [*range(1, len(once_each) + 1)]:
-        return counts[0]
-    if in_order and len(once_each) > 2 and not has_names:
+    numbers = [*lengths.numbers.values()]
+    distinct = len(set(numbers)) == len(numbers)
+    in_order = distinct and sorted(numbers) in (numbers, numbers[::-1])
+    if len(counts) == 1 and (in_order or (distinct and not by_student)):
+        if [*counts[0].numbers.values()] != [*range(1, len(numbers) + 1)]:  # not "game 1, 2, 3"
+            return counts[0]
+    elif in_order and len(numbers) > 2 and not has_names:
         counts += [c for c in others if not (_is_label(c) or LENGTH.search(c.heading))]
     if counts:
         raise ValueError(
@@ -205,18 +219,18 @@ def _find(columns: list[Column], names: Iterable[Any]) -> list[Column]:
         elif len(partly) == 1:
             found += partly
         else:
-            raise ValueError(f"No one column is {name!r}. There are {_some(map(str, columns))}.")
+            raise ValueError(f"No one column is {name!r}. There are {some(map(str, columns))}.")
     if not any(c.numbers for c in found):
         raise ValueError(f"There are no lengths in {_named(found) or 'no columns'}.")
     return [*dict.fromkeys(found)]
 
 
-def _listed(used: list[Column], unit: str) -> Sample:
+def _from_cells(used: list[Column], unit: str) -> Sample:
     read = [_whole(column, row, 1) for row in used[0].cells for column in used]
     return Sample([length for length in read if length], unit=unit)
 
 
-def _counted(lengths: Column, counts: Column, unit: str) -> Sample:
+def _from_frequencies(lengths: Column, counts: Column, unit: str) -> Sample:
     table: Counter[int] = Counter()
     for row, cell in lengths.cells.items():
         if games := _whole(counts, row, 0):
@@ -228,16 +242,10 @@ def _counted(lengths: Column, counts: Column, unit: str) -> Sample:
 
 def _whole(column: Column, row: int, least: int) -> int | None:
     """A cell's whole number, or None if it has no digits, as "absent" has none."""
-    cell = column.cells[row]
+    cell, found = column.cells[row], column.numbers.get(row, -1.0)
     if not _has_digits(cell):
         return None
-    found = number(cell)
-    if (
-        found is None
-        or not found.is_integer()
-        or not least <= found < 2**53
-        or split_thousands(cell)
-    ):
+    if not (least <= found < 2**53 and found.is_integer()) or split_thousands(cell):
         raise ValueError(
             f"Cell {column.letter}{row} holds {cell[:40]!r}. Write a whole number from {least} up, "
             "in digits alone, or empty the cell."
@@ -258,9 +266,4 @@ def _named(columns: list[Column]) -> str:
         return "".join(f"column {column}" for column in columns)
     if len(columns) > 3 and _adjoin(columns):
         return f"columns {columns[0]} to {columns[-1]}"
-    return f"columns {_some(map(str, columns))}"
-
-
-def _some(items: Iterable[str]) -> str:
-    words = [*items]
-    return listed(words if len(words) < 13 else [*words[:10], f"{len(words) - 10:,} more"])
+    return f"columns {some(map(str, columns))}"

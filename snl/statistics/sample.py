@@ -4,7 +4,6 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from fractions import Fraction
 from functools import cached_property
 from numbers import Real
 from typing import TYPE_CHECKING, Any
@@ -71,8 +70,8 @@ class Sample(Lengths):
             raise ValueError(f"Samples of {self.unit} and of {other.unit} cannot be pooled.")
         label = self.label if self.label == other.label else ""
         if self._values is None or other._values is None:
-            counts = self.counts().astype(object).add(other.counts().astype(object), fill_value=0)
-            return sample_of(Sample.from_counts(counts)._table, self.unit, label)
+            pooled = Sample.from_counts(self._counter() + other._counter())
+            return sample_of(pooled._table, self.unit, label)
         return sample_of(np.concatenate([self._values, other._values]), self.unit, label)
 
     def __radd__(self, other: int) -> "Sample":
@@ -126,13 +125,15 @@ class Sample(Lengths):
         """How many games had each length that occurred."""
         import pandas as pd
 
-        return pd.Series(
-            self._table[1], pd.Index(self._table[0], name=self.unit), name="games"
-        ).copy()
+        lengths, games = self._table
+        return pd.Series(games, pd.Index(lengths, name=self.unit), name="games").copy()
+
+    def _counter(self) -> Counter[int]:
+        """The table in Python's integers, which cannot overflow."""
+        return Counter(dict(zip(self._table[0].tolist(), self._table[1].tolist(), strict=True)))
 
     def _sum_of_powers(self, power: int) -> int:
-        pairs = zip(self._table[0].tolist(), self._table[1].tolist(), strict=True)
-        return int(sum(length**power * count for length, count in pairs))
+        return int(sum(length**power * games for length, games in self._counter().items()))
 
     def mean(self) -> float:
         return self._sum_of_powers(1) / len(self)
@@ -201,6 +202,12 @@ def checked_confidence(confidence: float) -> float:
     return float(confidence)
 
 
+def some(items: Iterable[str]) -> str:
+    """Items as in a sentence, but no more than a dozen."""
+    words = [*items]
+    return listed(words if len(words) <= 12 else [*words[:9], f"{len(words) - 9:,} more"])
+
+
 def _pasted(text: str) -> Ints:
     if number := split_thousands(text):
         raise ValueError(
@@ -258,11 +265,8 @@ def _whole_numbers(values: Iterable[Any]) -> Ints:
     read = [_length(value) for value in given.tolist()]
     faults = [f"game {n} {found}" for n, found in enumerate(read, 1) if isinstance(found, str)]
     if faults:
-        shown = (
-            faults if len(faults) <= 10 else [*faults[:9], f"{len(faults) - 9:,} more are wrong"]
-        )
         raise ValueError(
-            f"Lengths are whole numbers from 1 up, but {listed(shown)}. Mend or remove."
+            f"Lengths are whole numbers from 1 up, but {some(faults)}. Mend or remove."
         )
     return np.array(read, np.int64)
 
@@ -274,6 +278,6 @@ def _length(value: object) -> int | str:
     text = str(value).strip()
     if text.lower() in ("", "none", "nan", "<na>"):
         return "is blank"
-    if re.fullmatch(r"\d{1,18}(\.0*)?", text) and Fraction(text):
-        return int(Fraction(text))
+    if (digits := re.fullmatch(r"(\d{1,18})(\.0*)?", text)) and int(digits[1]):
+        return int(digits[1])
     return f"is {text!r}" if isinstance(value, str) else f"is {text}"

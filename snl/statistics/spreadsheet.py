@@ -19,21 +19,24 @@ Rows = list[list[str]]
 
 LENGTH = re.compile(r"(?<![a-z])(turns|rolls|moves|throws|lengths?|turn.?count)(?![a-z])", re.I)
 STATISTIC = (
-    r"(?:sub)?totals?|sum|mean|average|avg|median|mode|shortest|longest|minimum|maximum|range"
-    r"|variance|sd|st(?:d|andard)?\.? ?dev\w*|std|summe|mittelwert|durchschnitt|moyenne|promedio"
+    r"(?:sub)?totals?|sum|mean|average|avg|median|mode|shortest|longest|lowest|highest|minimum"
+    r"|maximum|range|variance|sd|st(?:d|andard)?\.? ?dev\w*|std"
+    r"|summe|mittelwert|durchschnitt|moyenne|promedio"
 )
-_SUMMARY = re.compile(rf"((class|grand|overall) )?({STATISTIC}|count)( turns| rolls| length)?\W*")
+_SUMMARY = re.compile(
+    rf"((class|grand|overall) )?({STATISTIC}|count|number of games)( turns| rolls| length)?\W*"
+)
 _NUMBER = re.compile(r"[-+]?\d+([.,]\d*)?(e[-+]?\d+)?", re.I)
 
 
 @dataclass(frozen=True, eq=False)
 class Column:
-    """One column under the header, with its cells by row number."""
+    """One column under the header, with its cells, and the numbers among them, by row."""
 
     place: int
     heading: str
     cells: dict[int, str]
-    numbers: list[float]
+    numbers: dict[int, float]
 
     @property
     def letter(self) -> str:
@@ -135,7 +138,8 @@ def columns_of(rows: Rows, unit: str) -> tuple[list[Column], dict[int, str]]:
     for place in range(width):
         cells = {n: row[place] if place < len(row) else "" for n, row in body.items()}
         heading = header[place] if place < len(header) else ""
-        columns.append(Column(place, heading, cells, numbers_in(cells.values())))
+        numbers = {n: found for n, cell in cells.items() if (found := number(cell)) is not None}
+        columns.append(Column(place, heading, cells, numbers))
     return columns, skipped
 
 
