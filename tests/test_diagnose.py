@@ -3,6 +3,7 @@
 import math
 import pickle
 from fractions import Fraction
+from functools import cache
 
 import numpy as np
 import pandas as pd
@@ -21,8 +22,16 @@ from students import (
 
 import snl
 from snl import Board, Die, Rules, diagnose
+from snl.diagnosing.variant import Variant
 
 EXACT = Rules(finish="exact")
+
+
+@pytest.fixture(scope="module", autouse=True)
+def each_faulty_game_is_solved_once():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Variant, "length", cache(Variant.length))
+        yield
 
 
 # A mean
@@ -73,7 +82,7 @@ def test_slips_are_worked_out_for_any_board_and_die():
     ],
 )
 def test_a_mean_is_held_to_the_digits_it_has(monkeypatch, answer, correct):
-    monkeypatch.setattr("snl.diagnosing.diagnosis.MAX_RESOLVED_MOVES", 0)  # just the verdict
+    monkeypatch.setattr("snl.diagnosing.slips.MAX_RESOLVED_MOVES", 0)  # just the verdict
     assert diagnose(answer, "classic", EXACT).correct is correct
 
 
@@ -109,6 +118,16 @@ def test_the_luck_that_would_explain_a_gap_comes_first():
     assert not diagnose(36.2, "classic", games=60_000).correct
 
 
+def test_a_gap_that_is_small_beside_luck_blames_no_near_miss():
+    assert diagnose(36.951, "classic").slips == ()  # A count one too high gives 36.835.
+
+
+def test_no_luck_gives_a_mean_below_the_shortest_game():
+    board = Board(SMALL, size=20)
+    assert "Luck" not in str(diagnose(0.4, board))
+    assert not diagnose(0.4, board, games=1).correct
+
+
 def test_a_tolerance_replaces_the_digits():
     board, mean = Board(SMALL, size=20), students_mean(jumps=SMALL, goal=20)
     assert diagnose(round(mean), board).correct
@@ -131,7 +150,9 @@ def test_a_contest_that_left_out_its_long_games():
     slip = "games of over 1,000 turns are left out"
     assert diagnose(161.9, *game).slips == ((slip,),)
     assert diagnose(160, *game, games=5_000).slips[0] == (slip,)
-    assert f"The nearest is that {slip}" in str(diagnose(160, *game))
+    published = diagnose(160, *game)
+    assert published.slips == ((slip,),)
+    assert "161.93, which is near enough if yours was simulated" in str(published)
 
 
 def test_the_mean_of_capped_games_or_of_winners():
@@ -292,7 +313,7 @@ def test_bad_answers_are_named(answer, error, words):
 
 @pytest.mark.parametrize(("limit", "words"), [(10_000, "slips in pairs"), (1_000, "any slips")])
 def test_a_huge_game_says_what_it_left_untried(monkeypatch, limit, words):
-    monkeypatch.setattr("snl.diagnosing.diagnosis.MAX_RESOLVED_MOVES", limit)
+    monkeypatch.setattr("snl.diagnosing.slips.MAX_RESOLVED_MOVES", limit)
     assert f"too large to try {words}" in str(diagnose(1.5, "empty"))
 
 

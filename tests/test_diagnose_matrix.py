@@ -1,6 +1,7 @@
 """`diagnose`, on matrices from programs that share nothing with snl."""
 
 from fractions import Fraction
+from functools import cache
 
 import numpy as np
 import pandas as pd
@@ -9,8 +10,16 @@ from scipy.sparse import csr_array
 from students import BUGS, CLASSIC, SMALL, blames, students_matrix
 
 from snl import Board, Rules, diagnose
+from snl.diagnosing import matrix_diagnosis
 
 RESTING = [square for square in range(101) if square not in CLASSIC]
+
+
+@pytest.fixture(scope="module", autouse=True)
+def each_faulty_game_is_solved_once():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(matrix_diagnosis, "_matrix_of", cache(matrix_diagnosis._matrix_of))
+        yield
 
 
 def with_rows_of_starts(fill):

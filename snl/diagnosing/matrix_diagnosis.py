@@ -1,7 +1,8 @@
-"""Interpretation someone's transition matrix as a game, and saying which rows differ from it."""
+"""Which game is this transition matrix for, and which of its rows are wrong?"""
 
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
@@ -10,15 +11,65 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import breadth_first_order
 
+from snl.diagnosing.report import Diagnosis, explained
+from snl.diagnosing.slips import Slips, suspects
 from snl.diagnosing.variant import Variant
 from snl.display import runs
 from snl.engine.board import kind
 from snl.engine.moves import State, step
-from snl.engine.values import listed
+from snl.engine.values import counted, listed
 from snl.markov.table import Bools, Floats, Ints
+from snl.progress import progress
 from snl.solving.solution import solve
 
 EXACT = 1e-7  # the least error allowed in an entry; single precision is about this good
+MAX_FAULTS = 8
+MAX_ROWS = 2_001  # Reading a matrix takes a dozen copies of it.
+
+
+def diagnose_matrix(matrix: Floats, labels: list[int | str] | None, truth: Variant) -> Diagnosis:
+    """Check a matrix, whose rows stand for `labels` or else for any usual choice of states."""
+    size, shape = truth.board.size, " × ".join(map(str, matrix.shape))
+    rows = size + 1 + len(truth.board.miss_turn)
+    waiting = ", then waiting on each square that misses a turn" if truth.board.miss_turn else ""
+    usual = f"The usual one is {rows} × {rows}, for squares 0 to {size}{waiting}."
+    if matrix.shape != (len(matrix),) * 2:
+        return Diagnosis(False, (), (f"This matrix does not fit: {shape} is not square.", usual))
+    if size >= MAX_ROWS:
+        raise ValueError(
+            f"The matrix of {size:,} squares is too large to check. Try a smaller board."
+        )
+    taken = _interpret(matrix, labels, truth)
+    transposed = "It is transposed: each row should hold the chances of going from one square."
+    if taken and taken.fits:
+        if taken.transposed:
+            return Diagnosis(False, (), ("This matrix is nearly right.", transposed))
+        left_out = sorted(set(range(size + 1)) - set(taken.states.tolist()))
+        lines = ["This matrix fits the game."]
+        if left_out:
+            lines.append(f"It does without square{'s' * (len(left_out) > 1)} {runs(left_out)}.")
+        return Diagnosis(True, (), tuple(lines))
+
+    tried, caveat = suspects(truth)
+    best = taken
+    found: dict[Slips, str] = {}
+    for slips, game in progress(tried.items(), "Trying slips", len(tried)):
+        if game.miscount or (slips[1:] and any(len(alone) == 1 for alone in found)):
+            continue  # A count is not in the matrix, and one slip that gives it all is enough.
+        with suppress(ValueError):  # That game has no such matrix.
+            if (other := _interpret(matrix, labels, game)) and other.fits:
+                found[slips], best = "", other
+    opening = ["This matrix does not fit the game."]
+    if best and best.transposed:
+        opening.append(transposed)
+    if taken and best and taken.layout == best.layout:
+        faults, most = taken.faults(), 3 if found else MAX_FAULTS
+        opening += [f"- {fault}" for fault in faults[:most]]
+        if len(faults) > most:
+            opening.append(f"- And {counted(len(faults) - most, 'more fault')}.")
+    elif not best:
+        opening.append(f"It is {shape}, which gives no usual choice of squares a row each. {usual}")
+    return explained(False, opening, found, "", caveat)
 
 
 @dataclass(frozen=True)
@@ -102,7 +153,7 @@ class Interpretation:
             yield "is wrong", "are wrong", detail
 
 
-def interpret(
+def _interpret(
     matrix: Floats, labels: list[int | str] | None, game: Variant
 ) -> Interpretation | None:
     """The interpretation of a square matrix that comes nearest to the game, if any has its size."""

@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from html import escape
 
-from snl.diagnosing.slips import Slips
+from snl.diagnosing.slips import TOO_LARGE, Slips
 
 SHOWN = 3  # explanations
-TOO_LARGE = "This game is too large to try any slips. Test your program on a smaller one."
 
 
 @dataclass(frozen=True, repr=False)

@@ -1,7 +1,9 @@
 """The usual slips in a program for this game, each as the other game that it really plays."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
+from functools import reduce
 from itertools import combinations
 from typing import Any, NamedTuple
 
@@ -9,8 +11,11 @@ from snl.diagnosing.variant import Variant
 from snl.engine.board import SPECIALS, specials
 from snl.engine.die import Die
 from snl.engine.layouts import BOARDS
+from snl.limits import MAX_RESOLVED_MOVES
+from snl.solving.chain import table_size
 from snl.statistics.distribution import Distribution
 
+TOO_LARGE = "This game is too large to try any slips. Test your program on a smaller one."
 FINISHES = {
     "overshoot": "a roll past the last square wins",
     "exact": "a roll past the last square leaves the token where it is",
@@ -31,21 +36,30 @@ class Slip(NamedTuple):
 Slips = tuple[Slip, ...]
 
 
-def suspects(truth: Variant) -> dict[Slips, Variant]:
-    """Each slip that can be made in this game, then each pair, with the game that results."""
+def suspects(
+    truth: Variant, recording: Iterable[Slip] = (), *, pairs: bool = True, turns: int = 0
+) -> tuple[dict[Slips, Variant], list[str]]:
+    """The faulty games that there is time to follow for `turns`, and a word about the rest."""
     parts = _of_the_die, _of_the_ends, _of_the_jumps, _of_special_squares, _of_counting
     slips = [slip for part in parts for slip in part(truth)]
-    pairs = [pair for pair in combinations(slips, 2) if pair[0].part != pair[1].part]
-    found: dict[Slips, Variant] = {}
-    for made in [*zip(slips), *pairs]:
-        variant = truth
-        try:
-            for slip in made:
-                variant = slip.make(variant)
-        except ValueError:  # No such game can be played.
-            continue
-        found[made] = variant
-    return found
+    alone: list[Slips] = [(slip,) for slip in slips]
+    paired = [pair for pair in combinations(slips, 2) if pairs and pair[0].part != pair[1].part]
+    recorded = [(slip,) for slip in recording]
+    # Following a game for a thousand turns takes about as long as tabulating its moves.
+    most = MAX_RESOLVED_MOVES / (table_size(truth.board, truth.rules) * (1 + turns // 1_000))
+    if len(alone) > most:
+        return {}, [TOO_LARGE]
+    if len(alone) + len(paired) > most:
+        return _games(truth, [*alone, *recorded]), ["This game is too large to try slips in pairs."]
+    return _games(truth, [*alone, *paired, *recorded]), []
+
+
+def _games(truth: Variant, mistakes: list[Slips]) -> dict[Slips, Variant]:
+    games = {}
+    for slips in mistakes:
+        with suppress(ValueError):  # No such game can be played.
+            games[slips] = reduce(lambda game, slip: slip.make(game), slips, truth)
+    return games
 
 
 def short_cut(truth: Variant) -> tuple[Slip, float]:

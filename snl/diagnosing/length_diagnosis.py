@@ -1,0 +1,172 @@
+"""Which games would give this mean, or these lengths?"""
+
+import math
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from decimal import Decimal
+from fractions import Fraction
+from functools import cache
+
+import numpy as np
+
+from snl.diagnosing.recording import of_limits, of_races, round_limits
+from snl.diagnosing.report import Diagnosis, explained
+from snl.diagnosing.slips import Slips, short_cut, suspects
+from snl.diagnosing.variant import Variant
+from snl.display import figure
+from snl.engine.values import counted
+from snl.progress import progress
+from snl.statistics.comparison import both_means, goodness_of_fit
+from snl.statistics.distribution import Distribution
+from snl.statistics.sample import Sample, frequencies, sample_of
+
+# Telling a student that a right program is wrong has to be rare.
+ERROR_RATE = 1e-4  # of the test that lengths could come from a game at all
+STANDARD_ERRORS = 3.29  # allowed to a simulated mean: 99.9%
+ODDS = 1_000  # A game is ruled out if another makes the lengths this many times likelier.
+STRETCH = 10  # the odds against a second slip, or against a limit chosen to suit the lengths
+NEAR = 0.02  # the share by which a simulation of some thousands of games may miss its mean
+
+
+def diagnose_mean(
+    given: Decimal | Fraction, games: int | None, tolerance: float | None, truth: Variant
+) -> Diagnosis:
+    """Hold a mean to its tolerance or else its digits, with room for the luck of `games`."""
+    exponent = given.as_tuple().exponent if isinstance(given, Decimal) else None
+    rounding = 0.5 * 10.0**exponent if isinstance(exponent, int) else 0.0
+    value, slack, exact = float(given), rounding if tolerance is None else tolerance, truth.length()
+    gap, possible = abs(value - exact.mean()), value + slack >= exact.min()
+
+    def fits(mean: float, length: Distribution) -> bool:
+        noise = STANDARD_ERRORS * length.std() / games**0.5 if games and mean < math.inf else 0
+        return math.isclose(value, mean, abs_tol=(slack + noise) * (1 + 1e-9))
+
+    correct, shorter = possible and fits(exact.mean(), exact), []
+    if not correct and value < exact.mean():  # These need a game followed turn by turn.
+        limits = round_limits(exact.mean())
+        shorter = [*of_races(), *of_limits(limits, limits, truth.unit)]
+    tried, notes = suspects(truth, shorter, pairs=not correct)
+    found: dict[Slips, float] = {}
+    near: dict[Slips, float] = {}
+    for slips, length, mean in _solved(tried):
+        if fits(mean, length):
+            found[slips] = mean
+        elif len(slips) == 1 and abs(value - mean) < NEAR * value < gap / 5:
+            near[slips] = mean
+    shortcut, quotient = short_cut(truth)
+    if not correct and math.isclose(value, quotient, abs_tol=slack):
+        found[shortcut,] = quotient
+
+    decimals = _decimals(exponent, games, tolerance)
+    within = "" if tolerance is None else f" to within {tolerance:g}"
+    opening = [
+        f"{given} {'fits' if correct else 'does not fit'}{within}: the exact mean is "
+        f"{figure(exact.mean(), decimals)}{' turns' * math.isfinite(exact.mean())}."
+    ]
+    proviso = ""
+    if not (correct or games):
+        opening += _luck(gap - slack, exact) if possible else []
+        if not found and gap < 0.005 * value:
+            notes.append("It is near, though: perhaps a sum or an iteration stopped too soon.")
+        elif not found:
+            found, proviso = near, ", which is near enough if yours was simulated"
+    # Some round limit is apt to hit a few digits by coincidence, so without games= those go last.
+    ranks = {s: (len(s), _is_limit(s) and not games, abs(found[s] - value)) for s in found}
+    found = {slips: found[slips] for slips in sorted(found, key=ranks.__getitem__)}
+    outcomes = _outcomes(found, exact.mean() if correct else math.nan, decimals, proviso)
+    more = "More games" if games else "More digits" if tolerance is None else "A smaller tolerance"
+    return explained(correct, opening, outcomes, "" if proviso else more, notes)
+
+
+def _decimals(exponent: object, games: int | None, tolerance: float | None) -> int:
+    """How many to show: one more than the answer or the tolerance has, but few for a simulation."""
+    decimals = max(2, 1 - exponent) if isinstance(exponent, int) else 4
+    if games:
+        decimals = min(decimals, 4)
+    if tolerance:
+        decimals = max(decimals, 1 - Decimal(tolerance).adjusted())
+    return min(decimals, 9)
+
+
+def _luck(gap: float, exact: Distribution) -> list[str]:
+    """A line about the most games for which `games=` would allow this gap, if there are any."""
+    games = int((STANDARD_ERRORS * exact.std() / gap) ** 2) if math.isfinite(gap) else 0
+    if games < 2:
+        return []
+    about = games - games % 10 ** max(0, len(str(games)) - 2)
+    return [
+        f"Luck alone could explain that gap in a simulation of up to {about:,} games. "
+        "If yours is one, add games=how many, or give its lengths."
+    ]
+
+
+def diagnose_lengths(sample: Sample, truth: Variant) -> Diagnosis:
+    """Test the lengths against the true game, and weigh it against each faulty one."""
+    truth = replace(truth, unit=sample.unit)
+    (lengths, counts), exact = frequencies(sample), truth.length()
+    longest = int(lengths[-1])
+    limits = of_limits([longest], [longest] if counts[-1] > 1 else [], sample.unit)
+    tried, caveat = suspects(truth, [*of_races(), *limits], turns=longest)
+
+    def log_likelihood(length: Distribution, slips: Slips = (), miscount: int = 0) -> float:
+        with np.errstate(divide="ignore"):
+            score = counts @ np.log(length.pmf(lengths - miscount))
+            if _is_limit(slips) and score > -math.inf:  # The game that set it is no evidence.
+                score += np.log(exact.pmf(longest) / length.pmf(longest) / STRETCH)
+        return float(score)
+
+    scores, recorded = {}, {}
+    for slips, length, mean in _solved(tried):
+        if abs(sample.mean() - mean) > 1 + 10 * length.std() / len(sample) ** 0.5:
+            continue  # That is plain without following a long game turn by turn.
+        with suppress(ValueError):  # That game is out of reach.
+            scores[slips] = log_likelihood(length, slips, tried[slips].miscount)
+            recorded[slips] = length
+    own = log_likelihood(exact)
+    bar = max([own, *scores.values()]) - math.log(ODDS)
+
+    # Likelihood is far better at telling two games apart, but cannot say that both are wrong.
+    objection = goodness_of_fit(sample, exact, ERROR_RATE).objection
+    correct, found = not objection and own > bar, {}
+    for slips in sorted(scores, key=lambda slips: len(slips) * math.log(STRETCH) - scores[slips]):
+        if scores[slips] > bar and not (correct and (slips[1:] or _is_limit(slips))):
+            length, miscount = recorded[slips], tried[slips].miscount
+            mended = sample_of((lengths - miscount, counts), length.unit, "")
+            with suppress(ValueError):
+                if not goodness_of_fit(mended, length, ERROR_RATE).objection:
+                    found[slips] = length.mean() + miscount
+
+    opening = [f"These lengths {'fit' if correct else 'do not fit'}. {both_means(sample, exact)}"]
+    if sample.min() < exact.min() < math.inf:
+        shortest = counted(int(exact.min()), sample.unit[:-1])
+        opening.append(f"No game can be won in fewer than {shortest}, but one took {sample.min()}.")
+    elif not correct:
+        opening.append(objection or f"A faulty game makes them over {ODDS:,} times as likely.")
+    outcomes = _outcomes(found, exact.mean() if correct else math.nan, 2)
+    return explained(correct, opening, outcomes, "More games", caveat)
+
+
+def _is_limit(slips: Slips) -> bool:
+    return any(slip.part == "limit" for slip in slips)
+
+
+def _solved(tried: dict[Slips, Variant]) -> Iterator[tuple[Slips, Distribution, float]]:
+    """Each faulty game's recorded length before any miscount, and its mean after."""
+    solved = cache(Variant.length)
+    for slips, game in progress(tried.items(), "Trying slips", len(tried)):
+        with suppress(ValueError):  # That game is out of reach.
+            length = slips[0].record(solved(replace(game, miscount=0)))
+            yield slips, length, length.mean() + game.miscount
+
+
+def _outcomes(
+    means: dict[Slips, float], true_mean: float, decimals: int, proviso: str = ""
+) -> dict[Slips, str]:
+    """Words for the mean of each explanation, less those with a slip that makes no difference."""
+    return {
+        slips: f": that gives {figure(mean, decimals)}{proviso}"
+        for slips, mean in means.items()
+        if not math.isclose(mean, true_mean)
+        and not any(math.isclose(mean, means.get((slip,), math.nan)) for slip in slips if slips[1:])
+    }
