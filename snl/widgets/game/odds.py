@@ -61,7 +61,8 @@ class Odds:
         verdict = next((v for limit, v in VERDICTS.items() if place < limit), "A marathon!")
         games = "solo games" if players == 1 else f"{players}-player games"
 
-        last = max(turns + 1, int(lengths.quantile(0.99 * lengths.cdf(math.inf))))
+        someone_wins = 1 - (1 - self.solution.finish_probability) ** players
+        last = max(turns + 1, int(lengths.quantile(0.99 * someone_wins)))
         step = math.ceil(last / MOST_BARS)
         edges = np.arange(0, last + step, step)
         return {
