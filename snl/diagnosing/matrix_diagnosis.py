@@ -16,7 +16,7 @@ from snl.diagnosing.slips import Slips, suspects
 from snl.diagnosing.variant import Variant
 from snl.display import runs
 from snl.engine.board import kind
-from snl.engine.moves import State, step
+from snl.engine.step import State, step
 from snl.engine.values import counted, listed
 from snl.markov.table import Bools, Floats, Ints
 from snl.progress import progress

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from snl.engine.board import Board
-from snl.engine.moves import State, Step, step
 from snl.engine.rules import Rules, rules_for
+from snl.engine.step import State, Step, step
 from snl.markov.propagation import HittingTime, Propagator
 from snl.solving.chain import BoardChain
 from snl.solving.game_length import GameLength

@@ -1,1 +1,1 @@
-"""The game itself, with no display attached. Start reading at `moves.py`."""
+"""The game itself, with no display attached. Start reading at `step.py`."""

@@ -8,7 +8,7 @@ from os import PathLike
 from typing import TYPE_CHECKING, Any
 
 from snl.engine.values import FrozenDict, counted, listed, whole
-from snl.limits import MAX_SIZE as MAX_SIZE
+from snl.limits import MAX_SIZE
 
 if TYPE_CHECKING:
     from snl.engine.rules import Rules

@@ -5,8 +5,9 @@ from typing import Any
 
 from snl.engine.board import Board
 from snl.engine.layouts import as_board
-from snl.engine.moves import Move, State, between_turns, checked_face, referee_for
+from snl.engine.moves import Move, checked_face, referee_for
 from snl.engine.rules import Rules, rules_for
+from snl.engine.step import State, between_turns
 from snl.engine.values import Seed, generator, whole
 from snl.limits import MAX_PLAYERS
 

@@ -1,10 +1,13 @@
-"""The house rules, as one frozen value. `moves.py` says what they do."""
+"""The house rules, as one frozen value. `step.py` says what they do."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, fields
+from functools import lru_cache
 
 from snl.engine.board import Board
 from snl.engine.die import Die
+from snl.engine.step import between_turns, step
 from snl.engine.values import listed, one_of, whole
 
 FINISHES = {
@@ -101,9 +104,7 @@ def rules_for(board: Board, rules: Rules | None) -> Rules:
     if rules.chain_jumps:
         _refuse_loops(dict(board.jumps))
     if board.roll_again and not rules.third_in_a_row:  # Three repeating faces would end any turn.
-        from snl.engine.moves import refuse_endless_turns  # It needs the rules, so it comes later.
-
-        refuse_endless_turns(board, rules)
+        _refuse_endless_turns(board, rules)
     return rules
 
 
@@ -118,6 +119,28 @@ def _refuse_loops(untried: dict[int, int]) -> None:
                 f"With chain_jumps=True the jumps {loop} are a loop that never rests. "
                 "Remove one of them, or turn chain_jumps off."
             )
+
+
+@lru_cache(maxsize=16)
+def _refuse_endless_turns(board: Board, rules: Rules) -> None:
+    """Refuse a game with squares from which every roll earns another, for ever."""
+    ways_in: dict[int, list[int]] = defaultdict(list)
+    can_end = [board.size]
+    faces = sorted(rules.die.faces, key=lambda face: face in rules.again_on)
+    for square in range(board.size):
+        for face in faces:
+            made = step(board, rules, between_turns(square), face)
+            if not made.again:
+                can_end.append(square)
+                break
+            ways_in[made.state.square].append(square)
+    for square in can_end:  # The list grows.
+        can_end += ways_in.pop(square, [])
+    if endless := set(range(board.size)) - set(can_end):
+        raise ValueError(
+            f"A turn could never end: from square {max(endless)}, every roll earns another for "
+            "ever. Remove a “roll again” square there, or change the die."
+        )
 
 
 def _faces(faces: object, what: str, die: Die) -> tuple[int, ...]:

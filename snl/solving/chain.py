@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from snl.engine.board import Board
-from snl.engine.moves import State, Step, between_turns, path_from, step
 from snl.engine.rules import Rules
+from snl.engine.step import State, Step, between_turns, path_from, step
 from snl.engine.values import one_of
 from snl.limits import MAX_MOVES
 from snl.markov.chain import Chain
@@ -71,13 +71,6 @@ class BoardChain(Chain):
     def waiting(self) -> Bools:
         """The states in which a token misses a turn, and does not roll."""
         return np.array([state.waits > 0 for state in self.states])
-
-    @cached_property
-    def arrivals(self) -> Ints:
-        """For each square, the state in which a token ends a turn that landed there."""
-        board = self.board
-        ends = [path_from(board, self.rules, square)[-1] for square in range(board.size + 1)]
-        return np.array([self.numbers[State(end, waits=end in board.miss_turn)] for end in ends])
 
     def counts(self, unit: str) -> Bools:
         """Which outcomes add one to a length in `unit`."""

@@ -6,8 +6,8 @@ from collections.abc import Mapping
 import numpy as np
 
 from snl.engine.board import Board
-from snl.engine.moves import State, Step, path_from, step
 from snl.engine.rules import Rules
+from snl.engine.step import State, Step, path_from, step
 from snl.markov.chain import Chain
 from snl.markov.propagation import HittingTime, Propagator
 from snl.markov.table import Floats
@@ -46,3 +46,17 @@ def jumps_taken(board: Board, rules: Rules, jumps: Mapping[int, int], unit: str)
     chain = Chain(paused.table, finished=paused.recurrent & ~goes_on)
     time = HittingTime(Propagator(chain, counts, unit), rules.start)
     return GameLength(time, unit, board.name, board, rules)
+
+
+def turns_after_landing(chain: BoardChain) -> dict[int, float]:
+    """The expected turns left after landing on each square, with all that the landing brings."""
+    left = chain.remaining(chain.counts("turns"))
+    left[list(chain.board.miss_turn)] += 1
+    left[list(chain.board.roll_again)] -= 1  # The next roll is part of the turn that landed there.
+    return after_jumps(chain, left)
+
+
+def after_jumps(chain: BoardChain, values: Floats) -> dict[int, float]:
+    """For each square, the value of the square on which a token that lands there comes to rest."""
+    squares = range(chain.board.size + 1)
+    return {s: float(values[path_from(chain.board, chain.rules, s)[-1]]) for s in squares}

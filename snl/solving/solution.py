@@ -12,8 +12,8 @@ from snl.display import answer, chance, figure, html_table, on_any
 from snl.engine.board import Board, headline, specials
 from snl.engine.game import Game, state_of
 from snl.engine.layouts import as_board
-from snl.engine.moves import State, path_from
 from snl.engine.rules import Rules, rules_for
+from snl.engine.step import State, path_from
 from snl.engine.values import one_of, whole
 from snl.limits import MAX_MATRIX, MAX_PLAYERS
 from snl.markov.fractions import mean_fraction

@@ -11,6 +11,7 @@ from snl.engine.moves import move
 from snl.pictures.drawing import Drawing, draw
 from snl.solving.chain import table_size
 from snl.solving.effects import jump_effects
+from snl.solving.events import after_jumps, turns_after_landing
 from snl.solving.solution import Solution, chain_of
 
 SHADINGS = {"remaining": "Turns left", "visits": "Visits", "plain": "Plain"}
@@ -98,11 +99,10 @@ def picture(solution: Solution, shading: str) -> Drawing:
         return draw(board, heat=solution.visits(), label="Expected visits", marked=marked)
     chain = chain_of(solution)
     if solution.traps:  # The turns left would be infinite nearly everywhere.
-        label, by_state = "Chance of never finishing", 1 - chain.finishing
+        label, heat = "Chance of never finishing", after_jumps(chain, 1 - chain.finishing)
     else:
-        label, by_state = "Expected turns left", chain.remaining(chain.counts("turns"))
-    on_landing = dict(enumerate(by_state[chain.arrivals].tolist()))  # so, after any jump
-    return draw(board, heat=on_landing, label=label, marked=marked)
+        label, heat = "Expected turns left", turns_after_landing(chain)
+    return draw(board, heat=heat, label=label, marked=marked)
 
 
 def trap_story(solution: Solution) -> str:

@@ -8,7 +8,6 @@ import numpy as np
 
 from snl.display import percent
 from snl.engine.game import Game, turns_taken
-from snl.engine.moves import path_from
 from snl.engine.values import counted
 
 if TYPE_CHECKING:
@@ -75,13 +74,11 @@ class Odds:
 
 
 def turns_left(solution: "Solution") -> dict[int, float]:
-    """The expected turns left after landing on each square, with all that the landing brings."""
-    board, left = solution.board, solution.remaining().tolist()
-    for square in board.miss_turn:
-        left[square] += 1
-    for square in board.roll_again:  # The next roll is part of the turn that landed there.
-        left[square] -= 1
-    return {s: left[path_from(board, solution.rules, s)[-1]] for s in range(1, board.size + 1)}
+    """The expected turns left after landing on each square of the board."""
+    from snl.solving.events import turns_after_landing
+    from snl.solving.solution import chain_of
+
+    return {s: turns for s, turns in turns_after_landing(chain_of(solution)).items() if s}
 
 
 def _share(chance: float) -> str:
