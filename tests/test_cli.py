@@ -223,6 +223,12 @@ def test_a_different_old_file_is_kept_and_the_same_one_is_not(run, monkeypatch, 
     assert (older, old) == (b"older still", b"by hand") and len(new) > 100
 
 
+def test_a_name_may_begin_with_a_tilde(run):
+    Path("~$draft.txt").write_text("2 7\n")
+    assert "1 ladder" in run("draw ~$draft.txt --size 9 -o ~$draft.svg")
+    assert Path("~$draft.svg").read_text("utf-8").startswith("<svg")
+
+
 @pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="Windows has no FIFOs")
 def test_a_fifo_is_written_to_and_not_replaced(run):
     os.mkfifo("pipe")

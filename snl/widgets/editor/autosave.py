@@ -10,6 +10,7 @@ from snl.engine.rules import Rules
 from snl.files.atomic import write_atomically
 from snl.files.backup import back_up
 from snl.files.errors import BoardFileError
+from snl.files.paths import expanded
 from snl.files.reader import parse_game, read_bytes
 from snl.files.writer import board_text
 
@@ -26,7 +27,7 @@ class Autosave:
     def __init__(self, file: str | PathLike[str], rules: Rules | None) -> None:
         if not isinstance(file, str | PathLike):
             raise TypeError(f"file must be a path, such as 'board.toml', not {file!r}.")
-        self.path = Path(file).expanduser().absolute()  # A later cell may change the folder.
+        self.path = expanded(file).absolute()  # A later cell may change the folder.
         if self.path.suffix.lower() not in (".toml", ".txt", ""):
             raise ValueError(
                 f"The editor saves TOML, so file must end in .toml, unlike {self.path.name!r}. To "
