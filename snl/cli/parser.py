@@ -2,7 +2,7 @@
 
 import re
 from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from snl import __version__
 from snl.cli import commands, teacher
@@ -59,23 +59,20 @@ def _parser() -> ArgumentParser:
     top = ArgumentParser("snl", description="Snakes and Ladders as a probability laboratory.")
     top.add_argument("--version", action="version", version=f"snl {__version__}")
     subparsers = top.add_subparsers(title="commands", metavar="COMMAND", required=True)
-
-    def command(run: Callable[[Namespace], int | None]) -> ArgumentParser:
-        about = run.__doc__
-        parser = subparsers.add_parser(
-            run.__name__, help=about, description=about, allow_abbrev=False
-        )
+    for run, add_arguments in (
+        (commands.lab, _lab),
+        (commands.play, _play),
+        (commands.analyze, _analyze),
+        (commands.draw, _draw),
+        (commands.design, _design),
+        (teacher.handout, _handout),
+        (teacher.mark, _mark),
+        (teacher.run, _run),
+    ):
+        name, about = run.__name__, run.__doc__
+        parser = subparsers.add_parser(name, help=about, description=about, allow_abbrev=False)
         parser.set_defaults(run=run)
-        return parser
-
-    _lab(command(commands.lab))
-    _play(command(commands.play))
-    _analyze(command(commands.analyze))
-    _draw(command(commands.draw))
-    _design(command(commands.design))
-    _handout(command(teacher.handout))
-    _mark(command(teacher.mark))
-    _run(command(teacher.run))
+        add_arguments(parser)
     return top
 
 
