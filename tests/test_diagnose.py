@@ -317,6 +317,14 @@ def test_a_huge_game_says_what_it_left_untried(monkeypatch, limit, words):
     assert f"too large to try {words}" in str(diagnose(1.5, "empty"))
 
 
+def test_a_faulty_game_whose_variance_overflows_is_passed_over():
+    # Without the ladders, the mean is about 1e180.
+    jumps = dict.fromkeys(range(5, 65, 2), 3) | dict.fromkeys(range(2, 66, 2), 66)
+    game = Board(jumps, size=66), Rules(die=Die({1: 10**6, 2: 1}))
+    assert diagnose([2, 2, 2], *game).correct
+    assert diagnose(2, *game, games=3).correct
+
+
 def test_a_huge_matrix_is_refused():
     with pytest.raises(ValueError, match="not 10,001"):
         diagnose(csr_array((10_001, 10_001)), Board({}, size=10_000))

@@ -158,6 +158,8 @@ def test_a_workbook_of_several_classes(tmp_path):
 def test_what_is_no_table():
     with pytest.raises(FileNotFoundError, match=r"clas\.csv"):
         read_lengths("clas.csv")
+    with pytest.raises(FileNotFoundError, match="~draft"):
+        read_lengths("~draft.csv")
     with pytest.raises(TypeError, match="not a list"):
         read_lengths([34, 41])
 

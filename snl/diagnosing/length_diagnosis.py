@@ -50,10 +50,11 @@ def diagnose_mean(
     found: dict[Slips, float] = {}
     near: dict[Slips, float] = {}
     for slips, length, mean in _solved(tried):
-        if fits(mean, length):
-            found[slips] = mean
-        elif len(slips) == 1 and abs(value - mean) < NEAR * value < gap / 5:
-            near[slips] = mean
+        with suppress(ValueError):  # Its variance is out of reach.
+            if fits(mean, length):
+                found[slips] = mean
+            elif len(slips) == 1 and abs(value - mean) < NEAR * value < gap / 5:
+                near[slips] = mean
     shortcut, quotient = short_cut(truth)
     if not correct and math.isclose(value, quotient, abs_tol=slack):
         found[shortcut,] = quotient
@@ -118,9 +119,9 @@ def diagnose_lengths(sample: Sample, truth: Variant) -> Diagnosis:
 
     scores, recorded = {}, {}
     for slips, length, mean in _solved(tried):
-        if abs(sample.mean() - mean) > 1 + 10 * length.std() / len(sample) ** 0.5:
-            continue  # That is plain without following a long game turn by turn.
-        with suppress(ValueError):  # That game is out of reach.
+        with suppress(ValueError):  # Its variance or its far tail is out of reach.
+            if abs(sample.mean() - mean) > 1 + 10 * length.std() / len(sample) ** 0.5:
+                continue  # That is plain without following a long game turn by turn.
             scores[slips] = log_likelihood(length, slips, tried[slips].miscount)
             recorded[slips] = length
     own = log_likelihood(exact)

@@ -6,10 +6,10 @@ import os
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 from snl.files.decoding import decode, plain
+from snl.files.paths import expanded
 from snl.files.workbook import is_workbook, read_sheets
 from snl.statistics.grids import split_thousands
 
@@ -63,7 +63,7 @@ def sheets_in(source: Any) -> dict[str, Rows]:
     is_text = isinstance(source, str) and not re.fullmatch(r"[^\n]*\.[A-Za-z]+", source)
     if is_text and not os.path.exists(source):  # noqa: PTH110 (A Path refuses long text.)
         return {"": _rows_of(plain(str(source)))}
-    with Path(source).expanduser().open("rb") as file:
+    with expanded(source).open("rb") as file:
         data = file.read(MAX_BYTES + 1)
     if len(data) > MAX_BYTES:
         raise ValueError("This file is over 10 MB. Read it with pandas, and give Sample a column.")
