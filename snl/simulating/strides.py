@@ -17,7 +17,7 @@ Int32s = NDArray[np.int32]
 
 CACHED_CELLS = 2**18  # A composed table this small stays in the processor's cache.
 WIDEST_ROW = 2**13  # A row this short is drawn from 16 bits with little waste.
-LONGEST_STRIDE = 8  # in one stride
+LONGEST_STRIDE = 8  # rolls
 SWEEP = 6  # strides between sweeps that take the finished games out
 
 
