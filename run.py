@@ -127,8 +127,11 @@ def set_up(level: int) -> None:
 def run(*arguments: str) -> None:
     """Run a module, and stop with its exit code if it fails."""
     path = f"{BIN}{os.pathsep}{os.environ.get('PATH', '')}"
-    command = [str(PYTHON), "-m", *arguments]
-    with subprocess.Popen(command, cwd=ROOT, env={**os.environ, "PATH": path}) as process:
+    command, variables = [str(PYTHON), "-m", *arguments], {**os.environ, "PATH": path}
+    # uv compiles nothing, so with no cache each kernel would compile every library again.
+    if variables.pop("PYTHONDONTWRITEBYTECODE", ""):
+        variables.setdefault("PYTHONPYCACHEPREFIX", str(VENV / "bytecode"))
+    with subprocess.Popen(command, cwd=ROOT, env=variables) as process:
         while process.returncode is None:
             try:
                 process.wait()
