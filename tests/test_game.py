@@ -6,6 +6,7 @@ import secrets
 import statistics
 from collections import Counter
 
+import naive
 import numpy as np
 import pytest
 
@@ -33,6 +34,16 @@ def test_whole_games_have_one_winner_and_fair_turns(key, finish, players):
 
 
 @pytest.mark.parametrize(("key", "finish"), list(itertools.product(BOARDS, FINISHES)))
+def test_every_roll_of_real_games_follows_the_naive_rules(key, finish):
+    board, rules = BOARDS[key], Rules(finish=finish)
+    for seed in range(300):
+        square = 0
+        for move in played(board, rules, players=1, rng=seed).history:
+            square, _ = naive.move(board, rules, square, move.face)
+            assert (move.end, move.won) == (square, square == 100)
+
+
+@pytest.mark.parametrize(("key", "finish"), [("hillside", "overshoot"), ("classic", "exact")])
 def test_20000_real_games_agree_with_the_solver(key, finish):
     board, rules, rng = BOARDS[key], Rules(finish=finish), np.random.default_rng(2)
     rolls = [len(played(board, rules, players=1, rng=rng).history) for _ in range(20_000)]
