@@ -30,10 +30,9 @@ PACKAGES = {
     "snl, JupyterLab and the test tools": ["--editable", ".[dev]"],
     "snl and its alternatives": ["--editable", ".[dev]", "-r", "benchmarks/requirements.txt"],
 }
-# A file at a time to each worker, in order: a notebook's cells share a kernel, and the slow browser
-# tests should not be left to the end. Those often wait, so there is one more worker than cores.
-WORKERS = min((os.cpu_count() or 1) + 1, 4)
-SIDE_BY_SIDE = [f"-n{WORKERS}", "--dist=loadfile", "--no-loadscope-reorder"]
+# A file at a time to each core, in order: a notebook's cells share a kernel, and the slow browser
+# tests should not be left to the end.
+SIDE_BY_SIDE = ["-nauto", "--maxprocesses=4", "--dist=loadfile", "--no-loadscope-reorder"]
 # For each command: its place in PACKAGES, and the modules that it runs.
 COMMANDS = {
     "lab": (0, [["snl", "lab"]]),
