@@ -33,7 +33,11 @@ def page(rounds: int = 5) -> Iterator[Row]:
 
         def serve(source: Path) -> str:
             folder = stack.enter_context(TemporaryDirectory(ignore_cleanup_errors=True))
-            with patch.dict(os.environ, PYTHONPATH=str(source)):
+            # 1.0.0 asks for its version under the name that its distribution had then.
+            record = Path(folder, "snl-1.0.0.dist-info")
+            record.mkdir()
+            (record / "METADATA").write_text("Name: snl\nVersion: 1.0.0\n", encoding="ascii")
+            with patch.dict(os.environ, PYTHONPATH=f"{source}{os.pathsep}{folder}"):
                 return stack.enter_context(page_running(Path(folder))).url
 
         def visit(address: str) -> str:
