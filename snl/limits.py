@@ -7,7 +7,7 @@ MAX_SIZE = 10_000  # squares
 MAX_FACES = 1_000
 MAX_PLAYERS = 100
 
-MAX_MOVES = 2_100_000  # states × faces in a board's table, which takes a second or two to fill
+MAX_MOVES = 2_100_000  # states × faces in a board's table, which takes some seconds to fill
 MAX_OUTCOMES = 2_000_000  # of a Model, over all its states and choices
 MAX_RESOLVED_MOVES = 10**7  # in all the tables of a question that solves many variants of a game
 MAX_MATRIX = 4_000  # states in a matrix that is written out in full, which takes 128 MB
