@@ -12,12 +12,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
-from benchmarks.measuring import Row, agree, in_turn, ms, released
+from benchmarks.measuring import ROOT, Row, agree, in_turn, ms, released
 
-ROOT = Path(__file__).parents[1]
 sys.path.insert(0, str(ROOT / "tests" / "browser"))
 
-from driving import find_chromium, new_tab, page_running  # noqa: E402
+from driving import find_chromium, new_tab, page_running
 
 TARGET = 2
 
