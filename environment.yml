@@ -5,6 +5,7 @@ channels:
 dependencies:
   - python>=3.11
   - anywidget>=0.9.21
+  - beautifulsoup4>=4.12
   - filelock>=3.16
   - ipykernel>=6.17
   - ipython>=7.34
@@ -12,6 +13,7 @@ dependencies:
   - jinja2>=3.1
   - jupyter_client>=7.4.9
   - jupyterlab>=4.4
+  - lazy_loader>=0.4
   - matplotlib-base>=3.9  # the full matplotlib package would bring Qt
   - nbclient>=0.10
   - nbformat>=5.10

@@ -14,7 +14,7 @@ from unittest.mock import patch
 
 from benchmarks.measuring import ROOT, Row, agree, in_turn, ms, released
 
-sys.path.insert(0, str(ROOT / "tests" / "browser"))
+sys.path.insert(0, str(ROOT / "tests" / "support"))
 
 from driving import find_chromium, new_tab, page_running
 

@@ -11,8 +11,9 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.measuring import ROOT, Row, released
 from tests.browser.driving import listening
+
+from benchmarks.measuring import ROOT, Row, released
 
 # The tour's first cell. uv leaves Python to compile each module as it is first imported.
 FIRST_CELL = "import ipykernel.kernelapp, snl; snl.play()._repr_mimebundle_()"

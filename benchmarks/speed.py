@@ -11,7 +11,6 @@ import numpy as np
 import snl
 from benchmarks import peers
 from benchmarks.measuring import Row, agree, faster, in_turn, memory, ms, no_slower
-from snl.solving.solution import chain_of
 
 EXACT = snl.Rules(finish="exact")
 OURS = "from benchmarks.speed import *; "
@@ -97,7 +96,7 @@ def solving() -> Iterator[Row]:
                 lambda: solved().turns.pmf(np.arange(501)),
                 lambda: peers.pydtmc_pmf(500),
                 lambda: bare.submit(peers.pydtmc_pmf, 500).result(),
-                lambda: chain_of(solved()),
+                lambda: solved().chain,
             )
         agree("the distribution", np.allclose(ours.answer, theirs.answer, rtol=0, atol=1e-13))
         yield faster(work, 5, ours, theirs)

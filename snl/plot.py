@@ -7,12 +7,11 @@
 
 from typing import TYPE_CHECKING
 
-from snl.pictures.bars import jump_effects
-from snl.pictures.convergence import running_mean
-from snl.pictures.histogram import lengths
-from snl.pictures.maps import jump_uses, occupancy, remaining, shortest_game, visits
-from snl.pictures.matrix import transition_matrix
-from snl.pictures.policy import policy
+from snl.charts.bars import jump_effects
+from snl.charts.convergence import running_mean
+from snl.charts.histogram import lengths
+from snl.charts.maps import jump_uses, occupancy, policy, remaining, shortest_game, visits
+from snl.charts.matrix import transition_matrix
 
 if TYPE_CHECKING:
     from snl.solving.solution import Solution

@@ -10,15 +10,15 @@ import snl
 PACKAGE = Path(snl.__file__).parent
 # A part may import those on the lines above its own.
 LAYERS = [
-    {"limits", "progress"},
+    {"limits", "progress", "words"},
     {"engine", "markov"},
-    {"display"},
     {"files"},
     {"statistics"},
-    {"solving"},
+    {"solving", "importing"},
     {"simulating", "designing"},
     {"modelling", "diagnosing"},
     {"pictures"},
+    {"charts"},
     {"widgets"},
     {"plot", "course"},
     {"classroom"},
@@ -27,7 +27,7 @@ LAYERS = [
 ]
 MAY_IMPORT = {part: set().union(*LAYERS[:n]) for n, layer in enumerate(LAYERS) for part in layer}
 # A Board saves and draws itself. It imports what it needs at that moment, and never sooner.
-LATE = {("engine/board.py", "snl.files.writer"), ("engine/board.py", "snl.pictures.drawing")}
+LATE = {("engine/board.py", "snl.files.board_file"), ("engine/board.py", "snl.pictures.drawing")}
 VERSION = {("cli/parser.py", "snl")}
 
 
@@ -56,7 +56,7 @@ def test_no_module_is_named_after_a_public_function():
 
 
 def test_the_naive_rules_import_nothing():
-    assert not list(imports(Path(__file__).with_name("naive.py")))
+    assert not list(imports(Path(__file__).parent / "support" / "naive.py"))
 
 
 def test_playing_a_game_loads_numpy_alone():

@@ -19,7 +19,7 @@ from playwright.sync_api import Page, sync_playwright
 import snl
 
 ROOT = Path(__file__).parents[1]
-sys.path.insert(0, str(ROOT / "tests" / "browser"))
+sys.path.insert(0, str(ROOT / "tests" / "support"))
 
 from driving import PATIENCE, Lab, expect, find_chromium, lab_running  # noqa: E402
 from table import Table  # noqa: E402

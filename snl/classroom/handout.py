@@ -13,8 +13,8 @@ from snl.classroom.notebooks import (
     is_notebook,
     read_notebook,
 )
-from snl.engine.values import listed
-from snl.files.paths import expanded
+from snl.files.writing import expanded
+from snl.words import listed
 
 _LESSON_LINK = re.compile(r"\[([^\]]*)\]\((\d\d-[\w-]+\.ipynb)[^)]*\)")
 _SOLUTIONS_LINK = re.compile(r"\[[^\]]*\]\(solutions/[^)]*\)( · )?")

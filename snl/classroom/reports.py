@@ -9,7 +9,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from snl.classroom.marks import POINTS, Mark, Marks
 from snl.classroom.notebooks import LESSONS, worked_solutions
 from snl.classroom.submissions import Student
-from snl.engine.values import counted
+from snl.words import counted
 
 _HEADING = re.compile(r"^#+ Exercise (\S+): (.+)", re.MULTILINE)
 _PAGES = Environment(

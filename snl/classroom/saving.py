@@ -12,7 +12,7 @@ from PIL import Image
 
 from snl.classroom.kernel import start_kernel
 from snl.classroom.notebooks import Notebook, code_cells, notebook_bytes, read_notebook
-from snl.files.atomic import write_atomically
+from snl.files.writing import write_atomically
 
 
 async def run_and_save(path: Path, seconds: float, fail_on_wrong: bool) -> None:

@@ -5,11 +5,12 @@ from argparse import Namespace
 
 from snl.cli.games import chosen_game, chosen_rules, matches
 from snl.cli.output import cause, say
+from snl.engine.arguments import whole
 from snl.engine.board import headline
 from snl.engine.rules import changed
-from snl.engine.values import counted, whole
 from snl.files.notation import items
 from snl.progress import progress
+from snl.words import counted
 
 
 def lab(options: Namespace) -> None:

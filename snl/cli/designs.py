@@ -9,15 +9,16 @@ from typing import Any
 from snl.cli.output import save
 from snl.cli.printing import save_picture
 from snl.designing.designer import design, design_many
+from snl.engine.arguments import generator, whole
 from snl.engine.board import Board, headline
 from snl.engine.rules import Rules
-from snl.engine.values import counted, generator, whole
-from snl.files.roster import read_names
-from snl.files.spreadsheet import csv_bytes
-from snl.files.writer import board_text
+from snl.files.board_file import board_text
+from snl.files.writing import csv_bytes
+from snl.importing.names import read_names
 from snl.pictures.drawing import ENDINGS
 from snl.progress import progress
 from snl.solving.solution import solve
+from snl.words import counted
 
 KEY, PAGES = "answers.csv", "boards.pdf"
 MAX_BOARDS = 1_000

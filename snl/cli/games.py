@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 from snl.engine.board import SPECIALS, Board
 from snl.engine.layouts import BOARDS, as_board
 from snl.engine.rules import Rules, rules_for
-from snl.engine.values import listed
 from snl.files.notation import RULE_NAMES, read_rule
-from snl.files.paths import expanded
+from snl.files.writing import expanded
+from snl.words import listed
 
 
 class ChosenGame(NamedTuple):
@@ -64,7 +64,7 @@ def _stored(name: str, size: int | None) -> tuple[Board, Rules | None]:
 
 
 def _read(name: str, size: int | None) -> tuple[Board, Rules | None]:
-    from snl.files.reader import read_game
+    from snl.importing.boards import read_game
 
     path = expanded(name)
     if not path.exists():

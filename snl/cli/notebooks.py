@@ -6,7 +6,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from snl.classroom.notebooks import LESSONS, files_in, is_handout, is_notebook
-from snl.files.atomic import write_atomically
+from snl.files.writing import write_atomically
 
 TOUR = "00-tour.ipynb"
 

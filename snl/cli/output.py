@@ -3,8 +3,7 @@
 import sys
 from pathlib import Path
 
-from snl.files.atomic import write_atomically
-from snl.files.backup import back_up
+from snl.files.writing import back_up, write_atomically
 
 
 def say(remark: object) -> None:

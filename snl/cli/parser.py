@@ -8,7 +8,7 @@ from snl import __version__
 from snl.cli import commands, teacher
 from snl.engine.layouts import BOARDS
 from snl.engine.rules import FINISHES, THIRDS
-from snl.files.paths import expanded
+from snl.files.writing import expanded
 
 BOARD = f"a board file, or one of {', '.join(BOARDS)}"
 PICTURE = ".svg, .png or .pdf"

@@ -11,12 +11,12 @@ from unicodedata import combining, east_asian_width
 
 from snl.cli.games import chosen_game
 from snl.cli.output import save
-from snl.display import answer, figure
 from snl.engine.board import SPECIALS, specials
 from snl.engine.rules import changed
 from snl.files.notation import written
 from snl.pictures.drawing import ending
 from snl.solving.solution import solve, trap_warning
+from snl.words import answer, figure
 
 JSON_VERSION = 1
 QUANTILES = (0.025, 0.25, 0.5, 0.75, 0.9, 0.975)
@@ -37,12 +37,12 @@ class Analysis:
         parts = [self.board.describe(), f"{self.origin}\n{self.rules.describe()}".strip()]
         if solution.traps:
             parts.append(trap_warning(solution))
-        rows = solution.turns._summary()
+        rows = solution.turns.summary()
         if self.rules.again_on or specials(self.board):
             rows["Mean, in rolls"] = answer(solution.rolls.mean)
         parts.append(_section("Turns for one token", rows))
         if race:
-            parts.append(_section(f"A race of {len(race.wins)}", race._summary()))
+            parts.append(_section(f"A race of {len(race.wins)}", race.summary()))
         return "\n\n".join(parts)
 
     def row(self) -> dict[str, str]:
@@ -91,7 +91,7 @@ class Analysis:
         kind, file = ending(path)[1:], BytesIO()
         import matplotlib.pyplot as plt
 
-        from snl.pictures import histogram
+        from snl.charts import histogram
 
         plt.switch_backend("agg")
         histogram.lengths(self.race.rounds if self.race else self.solution.turns)

@@ -5,9 +5,9 @@ import re
 from argparse import Namespace
 
 from snl.cli.output import save, say
-from snl.engine.values import counted, whole
-from snl.files.atomic import write_atomically
-from snl.files.paths import expanded
+from snl.engine.arguments import whole
+from snl.files.writing import expanded, write_atomically
+from snl.words import counted
 
 
 def handout(options: Namespace) -> None:
@@ -46,7 +46,7 @@ def mark(options: Namespace) -> None:
     from snl.classroom.marks import mark_class
     from snl.classroom.reports import Reports
     from snl.classroom.submissions import collect
-    from snl.files.spreadsheet import csv_bytes
+    from snl.files.writing import csv_bytes
 
     gradebook, seconds = options.output, whole(options.timeout, "--timeout", 1)
     if gradebook.suffix.lower() != ".csv" or gradebook.is_dir():

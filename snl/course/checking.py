@@ -9,7 +9,7 @@ from html import escape
 from pathlib import Path
 
 from snl.course.exercises import EXERCISES
-from snl.course.marking import Exercise, NotTried, Wrong, near, one_number, require_an_attempt
+from snl.course.judging import Exercise, NotTried, Wrong, near, one_number, require_an_attempt
 
 _added: dict[str, Exercise] = {}
 

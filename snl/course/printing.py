@@ -5,10 +5,10 @@ from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
-from snl.course import marking
+from snl.course import judging
 from snl.engine.board import Board
 from snl.engine.rules import Rules
-from snl.files.writer import board_text
+from snl.files.board_file import board_text
 from snl.pictures.drawing import draw
 from snl.solving.solution import solve
 
@@ -23,8 +23,8 @@ def print_out(board: object, name: object, *, paper: str = "a4") -> Board | None
         print("Nothing is saved yet. Finish exercise 7.1, and give your board a name.")
         return None
     try:
-        named = replace(marking.board(board, 36), name=name)  # type: ignore[arg-type]
-    except marking.Wrong as hint:
+        named = replace(judging.board(board, 36), name=name)  # type: ignore[arg-type]
+    except judging.Wrong as hint:
         print(f"Nothing is saved yet. {hint}")
         return None
     stem, text = "-".join(re.findall(r"\w+", named.name.lower()))[:50] or "board", board_text(named)

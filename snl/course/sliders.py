@@ -12,8 +12,8 @@ from typing import Any
 import ipywidgets
 import matplotlib.pyplot as plt
 
-from snl.engine.values import listed
 from snl.widgets.base import Panel
+from snl.words import listed
 
 
 def vary(chart: Callable[..., object], /, **choices: Iterable[Any]) -> "Varied":

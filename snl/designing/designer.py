@@ -12,11 +12,12 @@ from functools import cached_property
 from numbers import Real
 
 from snl.designing.layout_score import Grid, Jump
+from snl.engine.arguments import Seed, generator, whole
 from snl.engine.board import Board
 from snl.engine.rules import Rules, rules_for
-from snl.engine.values import Seed, counted, generator, listed, whole
 from snl.progress import progress
 from snl.solving.solution import solve
+from snl.words import counted, listed
 
 Mean = float | Mapping[Rules, float]
 

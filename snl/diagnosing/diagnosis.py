@@ -19,9 +19,9 @@ from snl.diagnosing.length_diagnosis import diagnose_lengths, diagnose_mean
 from snl.diagnosing.matrix_diagnosis import MAX_ROWS, diagnose_matrix
 from snl.diagnosing.report import Diagnosis
 from snl.diagnosing.variant import Variant
+from snl.engine.arguments import whole
 from snl.engine.board import Board
 from snl.engine.rules import Rules
-from snl.engine.values import whole
 from snl.markov.table import Floats
 from snl.simulating.simulation import Simulation
 from snl.solving.solution import solve

@@ -14,12 +14,11 @@ from snl.diagnosing.recording import of_limits, of_races, round_limits
 from snl.diagnosing.report import Diagnosis, explained
 from snl.diagnosing.slips import Slips, short_cut, suspects
 from snl.diagnosing.variant import Variant
-from snl.display import figure
-from snl.engine.values import counted
 from snl.progress import progress
 from snl.statistics.comparison import both_means, goodness_of_fit
 from snl.statistics.distribution import Distribution
 from snl.statistics.sample import Sample, frequencies, sample_of
+from snl.words import counted, figure
 
 # Telling a student that a right program is wrong has to be rare.
 ERROR_RATE = 1e-4  # of the test that lengths could come from a game at all

@@ -14,13 +14,12 @@ from scipy.sparse.csgraph import breadth_first_order
 from snl.diagnosing.report import Diagnosis, explained
 from snl.diagnosing.slips import Slips, suspects
 from snl.diagnosing.variant import Variant
-from snl.display import runs
 from snl.engine.board import kind
 from snl.engine.step import State, step
-from snl.engine.values import counted, listed
 from snl.markov.table import Bools, Floats, Ints
 from snl.progress import progress
 from snl.solving.solution import solve
+from snl.words import counted, listed, runs
 
 EXACT = 1e-7  # the least error allowed in an entry; single precision is about this good
 MAX_FAULTS = 8

@@ -47,7 +47,7 @@ class _Limited(Distribution):
     """A length that is truncated at a limit, or if `capped`, censored there."""
 
     label = ""
-    _finishes = 1.0
+    finishes = 1.0
 
     def __init__(self, limit: int, capped: bool, length: Distribution) -> None:
         if limit > MAX_LIMIT or not length.cdf(limit):
@@ -66,12 +66,12 @@ class _Limited(Distribution):
     def min(self) -> float:
         return int(np.flatnonzero(self._pmf)[0])
 
-    def _max(self) -> float:
+    def longest(self) -> float:
         return int(np.flatnonzero(self._pmf)[-1])
 
-    def _prepare(self, last: int) -> None:
+    def prepare(self, last: int) -> None:
         """Every chance is known already."""
 
-    def _at(self, ks: Ints) -> tuple[Floats, Floats, Floats]:
+    def at(self, ks: Ints) -> tuple[Floats, Floats, Floats]:
         pmf, ks = np.append(self._pmf, [0, 0]), np.minimum(ks, len(self._pmf))
         return pmf[ks], pmf.cumsum()[ks], pmf[::-1].cumsum()[::-1][ks + 1]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from snl.engine.board import Board
 from snl.engine.rules import Rules, rules_for
 from snl.engine.step import State, Step, step
-from snl.markov.propagation import HittingTime, Propagator
+from snl.markov.propagation import Propagator
 from snl.solving.chain import BoardChain
 from snl.solving.game_length import GameLength
 
@@ -27,8 +27,9 @@ class Variant:
         counts = chain.counts(self.unit)
         if self.tolled:  # A program that charges for a jump does so whatever it counts.
             counts = counts | chain.waiting[chain.sources]
-        time = HittingTime(Propagator(chain, counts, self.unit), rules.start)
-        return GameLength(time, self.unit, self.board.name, self, rules)
+        return GameLength.of(
+            Propagator(chain, counts, self.unit), rules.start, self.board.name, self, rules
+        )
 
     def _step(self, board: Board, rules: Rules, state: State, face: int) -> Step:
         made = step(board, rules, state, face)

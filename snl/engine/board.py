@@ -7,8 +7,10 @@ from functools import cached_property
 from os import PathLike
 from typing import TYPE_CHECKING, Any
 
-from snl.engine.values import FrozenDict, counted, listed, whole
+from snl.engine.arguments import whole
+from snl.engine.values import FrozenDict
 from snl.limits import MAX_SIZE
+from snl.words import counted, listed
 
 if TYPE_CHECKING:
     from snl.engine.rules import Rules
@@ -69,7 +71,7 @@ class Board:
         return FrozenDict((start, end) for start, end in self.jumps.items() if end < start)
 
     @cached_property
-    def _special(self) -> dict[int, str]:
+    def special_at(self) -> dict[int, str]:
         return {square: name for name in SPECIALS for square in getattr(self, name)}
 
     def cell(self, square: int) -> tuple[int, int]:
@@ -95,7 +97,7 @@ class Board:
 
     def save(self, path: str | PathLike[str], rules: "Rules | None" = None) -> None:
         """Write a file that `read_board` and `read_rules` read back, and a person can edit."""
-        from snl.files.writer import write_board
+        from snl.files.board_file import write_board
 
         write_board(self, path, rules)
 

@@ -10,8 +10,10 @@ from functools import cached_property
 from itertools import accumulate
 from numbers import Number
 
-from snl.engine.values import FrozenDict, listed, whole
+from snl.engine.arguments import whole
+from snl.engine.values import FrozenDict
 from snl.limits import MAX_FACES
+from snl.words import listed
 
 
 @dataclass(frozen=True, init=False, repr=False)

@@ -3,12 +3,12 @@
 import secrets
 from typing import Any
 
+from snl.engine.arguments import Seed, generator, whole
 from snl.engine.board import Board
 from snl.engine.layouts import as_board
 from snl.engine.moves import Move, checked_face, referee_for
 from snl.engine.rules import Rules, rules_for
 from snl.engine.step import State, between_turns
-from snl.engine.values import Seed, generator, whole
 from snl.limits import MAX_PLAYERS
 
 _SYSTEM_RANDOM = secrets.SystemRandom()

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from types import MappingProxyType
 
 from snl.engine.board import Board
-from snl.engine.values import listed
+from snl.words import listed
 
 # Our own three were found by `design`. Ladders are on the first line of each, snakes on the second.
 # fmt: off

@@ -3,11 +3,12 @@
 from dataclasses import dataclass, field
 from functools import lru_cache
 
+from snl.engine.arguments import whole
 from snl.engine.board import Board
 from snl.engine.layouts import as_board
 from snl.engine.rules import Rules, rules_for
 from snl.engine.step import Jumps, State, step
-from snl.engine.values import listed, whole
+from snl.words import listed
 
 
 @dataclass(frozen=True)

@@ -5,10 +5,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from functools import lru_cache
 
+from snl.engine.arguments import one_of, whole
 from snl.engine.board import Board
 from snl.engine.die import Die
 from snl.engine.step import between_turns, step
-from snl.engine.values import listed, one_of, whole
+from snl.words import listed
 
 FINISHES = {
     "overshoot": "Any roll that reaches or passes the last square wins.",

@@ -76,7 +76,7 @@ def step(board: Board, rules: Rules, state: State, face: int) -> Step:
     end = path[-1] if path else square
 
     # 5. A special square acts on a token that moved there, whatever the face.
-    special = board._special.get(end, "") if path else ""
+    special = board.special_at.get(end, "") if path else ""
     if special == "miss_turn":
         return Step(State(end, waits=1), path, event, False, special)
 

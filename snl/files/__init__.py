@@ -1,1 +1,1 @@
-"""What users keep on disk: board files and records."""
+"""Our own formats, which are promises, and writing them safely."""

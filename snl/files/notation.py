@@ -10,8 +10,8 @@ import re
 from collections.abc import Callable
 from typing import Any
 
+from snl.engine.arguments import one_of, whole
 from snl.engine.die import Die
-from snl.engine.values import one_of, whole
 
 MOST_DICE = 20
 

@@ -18,7 +18,7 @@ from platformdirs import user_data_path
 
 from snl.engine.board import Board, specials
 from snl.engine.rules import Rules, changed
-from snl.files.atomic import write_atomically
+from snl.files.writing import write_atomically
 
 VERSION = 1
 LOCK_SECONDS = 10

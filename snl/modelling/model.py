@@ -9,18 +9,18 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from snl.display import answer, chance, html_table
-from snl.engine.values import Seed, counted
+from snl.engine.arguments import Seed
 from snl.markov.chain import Chain
 from snl.markov.fractions import mean_fraction
 from snl.markov.policy import DecisionProcess
-from snl.markov.propagation import HittingTime, Propagator
+from snl.markov.propagation import Propagator
 from snl.markov.table import Bools
 from snl.modelling.search import Functions, StateSpace
 from snl.simulating.simulation import play_chain
 from snl.solving.game_length import GameLength
 from snl.statistics.distribution import Distribution
 from snl.statistics.sample import Sample, sample_of
+from snl.words import answer, chance, counted, html_table
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -78,8 +78,9 @@ class Model:
     @cached_property
     def turns(self) -> Distribution:
         """How many turns the game takes."""
-        time = HittingTime(Propagator(self._chain, self._counts, "turns"), start=0)
-        return GameLength(time, "turns", self._name, object())
+        return GameLength.of(
+            Propagator(self._chain, self._counts, "turns"), 0, self._name, object()
+        )
 
     @property
     def finish_probability(self) -> float:
@@ -171,7 +172,7 @@ class Model:
     def _repr_html_(self) -> str:
         try:
             rows = {"Trap": self._trap_warning()} if self._chain.at_risk[0] else {}
-            rows |= self.turns._summary()
+            rows |= self.turns.summary()
         except ValueError as refusal:
             rows = {"Not solved": str(refusal)}
         return html_table(self._title(), rows)

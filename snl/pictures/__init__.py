@@ -1,1 +1,1 @@
-"""Boards and charts as pictures."""
+"""The board renderer, for screens and for paper."""

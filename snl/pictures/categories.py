@@ -6,7 +6,6 @@ from itertools import cycle
 from string import ascii_uppercase
 
 from snl.engine.board import Board
-from snl.engine.values import listed
 from snl.pictures import special
 from snl.pictures.colours import COLOUR, ink_on
 from snl.pictures.grid import Grid
@@ -22,6 +21,7 @@ from snl.pictures.shapes import (
     printable,
     text_width,
 )
+from snl.words import listed
 
 # Each differs from the others in lightness as well as in hue.
 FILLS = ("#ffe9a3", "#2f74b5", "#f29a5c", "#4b2a75", "#a9dcc8", "#a8323e", "#c9a2e0", "#2f8a5f")

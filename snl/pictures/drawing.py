@@ -11,12 +11,12 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from snl.engine.arguments import one_of, whole
 from snl.engine.board import Board, contents
 from snl.engine.layouts import as_board
 from snl.engine.moves import Move
 from snl.engine.rules import Rules, rules_for
-from snl.engine.values import one_of, whole
-from snl.files.atomic import write_atomically
+from snl.files.writing import write_atomically
 from snl.pictures.categories import Categories
 from snl.pictures.colours import COLOUR, GREY
 from snl.pictures.heat import Scale
@@ -79,12 +79,12 @@ class Drawing:
     """What `draw` returns. It shows itself in a notebook."""
 
     _board: Board
-    _scene: Scene
+    scene: Scene
 
     @cached_property
     def svg(self) -> str:
         """The picture as SVG text."""
-        return to_svg(self._scene)
+        return to_svg(self.scene)
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         """Draw on `ax`, or on a new figure."""
@@ -93,8 +93,8 @@ class Drawing:
         if ax is None:
             import matplotlib.pyplot as plt
 
-            ax = plt.figure(figsize=inches(self._scene), layout="none").add_axes((0, 0, 1, 1))
-        return paint(self._scene, ax)
+            ax = plt.figure(figsize=inches(self.scene), layout="none").add_axes((0, 0, 1, 1))
+        return paint(self.scene, ax)
 
     def save(
         self,
@@ -127,7 +127,7 @@ class Drawing:
         return {"image/svg+xml": self.svg, "image/png": thumbnail(self), "text/plain": repr(self)}
 
     def __repr__(self) -> str:
-        return f"<Drawing of {self._scene.title}>"
+        return f"<Drawing of {self.scene.title}>"
 
 
 def ending(path: Path) -> str:
@@ -138,9 +138,7 @@ def ending(path: Path) -> str:
 
 def file_content(suffix: str, drawings: Sequence[Drawing], sheet: Sheet | None) -> bytes:
     """A picture's file, on a `sheet` or bare. Only a PDF holds more than one drawing."""
-    pages = [
-        on_paper(each._scene, each._board, sheet) if sheet else each._scene for each in drawings
-    ]
+    pages = [on_paper(each.scene, each._board, sheet) if sheet else each.scene for each in drawings]
     if suffix == ".svg":
         return to_svg(pages[0]).encode()
     from snl.pictures import canvas, fonts
@@ -158,7 +156,7 @@ def thumbnail(drawing: Drawing) -> str:
     from snl.pictures.canvas import to_png
 
     file = BytesIO()
-    picture = Image.open(BytesIO(to_png(drawing._scene, dpi=96)))
+    picture = Image.open(BytesIO(to_png(drawing.scene, dpi=96)))
     picture.quantize(256, Image.Quantize.FASTOCTREE).save(file, "png", optimize=True)
     return b64encode(file.getvalue()).decode()
 

@@ -6,7 +6,6 @@ from typing import TypeAlias
 
 from snl.engine.board import Board, headline, kind
 from snl.engine.moves import Move
-from snl.engine.values import counted, listed
 from snl.pictures import special
 from snl.pictures.categories import Categories
 from snl.pictures.colours import COLOUR, QUIET, WHITE, JumpColours, Palette, blend, ink_on
@@ -30,6 +29,7 @@ from snl.pictures.shapes import (
     printable,
     star,
 )
+from snl.words import counted, listed
 
 Shading: TypeAlias = Scale | Categories
 

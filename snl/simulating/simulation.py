@@ -10,19 +10,19 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from snl.display import figure, html_table
+from snl.engine.arguments import Seed, generator, whole
 from snl.engine.board import Board
 from snl.engine.rules import Rules
-from snl.engine.values import Seed, counted, generator, whole
 from snl.limits import MAX_GAME_ROLLS, MAX_GAMES, MAX_PLAYERS, MAX_ROLLS
 from snl.markov.chain import Chain
 from snl.progress import progress
 from snl.simulating.strides import Int32s, Strides
 from snl.solving.chain import BoardChain
 from snl.solving.races import by_seat
-from snl.solving.solution import Solution, chain_of, solve, trap_warning
+from snl.solving.solution import Solution, solve, trap_warning
 from snl.statistics.distribution import Distribution
 from snl.statistics.sample import Sample, sample_of
+from snl.words import counted, figure, html_table
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -56,12 +56,12 @@ class Simulation:
         return pd.DataFrame(columns, dtype=np.int64).rename_axis("game")
 
     def _repr_html_(self) -> str:
-        rows = self.turns._summary()
+        rows = self.turns.summary()
         if self.rolls.mean() != self.turns.mean():
             rows["Mean rolls"] = figure(self.rolls.mean())
         if self.players > 1:
             rows |= {f"Player {seat + 1} won": f"{share:.2%}" for seat, share in self.wins.items()}
-        return html_table(self.turns._title(), rows)
+        return html_table(self.turns.title(), rows)
 
     def __repr__(self) -> str:
         games, players = counted(len(self.turns), "game"), counted(self.players, "player")
@@ -141,13 +141,13 @@ def playable(solution: Solution) -> BoardChain:
             "Use solve, or change the board or the rules."
         )
     _refuse_a_long_game(solution.rolls)
-    return chain_of(solution)
+    return solution.chain
 
 
 def _refuse_a_long_game(length: Distribution) -> None:
-    if length._slowest > MAX_GAME_ROLLS:
+    if length.slowest > MAX_GAME_ROLLS:
         raise ValueError(
-            f"That is out of reach: a token may need {length._slowest:.3g} {length.unit}. "
+            f"That is out of reach: a token may need {length.slowest:.3g} {length.unit}. "
             "Use solve, or a model's turns, for the exact answer."
         )
 
@@ -163,7 +163,7 @@ def _rolls_needed(length: Distribution, tokens: int) -> float:
 
 def _chunk(length: Distribution) -> int:
     """Tokens to play together: it depends on the game alone, and is soon over if interrupted."""
-    return int(min(CHUNK, 2e8 / max(length._slowest, 1)))
+    return int(min(CHUNK, 2e8 / max(length.slowest, 1)))
 
 
 def _in_chunks(play: Play, games: int, chunk: int, rng: Seed) -> None:

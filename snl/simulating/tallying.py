@@ -8,9 +8,9 @@ import itertools
 
 import numpy as np
 
+from snl.engine.arguments import Seed, generator, whole
 from snl.engine.board import Board
 from snl.engine.rules import Rules
-from snl.engine.values import Seed, generator, whole
 from snl.limits import MAX_TALLY
 from snl.progress import progress
 from snl.simulating.simulation import playable

@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from snl.engine.arguments import one_of
 from snl.engine.board import Board
 from snl.engine.rules import Rules
 from snl.engine.step import State, Step, between_turns, path_from, step
-from snl.engine.values import one_of
 from snl.limits import MAX_MOVES
 from snl.markov.chain import Chain
 from snl.markov.table import Bools, Ints, Table

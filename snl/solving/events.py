@@ -9,7 +9,7 @@ from snl.engine.board import Board
 from snl.engine.rules import Rules
 from snl.engine.step import State, Step, path_from, step
 from snl.markov.chain import Chain
-from snl.markov.propagation import HittingTime, Propagator
+from snl.markov.propagation import Propagator
 from snl.markov.table import Floats
 from snl.progress import progress
 from snl.solving.chain import BoardChain
@@ -44,8 +44,7 @@ def jumps_taken(board: Board, rules: Rules, jumps: Mapping[int, int], unit: str)
     # The count is final in a trap too, unless the token goes round and round such a jump there.
     goes_on = np.isin(paused.components, paused.components[paused.waiting])
     chain = Chain(paused.table, finished=paused.recurrent & ~goes_on)
-    time = HittingTime(Propagator(chain, counts, unit), rules.start)
-    return GameLength(time, unit, board.name, board, rules)
+    return GameLength.of(Propagator(chain, counts, unit), rules.start, board.name, board, rules)
 
 
 def turns_after_landing(chain: BoardChain) -> dict[int, float]:

@@ -8,7 +8,7 @@ import numpy as np
 
 from snl.engine.rules import Rules
 from snl.markov.paths import longest
-from snl.markov.propagation import HittingTime
+from snl.markov.propagation import HittingTime, Propagator
 from snl.markov.table import Floats, Ints
 from snl.statistics.distribution import Distribution
 
@@ -23,12 +23,19 @@ class GameLength(Distribution):
     _game: Hashable
     _rules: Rules | None = None
 
+    @classmethod
+    def of(
+        cls, steps: Propagator, start: int, label: str, game: Hashable, rules: Rules | None = None
+    ) -> "GameLength":
+        """How many `steps` a token takes from the state `start`."""
+        return cls(HittingTime(steps, start), steps.unit, label, game, rules)
+
     @property
-    def _finishes(self) -> float:
+    def finishes(self) -> float:
         return float(self._time.chain.finishing[self._time.start])
 
     @property
-    def _slowest(self) -> float:
+    def slowest(self) -> float:
         return self._time.slowest
 
     def mean(self) -> float:
@@ -41,20 +48,20 @@ class GameLength(Distribution):
     def min(self) -> float:
         return self._time.steps.shortest.length(self._time.start)
 
-    def _max(self) -> float:
+    def longest(self) -> float:
         return longest(self._time.chain, self._time.steps.counts, self._time.start)
 
-    def _prepare(self, last: int) -> None:
+    def prepare(self, last: int) -> None:
         self._time.extend(last)
 
     def _falls_after(self, last: int) -> bool:
         return self._time.falls_from(last - 1)
 
-    def _unfinished(self, k: int) -> tuple[float, float]:
+    def unfinished(self, k: int) -> tuple[float, float]:
         _, playing, doomed, _ = self._time.at(np.array([k]))[:, 0]
         return playing, doomed
 
-    def _at(self, ks: Ints) -> tuple[Floats, Floats, Floats]:
+    def at(self, ks: Ints) -> tuple[Floats, Floats, Floats]:
         pmf, playing, doomed, cdf = self._time.at(ks)
         sf = playing + doomed
         # The smaller of the two is known to more digits, and the larger is then 1 minus it.

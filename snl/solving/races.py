@@ -12,11 +12,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from snl.display import answer, html_table
-from snl.engine.values import counted, whole
+from snl.engine.arguments import whole
 from snl.limits import MAX_PLAYERS, MAX_RACE_TURNS
 from snl.markov.table import Floats, Ints
 from snl.statistics.distribution import Distribution
+from snl.words import answer, counted, html_table
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -56,7 +56,7 @@ class Race:
     def wins(self) -> "pd.Series":
         """Each seat's chance of winning. They add to less than 1 if all can be trapped."""
         if len(self._tokens) == 1:
-            return by_seat([self._tokens[0]._finishes])
+            return by_seat([self._tokens[0].finishes])
         return by_seat(self._pmf.sum(axis=1))
 
     @property
@@ -73,7 +73,7 @@ class Race:
         """The pmf, cdf and sf of the race at each seat's turn (rows) in these rounds (columns)."""
         self._refuse_many(len(rounds))
         both = np.concatenate([rounds, np.maximum(rounds - 1, 0)])
-        known = {token: token._at(both) for token in set(self._tokens)}
+        known = {token: token.at(both) for token in set(self._tokens)}
         now, before = slice(len(rounds)), slice(len(rounds), None)
         pmf, cdf, sf = np.empty((3, len(self._tokens), len(rounds)))
         # The chance that none of some seats has won is kept twice: as a product, which keeps its
@@ -105,9 +105,9 @@ class Race:
     @cached_property
     def _pmf(self) -> Floats:
         """The chance that each seat (rows) wins in round 1, 2, ... (columns)."""
-        slowest = max(1, *(token._slowest for token in self._tokens))  # bounds what is left
+        slowest = max(1, *(token.slowest for token in self._tokens))  # bounds what is left
         last = 127
-        while self._unfinished(last)[0] > UNSEEN / slowest / slowest:
+        while self.unfinished(last)[0] > UNSEEN / slowest / slowest:
             last += last // 2
             if last > 2_000:  # It is a long race, so see at once whether the end is within reach.
                 self._refuse_many(max(last, self._rounds_needed))
@@ -120,25 +120,25 @@ class Race:
         ends = min(token.mean() + spread * token.std() for token in set(self._tokens))
         return ends if math.isfinite(ends) else 0
 
-    def _unfinished(self, rounds: int) -> tuple[float, float]:
+    def unfinished(self, rounds: int) -> tuple[float, float]:
         """After so many rounds, the chances that someone has yet to win, and that nobody can."""
         for token in set(self._tokens):
-            token._prepare(rounds)
-        playing, doomed = np.array([token._unfinished(rounds) for token in self._tokens]).T
+            token.prepare(rounds)
+        playing, doomed = np.array([token.unfinished(rounds) for token in self._tokens]).T
         return math.prod(playing + doomed) - math.prod(doomed), math.prod(doomed)
 
-    def _summary(self) -> dict[str, str]:
+    def summary(self) -> dict[str, str]:
         try:
             seats = {f"Player {seat + 1} wins": f"{p:.4%}" for seat, p in self.wins.items()}
         except ValueError as refusal:
             return {"Chances of winning": str(refusal)}
-        if (finishes := self.rounds._finishes) < 1:
+        if (finishes := self.rounds.finishes) < 1:
             seats["Nobody wins"] = f"{1 - finishes:.4%}"
         lengths = {"Mean rounds": self.rounds, "Mean turns in all": self.total_turns}
         return seats | {label: answer(length.mean) for label, length in lengths.items()}
 
     def _repr_html_(self) -> str:
-        return html_table(f"A race of {counted(len(self._tokens), 'player')}", self._summary())
+        return html_table(f"A race of {counted(len(self._tokens), 'player')}", self.summary())
 
     def __repr__(self) -> str:
         try:
@@ -161,14 +161,14 @@ class RaceLength(Distribution):
         return f"the winner of {players}" if self._in_rounds else f"all {players} players together"
 
     @property
-    def _finishes(self) -> float:
+    def finishes(self) -> float:
         with np.errstate(divide="ignore"):
-            nobody = np.log1p([-token._finishes for token in self._race._tokens]).sum()
+            nobody = np.log1p([-token.finishes for token in self._race._tokens]).sum()
         return 1.0 if math.isinf(nobody) else min(0 - math.expm1(nobody), math.nextafter(1, 0))
 
     @cached_property
     def _moments(self) -> tuple[float, float]:
-        if self._finishes < 1:
+        if self.finishes < 1:
             return math.inf, math.inf
         pmf = self._race._pmf.sum(axis=0) if self._in_rounds else self._race._pmf.T.ravel()
         ks = np.arange(1, len(pmf) + 1)
@@ -184,10 +184,10 @@ class RaceLength(Distribution):
     def min(self) -> float:
         return min(self._length(seat, t.min()) for seat, t in enumerate(self._race._tokens))
 
-    def _max(self) -> float:
-        seats = [(seat, t) for seat, t in enumerate(self._race._tokens) if t._finishes]
-        most = {token: token._max() for token in {token for _, token in seats}}
-        if certain := [self._length(seat, most[t]) for seat, t in seats if t._finishes == 1]:
+    def longest(self) -> float:
+        seats = [(seat, t) for seat, t in enumerate(self._race._tokens) if t.finishes]
+        most = {token: token.longest() for token in {token for _, token in seats}}
+        if certain := [self._length(seat, most[t]) for seat, t in seats if t.finishes == 1]:
             return min(certain)
         return max((self._length(seat, most[t]) for seat, t in seats), default=math.inf)
 
@@ -199,17 +199,17 @@ class RaceLength(Distribution):
         return 1 if self._in_rounds else len(self._race._tokens)
 
     @property
-    def _slowest(self) -> float:
-        return self._turns_a_round * max(token._slowest for token in self._race._tokens)
+    def slowest(self) -> float:
+        return self._turns_a_round * max(token.slowest for token in self._race._tokens)
 
-    def _prepare(self, last: int) -> None:
+    def prepare(self, last: int) -> None:
         for token in set(self._race._tokens):
-            token._prepare(last // self._turns_a_round + 1)
+            token.prepare(last // self._turns_a_round + 1)
 
-    def _unfinished(self, k: int) -> tuple[float, float]:
-        return self._race._unfinished(k // self._turns_a_round)
+    def unfinished(self, k: int) -> tuple[float, float]:
+        return self._race.unfinished(k // self._turns_a_round)
 
-    def _at(self, ks: Ints) -> tuple[Floats, Floats, Floats]:
+    def at(self, ks: Ints) -> tuple[Floats, Floats, Floats]:
         if self._in_rounds:
             pmf, cdf, sf = self._race._after(ks)
             return pmf.sum(axis=0), cdf[-1], sf[-1]

@@ -8,16 +8,15 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from snl.display import answer, chance, figure, html_table, on_any
+from snl.engine.arguments import one_of, whole
 from snl.engine.board import Board, headline, specials
 from snl.engine.game import Game, state_of
 from snl.engine.layouts import as_board
 from snl.engine.rules import Rules, rules_for
 from snl.engine.step import State, path_from
-from snl.engine.values import one_of, whole
 from snl.limits import MAX_MATRIX, MAX_PLAYERS
 from snl.markov.fractions import mean_fraction
-from snl.markov.propagation import HittingTime, Propagator
+from snl.markov.propagation import Propagator
 from snl.markov.table import Floats, Ints
 from snl.solving.chain import BoardChain, lumped
 from snl.solving.equations import Equations, equations
@@ -26,6 +25,7 @@ from snl.solving.game_length import GameLength
 from snl.solving.races import Race, by_seat
 from snl.statistics.distribution import Distribution
 from snl.statistics.lengths import FARTHEST, UNITS
+from snl.words import answer, chance, figure, html_table, on_any
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -52,22 +52,23 @@ class Solution:
         return Solution, (self.board, self.rules)
 
     @cached_property
-    def _chain(self) -> BoardChain:
+    def chain(self) -> BoardChain:
         return BoardChain(self.board, rules_for(self.board, self.rules))
 
     @cached_property
     def _propagators(self) -> dict[str, Propagator]:
-        return {unit: Propagator(self._chain, self._chain.counts(unit), unit) for unit in UNITS}
+        return {unit: Propagator(self.chain, self.chain.counts(unit), unit) for unit in UNITS}
 
     def _length(self, unit: str, state: State) -> GameLength:
         """The length of the game from a state."""
         one_of(unit, "unit", UNITS)
-        chain, steps = self._chain, self._propagators[unit]
+        chain, steps = self.chain, self._propagators[unit]
         if state not in chain.numbers:  # No game leads there: the token was put there by hand.
             chain = BoardChain(self.board, self.rules, state)
             steps = Propagator(chain, chain.counts(unit), unit)
-        time = HittingTime(steps, chain.numbers[state])
-        return GameLength(time, unit, self.board.name, (self.board, state), self.rules)
+        return GameLength.of(
+            steps, chain.numbers[state], self.board.name, (self.board, state), self.rules
+        )
 
     @cached_property
     def turns(self) -> Distribution:
@@ -82,17 +83,17 @@ class Solution:
     @property
     def finish_probability(self) -> float:
         """The chance that a token ever finishes: exactly 1, unless it can be trapped."""
-        return self.turns._finishes
+        return self.turns.finishes
 
     @cached_property
     def resting_squares(self) -> tuple[int, ...]:
         """The squares on which a token can stand between rolls."""
-        return self._squares_of(np.flatnonzero(self._chain.reachable(self.rules.start)))
+        return self._squares_of(np.flatnonzero(self.chain.reachable(self.rules.start)))
 
     @cached_property
     def traps(self) -> tuple[int, ...]:
         """The squares on which a token can begin a turn with no way left to finish."""
-        chain, start = self._chain, self.rules.start
+        chain, start = self.chain, self.rules.start
         turn_ends = chain.reachable(start)[chain.sources] & chain.ends_turn
         begun = np.append(start, chain.targets[turn_ends])
         return self._squares_of(begun[chain.doomed[begun]])
@@ -105,7 +106,7 @@ class Solution:
         """
         if self.traps:
             raise ValueError(f"The mean is infinite, so it is no fraction. {trap_warning(self)}")
-        chain = self._chain
+        chain = self.chain
         return mean_fraction(chain, chain.fractions(), chain.counts(unit), self.rules.start)
 
     def equations(self, unit: str = "turns") -> Equations:
@@ -116,16 +117,16 @@ class Solution:
         E[1] = 1 + E[2]
         E[2] = 0
         """
-        return equations(self._chain, unit)
+        return equations(self.chain, unit)
 
     def remaining(self, unit: str = "turns") -> "pd.Series":
         """The expected length left for a token about to begin a turn on each square."""
-        left = self._chain.remaining(self._chain.counts(unit))
+        left = self.chain.remaining(self.chain.counts(unit))
         return self._by_square(left[: self.board.size + 1], f"{unit} left")
 
     def visits(self, unit: str = "turns") -> "pd.Series":
         """The expected number of turns (or rolls) begun on each square. They add up to the mean."""
-        chain = self._chain
+        chain = self.chain
         one_of(unit, "unit", UNITS)
         begins = chain.ends_turn if unit == "turns" else ~chain.waiting[chain.targets]
         squares = chain.squares[chain.targets[begins]]
@@ -138,8 +139,8 @@ class Solution:
         """How often one token is expected to take each jump, by the jump's start."""
         import pandas as pd
 
-        board, moved = self.board, self._chain.landings >= 0
-        landings = np.bincount(self._chain.landings[moved], self._flows[moved], board.size)
+        board, moved = self.board, self.chain.landings >= 0
+        landings = np.bincount(self.chain.landings[moved], self._flows[moved], board.size)
         uses = dict.fromkeys(board.jumps, 0.0)
         for landed in board.jumps:
             for start in path_from(board, self.rules, landed)[:-1]:
@@ -148,23 +149,23 @@ class Solution:
 
     def landing_chances(self) -> "pd.Series":
         """The chance that a token ever lands on each square, before or after a jump."""
-        return self._by_square(landing_chances(self._chain), "chance")
+        return self._by_square(landing_chances(self.chain), "chance")
 
     @cached_property
     def snakes_taken(self) -> Distribution:
         """How many snakes one token takes in its game."""
-        return jumps_taken(self.board, self._chain.rules, self.board.snakes, "snakes")
+        return jumps_taken(self.board, self.chain.rules, self.board.snakes, "snakes")
 
     @cached_property
     def ladders_taken(self) -> Distribution:
         """How many ladders one token takes in its game."""
-        return jumps_taken(self.board, self._chain.rules, self.board.ladders, "ladders")
+        return jumps_taken(self.board, self.chain.rules, self.board.ladders, "ladders")
 
     def occupancy(self, turns: int) -> "pd.Series":
         """The chance of being on each square after so many turns. Winners stay on the last."""
         assert isinstance(self.turns, GameLength)
         where = self.turns._time.position(whole(turns, "turns", 0, FARTHEST))
-        chances = np.bincount(self._chain.squares, where)
+        chances = np.bincount(self.chain.squares, where)
         chances[self.board.size] = self.turns.cdf(turns)
         return self._by_square(chances, "chance")
 
@@ -174,7 +175,7 @@ class Solution:
         outcomes = self._propagators[unit].shortest.outcomes(self.rules.start)
         if not outcomes:
             raise ValueError(f"No game finishes, so none is shortest. {trap_warning(self)}")
-        faces, rolled = self.rules.die.faces, self._chain.counts("rolls")
+        faces, rolled = self.rules.die.faces, self.chain.counts("rolls")
         return tuple(faces[k % len(faces)] for k in outcomes if rolled[k])
 
     def transition_matrix(self, per: str = "turn") -> "pd.DataFrame":
@@ -187,12 +188,12 @@ class Solution:
         import pandas as pd
 
         one_of(per, "per", ("turn", "roll"))
-        if (size := self.board.size + 1) > MAX_MATRIX or (size := len(self._chain)) > MAX_MATRIX:
+        if (size := self.board.size + 1) > MAX_MATRIX or (size := len(self.chain)) > MAX_MATRIX:
             raise ValueError(
                 f"A matrix of {size:,} states is too large to write out; the limit is "
                 f"{MAX_MATRIX:,}. Use occupancy(), visits() or remaining()."
             )
-        chain = self._chain
+        chain = self.chain
         squares = np.arange(len(chain)) <= self.board.size
         states = np.flatnonzero(squares | chain.waiting | (per == "roll"))
         steps = Propagator(chain, chain.counts(f"{per}s"), per)  # Its own, so as not to be kept.
@@ -236,12 +237,12 @@ class Solution:
     @cached_property
     def _flows(self) -> Floats:
         """How often each outcome in the table is expected to happen."""
-        chain = self._chain
+        chain = self.chain
         flows: Floats = chain.visits(self.rules.start)[chain.sources] * chain.chances
         return flows
 
     def _squares_of(self, states: Ints) -> tuple[int, ...]:
-        return tuple(np.unique(self._chain.squares[states]).tolist())
+        return tuple(np.unique(self.chain.squares[states]).tolist())
 
     def _by_square(self, values: Any, name: str) -> "pd.Series":
         import pandas as pd
@@ -252,7 +253,7 @@ class Solution:
         rows = {"Rules": self.rules.describe()}
         try:
             rows |= {"Trap": trap_warning(self)} if self.traps else {}
-            rows |= {f"{label} (turns)": value for label, value in self.turns._summary().items()}
+            rows |= {f"{label} (turns)": value for label, value in self.turns.summary().items()}
             rows.pop("Chance of finishing (turns)", None)
             if self.rules.again_on or specials(self.board):
                 rows["Mean (rolls)"] = answer(self.rolls.mean)
@@ -275,8 +276,3 @@ def trap_warning(solution: Solution) -> str:
         f"A token {where} is trapped: it can never reach square {solution.board.size}. "
         f"The chance of finishing is {chance(solution.finish_probability)}."
     )
-
-
-def chain_of(solution: Solution) -> BoardChain:
-    """The table behind a solution, for the rest of the package."""
-    return solution._chain

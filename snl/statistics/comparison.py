@@ -14,11 +14,10 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import bdtr, bdtrc, chdtrc, ndtr, ndtri
 
-from snl.display import figure, html_table
-from snl.engine.values import counted
 from snl.markov.table import Floats, Ints
 from snl.statistics.distribution import Distribution
 from snl.statistics.sample import Sample, checked_confidence, frequencies
+from snl.words import counted, figure, html_table
 
 FEWEST = 5  # games expected in a bin, below which chi-squared is a poor approximation
 MEAN_SHARE, SHAPE_SHARE, EXTREMES_SHARE = 0.5, 0.48, 0.02
@@ -130,12 +129,12 @@ def _test_mean(sample: Sample, exact: Distribution, level: float) -> tuple[float
     Lengths are skewed, so the total's distribution is found by convolution until it is as good as
     normal. For that, lengths are put on a grid, which ends where one sample in 10,000 goes further.
     """
-    if not exact._finishes:
+    if not exact.finishes:
         return 1.0, "short", 0.0
     games, (lengths, counts) = len(sample), frequencies(sample)
     tail = max(1e-4 / games, 1e-9)
     try:
-        ends = exact._first_reaching(np.array([tail, 1 - tail]) * exact._finishes)
+        ends = exact._first_reaching(np.array([tail, 1 - tail]) * exact.finishes)
     except ValueError:  # The far tail is out of reach, but the moments never are.
         return _z_test(sample.mean() - exact.mean(), exact.std() / math.sqrt(games), level)
     low, high = int(ends[0]), int(ends[1])
@@ -184,10 +183,10 @@ def _edges(exact: Distribution, games: int) -> Ints:
     tail = tail[tail * games >= 4 * FEWEST]
     levels = np.concatenate([tail[::-1], np.arange(1, bins) / bins, 1 - tail])
     fewest = FEWEST / games if games >= 4 * FEWEST else 1e-9
-    levels = levels[levels < exact._finishes * (1 - 1e-9)]
-    if exact._finishes < 1:  # The games that never finish, and are in no sample, get their own bin.
-        levels = np.append(levels, exact._finishes * (1 - 1e-6))
-    offered = exact._first_reaching(levels) if exact._finishes else np.zeros(0, np.int64)
+    levels = levels[levels < exact.finishes * (1 - 1e-9)]
+    if exact.finishes < 1:  # The games that never finish, and are in no sample, get their own bin.
+        levels = np.append(levels, exact.finishes * (1 - 1e-6))
+    offered = exact._first_reaching(levels) if exact.finishes else np.zeros(0, np.int64)
     edges: list[float] = []
     behind = 0.0
     for edge, below, above in zip(offered, exact.cdf(offered), exact.sf(offered), strict=True):

@@ -5,9 +5,9 @@ from abc import abstractmethod
 
 import numpy as np
 
-from snl.display import chance
 from snl.markov.table import Floats, Ints
 from snl.statistics.lengths import FARTHEST, Lengths
+from snl.words import chance
 
 TIE = 1e-13  # Chances closer than this, relatively, differ only by rounding.
 
@@ -27,24 +27,24 @@ class Distribution(Lengths):
 
     @property
     @abstractmethod
-    def _finishes(self) -> float:
+    def finishes(self) -> float:
         """The chance that the length is finite."""
 
     @property
-    def _slowest(self) -> float:
+    def slowest(self) -> float:
         """A bound on the expected length still to go, at any point in a game."""
-        return self._max()
+        return self.longest()
 
-    def _unfinished(self, k: int) -> tuple[float, float]:
+    def unfinished(self, k: int) -> tuple[float, float]:
         """After k steps, the chances of still playing and of being trapped."""
-        return self.sf(k) - (1 - self._finishes), 1 - self._finishes
+        return self.sf(k) - (1 - self.finishes), 1 - self.finishes
 
     @abstractmethod
-    def _max(self) -> float:
+    def longest(self) -> float:
         """The greatest finite length, or infinity if there is no greatest."""
 
     @abstractmethod
-    def _prepare(self, last: int) -> None:
+    def prepare(self, last: int) -> None:
         """Get ready to give every chance up to `last`, or refuse."""
 
     def _falls_after(self, last: int) -> bool:
@@ -56,18 +56,18 @@ class Distribution(Lengths):
             return math.inf
         last = 127
         while True:
-            self._prepare(last)
-            pmf, _, sf = self._at(np.arange(last + 1))
-            rest = sf[-1] - (1 - self._finishes)
+            self.prepare(last)
+            pmf, _, sf = self.at(np.arange(last + 1))
+            rest = sf[-1] - (1 - self.finishes)
             if rest < pmf.max() or self._falls_after(last):  # Nothing later can beat the best.
                 return int(np.argmax(pmf >= pmf.max() * (1 - TIE)))
             last = 2 * last + 1
 
     def _quantile(self, q: float) -> float:
-        ceiling = self._finishes
+        ceiling = self.finishes
         slack = TIE * ceiling if ceiling < 1 else 0
         if q >= ceiling - slack:
-            return self._max() if q <= ceiling + slack else math.inf
+            return self.longest() if q <= ceiling + slack else math.inf
         k = int(self._first_reaching(np.array([q]))[0])
         # A cdf that is exactly q, such as 1/2, may have been rounded to just below it.
         tied = self.cdf(k - 1) >= q - TIE * min(q, 1 - q) and self.pmf(k - 1) > 1e4 * TIE * q
@@ -82,12 +82,12 @@ class Distribution(Lengths):
                 raise ValueError(f"That quantile is beyond {FARTHEST:.2g} {self.unit}. Try mean().")
         short = np.zeros(len(levels), np.int64)
         while high := high // 2:
-            short += high * (self._at(short + high)[1] < levels)
+            short += high * (self.at(short + high)[1] < levels)
         return np.where(levels <= self.cdf(0), 0, short + 1)
 
-    def _summary(self) -> dict[str, str]:
-        ends = {"Chance of finishing": chance(self._finishes)} if self._finishes < 1 else {}
-        return ends | super()._summary()
+    def summary(self) -> dict[str, str]:
+        ends = {"Chance of finishing": chance(self.finishes)} if self.finishes < 1 else {}
+        return ends | super().summary()
 
-    def _title(self) -> str:
+    def title(self) -> str:
         return f"Exact {self.unit}" + (f", {self.label}" if self.label else "")

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from snl.display import answer, html_table
 from snl.markov.table import Floats, Ints
+from snl.words import answer, html_table
 
 UNITS = ("turns", "rolls")
 FARTHEST = 2**62
@@ -41,7 +41,7 @@ class Lengths(ABC):
     def _quantile(self, q: float) -> float: ...
 
     @abstractmethod
-    def _at(self, ks: Ints) -> tuple[Floats, Floats, Floats]:
+    def at(self, ks: Ints) -> tuple[Floats, Floats, Floats]:
         """The pmf, cdf and sf at whole numbers from 0 up."""
 
     def std(self) -> float:
@@ -82,7 +82,7 @@ class Lengths(ABC):
             raise ValueError("k must be a number, not nan.")
         beyond = asked.astype(float) > FARTHEST
         ks = np.where((asked > 0) & ~beyond, asked, 0).astype(np.int64) + beyond * FARTHEST
-        found = self._at(ks.ravel())
+        found = self.at(ks.ravel())
         if found[0][beyond.ravel()].any():
             raise ValueError(f"k may be at most {FARTHEST:.2g} for a game this long.")
         chances = found[which].reshape(asked.shape)
@@ -91,7 +91,7 @@ class Lengths(ABC):
         chances = np.where(asked < 0, float(which == 2), chances)  # A count can be 0, but no less.
         return float(chances) if asked.ndim == 0 else chances
 
-    def _summary(self) -> dict[str, str]:
+    def summary(self) -> dict[str, str]:
         least, half, most = "Shortest", "Half are over by", "9 in 10 are over by"
         if self.unit not in UNITS:  # a count of snakes or ladders
             least, half, most = "Fewest", "Half take at most", "9 in 10 take at most"
@@ -105,10 +105,10 @@ class Lengths(ABC):
         }
 
     @abstractmethod
-    def _title(self) -> str: ...
+    def title(self) -> str: ...
 
     def _repr_html_(self) -> str:
-        return html_table(self._title(), self._summary())
+        return html_table(self.title(), self.summary())
 
     def __repr__(self) -> str:
-        return f"<{self._title()}: mean {answer(self.mean)}, standard deviation {answer(self.std)}>"
+        return f"<{self.title()}: mean {answer(self.mean)}, standard deviation {answer(self.std)}>"

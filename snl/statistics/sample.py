@@ -12,11 +12,11 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import stdtrit
 
-from snl.display import figure
-from snl.engine.values import counted, listed, one_of, whole
+from snl.engine.arguments import one_of, whole
 from snl.markov.table import Floats, Ints
 from snl.statistics.grids import pattern_in, split_thousands
 from snl.statistics.lengths import FARTHEST, UNITS, Lengths
+from snl.words import counted, figure, some
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -163,20 +163,20 @@ class Sample(Lengths):
         lengths, counts = self._table
         return int(lengths[np.searchsorted(counts.cumsum() / len(self), q)])
 
-    def _at(self, ks: Ints) -> tuple[Floats, Floats, Floats]:
+    def at(self, ks: Ints) -> tuple[Floats, Floats, Floats]:
         lengths, counts = self._table
         over = np.append(0, counts.cumsum())
         before, by = (over[np.searchsorted(lengths, ks, side)] for side in ("left", "right"))
         return (by - before) / len(self), by / len(self), (len(self) - by) / len(self)
 
-    def _summary(self) -> dict[str, str]:
-        rows = super()._summary() | {"Longest": figure(self.quantile(1))}
+    def summary(self) -> dict[str, str]:
+        rows = super().summary() | {"Longest": figure(self.quantile(1))}
         if len(self) == 1:
             return rows
         interval = " to ".join(map(figure, self.mean_interval()))
         return {"Mean": rows["Mean"], "95% interval for the mean": interval} | rows
 
-    def _title(self) -> str:
+    def title(self) -> str:
         games = f"{self.unit.capitalize()} in {counted(len(self), 'game')}"
         return games + (f", {self.label}" if self.label else "")
 
@@ -200,12 +200,6 @@ def checked_confidence(confidence: float) -> float:
     if not 0 < confidence < 1:
         raise ValueError(f"confidence must be between 0 and 1, such as 0.95, not {confidence}.")
     return float(confidence)
-
-
-def some(items: Iterable[str]) -> str:
-    """Items as in a sentence, but no more than a dozen."""
-    words = [*items]
-    return listed(words if len(words) <= 12 else [*words[:9], f"{len(words) - 9:,} more"])
 
 
 def _pasted(text: str) -> Ints:

@@ -4,10 +4,10 @@ from html import escape
 
 import ipywidgets
 
+from snl.charts.maps import whereabouts
+from snl.engine.arguments import whole
 from snl.engine.board import headline
-from snl.engine.values import whole
 from snl.pictures.drawing import thumbnail
-from snl.pictures.maps import whereabouts
 from snl.solving.solution import Solution
 from snl.widgets.base import Panel
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from snl.course.marking import Exercise, Wrong, described, near, one_number, refusals_as_hints
+from snl.course.judging import Exercise, Wrong, described, near, one_number, refusals_as_hints
 from snl.diagnosing.diagnosis import diagnose
 from snl.engine.board import Board
 from snl.engine.die import Die

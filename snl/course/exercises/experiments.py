@@ -11,17 +11,17 @@ from typing import Any
 
 import numpy as np
 
-from snl.course.marking import Exercise, Wrong, call, near, refusals_as_hints, whole_numbers
+from snl.course.judging import Exercise, Wrong, call, near, refusals_as_hints, whole_numbers
 from snl.diagnosing.diagnosis import diagnose
 from snl.engine.board import Board
 from snl.engine.game import Game
 from snl.engine.layouts import BOARDS
 from snl.engine.moves import Move
 from snl.engine.rules import Rules
-from snl.engine.values import counted
 from snl.solving.solution import solve
 from snl.statistics.comparison import compare
 from snl.statistics.sample import Sample
+from snl.words import counted
 
 CLASSIC = BOARDS["classic"]
 # Lesson 2's two editions are hard to tell apart: luck mixes them up 3 times in 100 with the

@@ -6,7 +6,7 @@ from dataclasses import replace
 from numbers import Integral, Real
 from typing import Any
 
-from snl.course.marking import Exercise, Wrong, described, near, one_number, run
+from snl.course.judging import Exercise, Wrong, described, near, one_number, run
 from snl.engine.die import Die
 from snl.engine.layouts import BOARDS
 from snl.engine.rules import Rules

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from snl.course.marking import (
+from snl.course.judging import (
     Exercise,
     Wrong,
     board,
@@ -18,8 +18,8 @@ from snl.engine.die import Die
 from snl.engine.layouts import BOARDS
 from snl.engine.moves import move
 from snl.engine.rules import Rules
-from snl.engine.values import counted
 from snl.solving.solution import solve, trap_warning
+from snl.words import counted
 
 CLASSIC = BOARDS["classic"]
 EXACT, BOUNCE = Rules(finish="exact"), Rules(finish="bounce")

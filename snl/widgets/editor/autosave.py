@@ -7,12 +7,9 @@ from pathlib import Path
 
 from snl.engine.board import Board
 from snl.engine.rules import Rules
-from snl.files.atomic import write_atomically
-from snl.files.backup import back_up
-from snl.files.errors import BoardFileError
-from snl.files.paths import expanded
-from snl.files.reader import parse_game, read_bytes
-from snl.files.writer import board_text
+from snl.files.board_file import BoardFileError, board_text
+from snl.files.writing import back_up, expanded, write_atomically
+from snl.importing.boards import parse_game, read_bytes
 
 NOTE = "# The editor was started with "
 

@@ -9,20 +9,20 @@ from typing import Any, NamedTuple
 
 from traitlets import Bool, Dict, List
 
+from snl.engine.arguments import one_of
 from snl.engine.board import SPECIALS, Board, contents, headline
 from snl.engine.layouts import BOARDS, as_board
 from snl.engine.rules import Rules, changed, rules_for
-from snl.engine.values import counted, listed, one_of
-from snl.files.errors import BoardFileError
-from snl.files.guessing import Guess, guesses
-from snl.files.reader import MAX_BYTES, parse_game
-from snl.files.writer import board_text
+from snl.files.board_file import BoardFileError, board_text
+from snl.importing.boards import MAX_BYTES, parse_game
+from snl.importing.guessing import Guess, guesses
 from snl.pictures.drawing import Drawing, draw
 from snl.pictures.grid import SPOT, Grid
 from snl.solving.solution import Solution, solve
 from snl.widgets.base import Widget, script, styles
 from snl.widgets.editor import edits, figures
 from snl.widgets.editor.autosave import Autosave
+from snl.words import counted, listed
 
 MOST_UNDOS = 500
 LARGEST_THUMBNAIL = 400  # squares

@@ -3,10 +3,10 @@
 import re
 from dataclasses import replace
 
+from snl.engine.arguments import whole
 from snl.engine.board import SPECIALS, Board, add_jump, kind
 from snl.engine.layouts import BOARDS
 from snl.engine.rules import Rules
-from snl.engine.values import whole
 from snl.files.notation import RULE_NAMES, read_rule, written
 from snl.limits import MAX_SIZE
 

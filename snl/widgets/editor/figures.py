@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from snl.display import figure, on_any, percent, round_up, runs
 from snl.engine.moves import move
 from snl.pictures.drawing import Drawing, draw
 from snl.solving.chain import table_size
 from snl.solving.effects import jump_effects
 from snl.solving.events import after_jumps, turns_after_landing
-from snl.solving.solution import Solution, chain_of
+from snl.solving.solution import Solution
+from snl.words import figure, on_any, percent, round_up, runs
 
 SHADINGS = {"remaining": "Turns left", "visits": "Visits", "plain": "Plain"}
 MOST_BARS = 160
@@ -97,7 +97,7 @@ def picture(solution: Solution, shading: str) -> Drawing:
         return draw(board, marked=marked)
     if shading == "visits":
         return draw(board, heat=solution.visits(), label="Expected visits", marked=marked)
-    chain = chain_of(solution)
+    chain = solution.chain
     if solution.traps:  # The turns left would be infinite nearly everywhere.
         label, heat = "Chance of never finishing", after_jumps(chain, 1 - chain.finishing)
     else:

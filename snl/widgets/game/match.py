@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from typing import Any, Self
 
+from snl.engine.arguments import Seed
 from snl.engine.game import Game
 from snl.engine.moves import Move
-from snl.engine.values import Seed
 from snl.widgets.game.setups import Setup, read_address
 
 

@@ -3,8 +3,8 @@
 from snl.engine.game import Game
 from snl.engine.moves import Move
 from snl.engine.rules import Rules
-from snl.engine.values import counted, listed
 from snl.widgets.game.match import Match
+from snl.words import counted, listed
 
 MOST_JUMPS_TOLD = 4
 SPECIAL = {"miss_turn": ", a miss-a-turn square", "roll_again": ", a roll-again square"}

@@ -6,9 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from snl.display import percent
 from snl.engine.game import Game, turns_taken
-from snl.engine.values import counted
+from snl.words import counted, percent
 
 if TYPE_CHECKING:
     from snl.solving.solution import Solution
@@ -76,9 +75,8 @@ class Odds:
 def turns_left(solution: "Solution") -> dict[int, float]:
     """The expected turns left after landing on each square of the board."""
     from snl.solving.events import turns_after_landing
-    from snl.solving.solution import chain_of
 
-    return {s: turns for s, turns in turns_after_landing(chain_of(solution)).items() if s}
+    return {s: turns for s, turns in turns_after_landing(solution.chain).items() if s}
 
 
 def _share(chance: float) -> str:

@@ -19,9 +19,9 @@ from tornado.httpserver import HTTPServer
 from tornado.web import Application, HTTPError, RequestHandler
 from tornado.websocket import WebSocketClosedError, WebSocketHandler
 
+from snl.engine.arguments import whole
 from snl.engine.board import Board
 from snl.engine.rules import Rules
-from snl.engine.values import whole
 from snl.widgets.base import script
 from snl.widgets.game.page_game import LONGEST_ADDRESS, PageGame
 from snl.widgets.game.playable import STYLES

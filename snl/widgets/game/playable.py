@@ -8,12 +8,12 @@ from typing import Any
 
 from traitlets import Dict
 
+from snl.engine.arguments import Seed, generator, one_of, whole
 from snl.engine.board import Board, headline
 from snl.engine.game import Game
 from snl.engine.layouts import BOARDS
 from snl.engine.moves import Move
 from snl.engine.rules import Rules
-from snl.engine.values import Seed, counted, generator, listed, one_of, whole
 from snl.files.records import Records
 from snl.pictures.colours import COLOUR
 from snl.pictures.drawing import Drawing, draw
@@ -31,6 +31,7 @@ from snl.widgets.game.setups import (
     read_address,
     read_pasted,
 )
+from snl.words import counted, listed
 
 MOST_EARLIER_GAMES = 50  # that Undo can bring back
 STYLES = styles("game/playable.css", "game/board.css")

@@ -10,11 +10,12 @@ from dataclasses import dataclass, replace
 from functools import partial
 from urllib.parse import parse_qsl, quote, urlencode
 
+from snl.engine.arguments import one_of, whole
 from snl.engine.board import SPECIALS, Board, specials
 from snl.engine.layouts import BOARDS, as_board
 from snl.engine.rules import THIRDS, Rules, changed, rules_for
-from snl.engine.values import listed, one_of, whole
 from snl.files.notation import RULE_NAMES, items, pair, read_number, read_rule, written
+from snl.words import listed
 
 CUSTOM = "custom"
 MAX_PLAYERS = 4

@@ -1,0 +1,92 @@
+"""What each jump is worth, as bars."""
+
+import math
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.patches import Patch
+
+from snl.charts import chart
+from snl.charts.chart import number
+from snl.engine.board import Board
+from snl.engine.layouts import as_board
+from snl.engine.rules import Rules
+from snl.solving import effects
+from snl.words import counted, listed
+
+MAX_BARS = 30
+LOOKS: dict[str, dict[str, Any]] = {
+    "ladder": {"facecolor": chart.BLUE, "edgecolor": chart.BLUE},
+    "snake": {"facecolor": "#f5c6a0", "edgecolor": chart.VERMILION, "hatch": "////"},
+}
+
+
+def jump_effects(board: Board | str, rules: Rules | None = None, *, ax: Axes | None = None) -> Axes:
+    """The turns that each jump adds to the mean, with any surprises in bold."""
+    board = as_board(board)
+    table = effects.jump_effects(board, rules)
+    table["name"] = [f"{start}→{end}" for start, end in table.end.items()]
+    table["odd"] = table.verdict == table.kind.map({"ladder": "hurts", "snake": "helps"})
+    ranked = table.assign(size=table.effect.abs()).sort_values(["odd", "size"], ascending=False)
+    shown = ranked.head(MAX_BARS).sort_values("effect")
+
+    ax = chart.axes(ax, 8, 1.6 + 0.24 * max(len(shown), 4))
+    finite = np.where(np.isfinite(shown.effect), shown.effect, 0)
+    for place, (jump, length) in enumerate(zip(shown.itertuples(), finite, strict=True)):
+        ax.barh(place, length, height=0.7, linewidth=0.8, **LOOKS[jump.kind])
+        side = -1 if jump.verdict == "helps" else 1
+        ax.annotate(
+            _worth(jump),
+            (length, place),
+            xytext=(4 * side, 0),
+            textcoords="offset points",
+            ha="left" if side > 0 else "right",
+            va="center_baseline",
+            size=9,
+            weight="bold" if jump.odd else "normal",
+        )
+    ax.axvline(0, color=chart.MUTED, linewidth=0.8)
+    ax.set_yticks(range(len(shown)), shown.name, size=9)
+    for tick, odd in zip(ax.get_yticklabels(), shown.odd, strict=True):
+        tick.set_fontweight("bold" if odd else "normal")
+    reach = np.abs(finite).max(initial=0) or 1
+    left, right = min(finite.min(initial=0), -reach / 2), max(finite.max(initial=0), reach / 2)
+    ax.set(xlim=(left - reach / 5, right + reach / 5), ylim=(max(len(shown), 1) - 0.3, -0.7))
+    some = f" ({len(shown)} of {len(table):,})" * (len(shown) < len(table))
+    ax.set(xlabel="Turns that the jump adds to the mean game", ylabel=f"Jump{some}")
+    if len(shown) and shown.effect.isna().all():
+        ax.set(xticks=[], xlabel="The mean is infinite, so verdicts go by the chance of finishing")
+    chart.tidy(ax, "x")
+    ax.spines["left"].set_visible(False)
+    ax.tick_params(axis="y", length=0)
+    chart.legend(ax, [Patch(**look) for look in LOOKS.values()], ["Ladder", "Snake"])
+    return chart.entitle(ax, _finding(table), board.name)
+
+
+def _worth(jump: Any) -> str:
+    if math.isnan(jump.effect):
+        return str(jump.verdict)
+    if math.isinf(jump.effect):
+        return "makes a trap" if jump.effect > 0 else "prevents a trap"
+    decimals = max(2, chart.decimals_for(abs(jump.effect)))
+    size = "+" * (jump.effect > 0) + number(jump.effect, decimals)
+    return f"{size}, yet a {jump.kind}" if jump.odd else size
+
+
+def _finding(table: Any) -> str:
+    if table.empty:
+        return "there are no jumps to weigh"
+    surprises = []
+    for kind, verb in (("ladder", "hurt"), ("snake", "help")):
+        names = table.name[table.odd & (table.kind == kind)].tolist()
+        if len(names) == 1:
+            surprises.append(f"the {kind} {names[0]} {verb}s")
+        elif names:
+            surprises.append(f"{counted(len(names), kind)} {verb}")
+    if surprises:
+        return f"against all appearances, {listed(surprises)}"
+    if not table.effect.abs().max() > 0:
+        return "no ladder hurts and no snake helps"
+    most = table.loc[table.effect.abs().idxmax()]
+    return f"no ladder hurts, no snake helps, and the {most.kind} {most['name']} matters most"

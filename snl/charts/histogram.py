@@ -1,0 +1,260 @@
+"""Game lengths: samples as histograms, with exact distributions drawn over them."""
+
+import math
+from collections.abc import Iterable, Sequence
+from itertools import count
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import to_rgba
+from matplotlib.ticker import FuncFormatter
+
+from snl.charts import chart
+from snl.charts.chart import number, percent
+from snl.engine.rules import Rules
+from snl.markov.table import Floats, Ints
+from snl.solving.game_length import GameLength
+from snl.statistics.distribution import Distribution
+from snl.statistics.lengths import FARTHEST, UNITS, Lengths
+from snl.statistics.sample import Sample
+from snl.words import counted, listed, round_up
+
+SHOWN = 0.995  # of the games that finish; the rest of the tail would squash everything else
+FEW = 200  # games; a sample this small is shown whole
+DASHES = ("-", (0, (5, 1.5)), (0, (1, 1.2)), (0, (5, 1.2, 1, 1.2)), (0, (2.5, 2.5)))
+HATCHES = ("", "////", "\\\\\\\\", "....", "xxxx")
+
+
+def lengths(
+    *distributions: Lengths, labels: Iterable[str] | None = None, ax: Axes | None = None
+) -> Axes:
+    """Any mix of samples, as histograms, and exact distributions, as curves.
+
+    Upright lines mark the means, and a band a sample's 95% interval for its mean. Given as many
+    samples as distributions, the first of each share a colour, and so on.
+    """
+    names = _names(_checked(distributions), labels)
+    samples = [each for each in distributions if isinstance(each, Sample)]
+    first, last = _span(distributions)
+    ax = chart.axes(ax)
+    if not ax.get_autoscalex_on():  # The axis is shared with another chart, which must still fit.
+        left, right = ax.get_xlim()
+        first, last = min(first, math.ceil(left)), max(last, math.floor(right))
+    width = _bin_width(samples, last - first)
+
+    handles, captions, exacts = [], [], len(distributions) - len(samples)
+    paired = len(samples) == exacts > 1
+    nth_sample, nth_exact = count(), count()
+    for each, name in zip(distributions, names, strict=True):
+        if isinstance(each, Sample):
+            edges = _edges(first, last, width)
+            handles.append(_histogram(ax, each, edges, next(nth_sample), len(samples) == 1))
+        else:
+            nth = next(nth_exact)
+            colour = chart.COLOURS[(nth + (0 if paired else len(samples))) % len(chart.COLOURS)]
+            edges = _edges(first, last, round_up((last - first) / 500))
+            handles.append(_curve(ax, each, edges, colour, nth, not samples))
+        captions.append(_caption(each, name, samples, chart.room(ax) < 5.5))
+
+    unit = distributions[0].unit
+    per = "" if width == 1 and last - first <= 500 else f", per {unit[:-1]}"
+    tail = _tail(distributions, last)
+    what = f"Length of the game in {unit}" if unit in UNITS else f"Number of {unit} in a game"
+    ax.set(xlim=(first - 0.5, last + 0.5), xlabel=what + tail)
+    ax.set(ylim=(0, _top(ax, distributions, first, last)), ylabel=f"Share of games{per}")
+    ax.yaxis.set_major_formatter(FuncFormatter(lambda share, _: percent(share)))
+    chart.whole_ticks(ax.xaxis)
+    chart.tidy(ax)
+    chart.legend(ax, handles, captions)
+    boards = {each.label for each in distributions} - {""}
+    name = boards.pop() if len(boards) == 1 else ""
+    return chart.entitle(ax, _finding(distributions, names, samples), name)
+
+
+def _checked(distributions: Sequence[Lengths]) -> Sequence[Lengths]:
+    mend = "Use solve(board).turns, simulate(board).turns or Sample(lengths)."
+    if not distributions:
+        raise TypeError(f"lengths needs something to draw. {mend}")
+    for each in distributions:
+        if not isinstance(each, Lengths):
+            kind = type(each).__name__
+            raise TypeError(f"lengths draws Samples and Distributions, not a {kind}. {mend}")
+    if len(units := sorted({each.unit for each in distributions}, reverse=True)) > 1:
+        raise ValueError(f"These count {listed(units)}. Use one unit for all.")
+    return distributions
+
+
+def _names(distributions: Sequence[Lengths], labels: Iterable[str] | None) -> list[str]:
+    """The labels given, or else just enough to tell the distributions apart."""
+    if labels is not None:
+        if isinstance(labels, str) or not isinstance(labels, Iterable):
+            raise TypeError(f"labels must be a list, one for each distribution, not {labels!r}.")
+        names = [chart.shortened(str(label)) for label in labels]
+        if len(names) != len(distributions):
+            raise ValueError(
+                f"There are {counted(len(distributions), 'distribution')} and "
+                f"{counted(len(names), 'label')}. Give one label for each."
+            )
+        return names
+    boards_differ = len({each.label for each in distributions} - {""}) > 1
+    rules = {each._rules for each in distributions if isinstance(each, GameLength) and each._rules}
+    alone = sum(isinstance(each, Distribution) for each in distributions) == 1
+    names = []
+    for each in distributions:
+        parts = [chart.shortened(each.label)] if boards_differ and each.label else []
+        if isinstance(each, Sample):
+            parts.append(_games(each))
+        elif len(rules) > 1 and isinstance(each, GameLength) and each._rules:
+            parts.append(chart.shortened(_differences(each._rules, rules)))
+        elif alone or not parts or any(isinstance(other, Sample) for other in distributions):
+            parts.append("exact" if parts else "Exact")
+        names.append(", ".join(parts))
+    return names
+
+
+def _differences(own: Rules, among: set[Rules]) -> str:
+    settings = vars(own).items()
+    return ", ".join(f"{k}={v!r}" for k, v in settings if any(vars(r)[k] != v for r in among))
+
+
+def _games(sample: Sample) -> str:
+    return f"{number(len(sample), 0)} game{'s' * (len(sample) > 1)}"
+
+
+def _finishing(each: Lengths) -> float:
+    return each.finishes if isinstance(each, Distribution) else 1.0
+
+
+def _span(distributions: Sequence[Lengths]) -> tuple[int, int]:
+    """The first and last length on the axis. It starts at 0 unless that would waste most of it."""
+    lows, highs = [], [5.0]
+    for each in distributions:
+        if finishing := _finishing(each):
+            whole = isinstance(each, Sample) and len(each) <= FEW
+            lows.append(each.quantile(finishing * (not whole) * 1e-4))
+            highs.append(each.quantile(1 if whole else SHOWN * finishing))
+            highs.append(each.mean() if math.isfinite(each.mean()) else 0)
+    low, high = int(min(lows, default=0)), math.ceil(max(highs))
+    margin = (high - low) // 25 + 1
+    return (max(0, low - margin) if low > high / 4 else 0), high + margin
+
+
+def _bin_width(samples: Sequence[Sample], span: int) -> int:
+    """One round width for all, after Freedman and Diaconis, with 8 to 200 bins in view."""
+    wanted = [
+        1.2 * (each.quantile(0.75) - each.quantile(0.25)) / len(each) ** (1 / 3) for each in samples
+    ]
+    return round_up(max(min(max(wanted, default=0) / 1.4, span / 16), span / 200))
+
+
+def _edges(first: int, last: int, width: int) -> Ints:
+    """Each bin holds the lengths above one edge, up to the next. Some lie past the axis's end."""
+    stop = min(2 * last - first, FARTHEST - width)
+    return np.array(range((first - 1) // width * width, stop + width, width))
+
+
+def _heights(each: Lengths, edges: Ints) -> Floats:
+    """The chance of each length, averaged over its bin."""
+    below, above = each.cdf(edges), each.sf(edges)
+    shares: Floats = np.where(below[1:] < above[:-1], np.diff(below), -np.diff(above))
+    return np.maximum(shares, 0) / float(edges[1] - edges[0])
+
+
+def _histogram(ax: Axes, sample: Sample, edges: Ints, nth: int, alone: bool) -> Any:
+    colour, heights = chart.COLOURS[nth % len(chart.COLOURS)], _heights(sample, edges)
+    bars = ax.stairs(
+        heights,
+        edges + 0.5,
+        fill=True,
+        facecolor=to_rgba(colour, 0.36 if alone else 0.2),
+        edgecolor=to_rgba(colour, 0.4),
+        hatch=HATCHES[nth % len(HATCHES)],
+        linewidth=0 if alone else 0.8,
+    )
+    if alone:
+        gaps = min(1.2, 25 * chart.room(ax) / len(edges))
+        ax.vlines(edges[1:] + 0.5, 0, heights, color=ax.get_facecolor(), linewidth=gaps)
+    ax.axvline(sample.mean(), color=colour, linewidth=1.2)
+    if len(sample) > 1:
+        low, high = sample.mean_interval()
+        ax.axvspan(low, high, color=colour, alpha=0.12, linewidth=0)
+        level, along = [0.97 - 0.04 * nth] * 2, ax.get_xaxis_transform()
+        ax.plot([low, high], level, "|-", color=colour, transform=along, markeredgewidth=1.2)
+    return bars
+
+
+def _curve(ax: Axes, exact: Lengths, edges: Ints, colour: str, nth: int, filled: bool) -> Any:
+    middles, heights = edges[1:] - (edges[1] - edges[0] - 1) / 2, _heights(exact, edges)
+    dashes, dots = DASHES[nth % len(DASHES)], "osD^v"[nth % 5] if len(edges) < 100 else ""
+    (line,) = ax.plot(middles, heights, color=colour, ls=dashes, lw=2, marker=dots, ms=4, zorder=3)
+    if filled:
+        ax.fill_between(middles, heights, color=colour, alpha=0.1, linewidth=0)
+    if math.isfinite(exact.mean()):
+        ax.axvline(exact.mean(), color=colour, lw=1.2, ls=dashes if nth else (0, (4, 3)))
+    return line
+
+
+def _decimals(samples: Sequence[Sample]) -> int:
+    """As many as the most precise sample can support."""
+    return max((chart.decimals_for(sample.sem() / 2) for sample in samples), default=1)
+
+
+def _caption(each: Lengths, name: str, samples: Sequence[Sample], narrow: bool) -> str:
+    decimals = _decimals([each] if isinstance(each, Sample) else samples)
+    caption = f"{name}: mean {number(each.mean(), decimals)}"
+    if isinstance(each, Sample) and len(each) > 1:
+        low, high = (number(end, decimals) for end in each.mean_interval())
+        caption += ("\n" if narrow or len(samples) < 3 else ", ") + f"95% interval {low} to {high}"
+    elif _finishing(each) < 1:
+        caption += f"\n{percent(_finishing(each))} of games finish"
+    return caption
+
+
+def _tail(distributions: Sequence[Lengths], last: int) -> str:
+    """What the axis leaves out."""
+    beyond = max(each.sf(last) - (1 - _finishing(each)) for each in distributions)
+    return f" (the longest {percent(beyond)} not shown)" if beyond >= 1e-4 else ""
+
+
+def _top(ax: Axes, distributions: Sequence[Lengths], first: int, last: int) -> float:
+    """A top for the axes that leaves room for the legend, over the right half of the data."""
+    right = _edges((first + last) // 2, last, round_up((last - first) / 50))
+    under = max(float(_heights(each, right).max()) for each in distributions)
+    return max(ax.get_ylim()[1], ax.dataLim.y1 * 1.15, under * 1.6)
+
+
+def _finding(distributions: Sequence[Lengths], names: list[str], samples: list[Sample]) -> str:
+    unit, decimals = distributions[0].unit, _decimals(samples)
+    exacts = [each for each in distributions if isinstance(each, Distribution)]
+    if len(samples) > 1 or len(exacts) > 1:
+        among = Distribution if len(exacts) > 1 else Sample
+        named = zip(distributions, names, strict=True)
+        means = [(each.mean(), name) for each, name in named if isinstance(each, among)]
+        (low, quickest), (high, slowest) = min(means), max(means)
+        if math.isclose(low, high):
+            return f"every mean is {number(low, decimals)}" + f" {unit}" * (low < math.inf)
+        if math.isinf(high):
+            return f"the mean runs from {number(low, decimals)} {unit} to infinity ({slowest})"
+        decimals = max(decimals, chart.decimals_for(2 * (high - low)))
+        return (
+            f"the mean runs from {number(low, decimals)} {unit} ({quickest}) "
+            f"to {number(high, decimals)} ({slowest})"
+        )
+    if exacts and (finishing := _finishing(exacts[0])) < 1:
+        some = f"only {percent(finishing)} of games finish" if finishing else "no game finishes"
+        return f"{some}, so the mean is infinite"
+    if not samples:
+        verb = "last" if unit in UNITS else "take"
+        average = f"games {verb} {number(exacts[0].mean())} {unit} on average"
+        try:
+            mode = exacts[0].mode()
+        except ValueError:  # Games this long have no mode within reach.
+            return average
+        joint = "and" if abs(mode - exacts[0].mean()) < 1 else "but"
+        return f"{average}, {joint} {number(mode, 0)} is the most common"
+    (sample,) = samples
+    played = f"{_games(sample)} averaged {number(sample.mean(), decimals)} {unit}"
+    if exacts:
+        return f"{played}; the exact mean is {number(exacts[0].mean(), decimals)}"
+    return f"{played}, and the longest took {number(sample.quantile(1), 0)}"

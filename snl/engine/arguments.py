@@ -1,0 +1,44 @@
+"""Checks on what users pass in."""
+
+from collections.abc import Sequence
+from numbers import Integral, Real
+from typing import TYPE_CHECKING, TypeAlias
+
+from snl.words import listed
+
+if TYPE_CHECKING:
+    import numpy as np
+
+Seed: TypeAlias = "int | Sequence[int] | np.random.SeedSequence | np.random.Generator | None"
+
+
+def whole(value: object, what: str, low: int, high: int | None = None) -> int:
+    """`value` as an int, or an error that says what `what` has to be."""
+    if type(value) is not int:
+        if isinstance(value, bool) or not isinstance(value, Real):
+            raise TypeError(f"{what} must be a whole number, not {value!r}.")
+        if not isinstance(value, Integral) and not float(value).is_integer():
+            raise ValueError(f"{what} must be a whole number, not {value}.")
+        value = int(value)  # type: ignore[call-overload]
+    assert isinstance(value, int)
+    if value < low or (high is not None and value > high):
+        span = f"at least {low}" if high is None else f"from {low} to {high:,}"
+        raise ValueError(f"{what} must be {span}, not {value}.")
+    return value
+
+
+def one_of(value: object, what: str, choices: Sequence[object]) -> None:
+    """Refuse a `value` that is not among `choices`."""
+    if value not in choices:
+        raise ValueError(f"{what} must be {listed(map(repr, choices), 'or')}, not {value!r}.")
+
+
+def generator(rng: Seed) -> "np.random.Generator":
+    """The NumPy generator for a seed, or the generator itself."""
+    import numpy as np  # Only a seeded game needs it.
+
+    try:
+        return np.random.default_rng(rng)
+    except (TypeError, ValueError) as error:
+        mend = "a seed (a whole number, 0 or more) or a NumPy Generator"
+        raise type(error)(f"rng must be {mend}, not {rng!r}.") from None

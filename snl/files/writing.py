@@ -1,0 +1,92 @@
+"""Writing that destroys nothing: a reader finds the old contents or the new, never a part."""
+
+import csv
+import errno
+import io
+import os
+import secrets
+import shutil
+import sys
+from collections.abc import Iterable
+from contextlib import suppress
+from itertools import count
+from os import PathLike
+from pathlib import Path
+
+
+def expanded(path: str | os.PathLike[str]) -> Path:
+    """`path` with ~ as the home folder. Path.expanduser would fail on a file called ~draft."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111
+
+
+def write_atomically(path: str | PathLike[str], data: bytes) -> None:
+    """Write `data` to `path`. If that fails or is interrupted, what was there is untouched.
+
+    An existing file keeps its permissions, and a symbolic link keeps pointing at it. A FIFO, a
+    device or this program's own output is written to, never replaced. `~` is the home folder.
+    """
+    target = expanded(path)
+    try:
+        if target.is_dir() or os.fspath(path).endswith(("/", os.sep)):
+            raise OSError(errno.EISDIR, "This is a folder. Give the name of a file in it")
+        if descriptor := _own_output(target):
+            sys.stdout.flush()
+            with os.fdopen(descriptor, "wb", closefd=False) as output:
+                output.write(data)
+        elif target.exists() and not target.is_file():
+            target.write_bytes(data)
+        else:
+            _replace(Path(os.path.realpath(target)), data)
+    except OSError as error:
+        # Name the file that was asked for, not the draft.
+        raise OSError(error.errno, error.strerror, os.fspath(path)) from None
+
+
+def _own_output(path: Path) -> int | None:
+    """1 or 2 if `path` is where standard output or error goes, which may be an ordinary file."""
+    for descriptor in (1, 2):
+        with suppress(OSError):
+            if os.path.samestat(path.stat(), os.fstat(descriptor)):
+                return descriptor
+    return None
+
+
+def _replace(target: Path, data: bytes) -> None:
+    if target.exists() and not os.access(target, os.W_OK):  # A rename would not ask.
+        raise OSError(errno.EACCES, "This file is read-only")
+    # Beside the target, because a rename is atomic only within one file system.
+    draft = target.with_name(f".snl-{secrets.token_hex(8)}.tmp")
+    try:
+        with draft.open("xb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        with suppress(OSError):  # a new file, or a file system without permissions
+            shutil.copymode(target, draft)
+        draft.replace(target)
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+
+
+def back_up(path: Path) -> Path:
+    """Copy mine.toml to mine.old1.toml, or old2 and so on, unless one of them is a copy already."""
+    content = path.read_bytes()
+    copies = (path.with_stem(f"{path.stem}.old{n}") for n in count(1))
+    copy = next(c for c in copies if not c.exists() or (c.is_file() and c.read_bytes() == content))
+    write_atomically(copy, content)
+    return copy
+
+
+def csv_bytes(rows: Iterable[Iterable[object]]) -> bytes:
+    """A CSV file's content. Accents get a byte order mark, without which Excel garbles them."""
+    file = io.StringIO()
+    csv.writer(file).writerows(map(_as_text, row) for row in rows)
+    text = file.getvalue()
+    return text.encode("ascii" if text.isascii() else "utf-8-sig", errors="replace")
+
+
+def _as_text(cell: object) -> object:
+    """An apostrophe keeps a spreadsheet from running a text as a formula."""
+    is_formula = isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@"))
+    return f"'{cell}" if is_formula else cell

@@ -1,0 +1,175 @@
+"""A teacher's table as headed columns, from a file, pasted text or a DataFrame."""
+
+import csv
+import io
+import os
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from snl.files.writing import expanded
+from snl.importing.sheets import decode, is_workbook, plain, read_sheets
+from snl.statistics.grids import split_thousands
+
+MAX_BYTES = 10_000_000
+MAX_COLUMNS = 702  # A to ZZ
+Rows = list[list[str]]
+
+LENGTH = re.compile(r"(?<![a-z])(turns|rolls|moves|throws|lengths?|turn.?count)(?![a-z])", re.I)
+STATISTIC = (
+    r"(?:sub)?totals?|sum|mean|average|avg|median|mode|shortest|longest|lowest|highest|minimum"
+    r"|maximum|range|variance|sd|st(?:d|andard)?\.? ?dev\w*|std"
+    r"|summe|mittelwert|durchschnitt|moyenne|promedio"
+)
+_SUMMARY = re.compile(
+    rf"((class|grand|overall) )?({STATISTIC}|count|number of games)( turns| rolls| length)?\W*"
+)
+_NUMBER = re.compile(r"[-+]?\d+([.,]\d*)?(e[-+]?\d+)?", re.I)
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """One column under the header, with its cells, and the numbers among them, by row."""
+
+    place: int
+    heading: str
+    cells: dict[int, str]
+    numbers: dict[int, float]
+
+    @property
+    def letter(self) -> str:
+        return chr(64 + self.place // 26).strip("@") + chr(65 + self.place % 26)
+
+    def __str__(self) -> str:
+        return f"{self.letter} ({self.heading!r})" if self.heading else self.letter
+
+
+def number(cell: str) -> float | None:
+    """The number in a cell, with either decimal mark."""
+    return float(cell.replace(",", ".")) if _NUMBER.fullmatch(cell) else None
+
+
+def sheets_in(source: Any) -> dict[str, Rows]:
+    """The rows of each sheet, by its title. Anything but a workbook is one sheet, with no title."""
+    if hasattr(source, "to_csv"):
+        labelled = any(source.index.names) or source.index.dtype.kind not in "iu"
+        text = source.to_csv(index=labelled, lineterminator="\n")
+        return {"": _delimited(re.sub(r"Unnamed: \d+", "", text), ",")}
+    if not isinstance(source, str | os.PathLike):
+        what = type(source).__name__
+        raise TypeError(f"source must be a path, text or a DataFrame, not a {what}. Try Sample.")
+    is_text = isinstance(source, str) and not re.fullmatch(r"[^\n]*\.[A-Za-z]+", source)
+    if is_text and not os.path.exists(source):  # noqa: PTH110 (A Path refuses long text.)
+        return {"": _rows_of(plain(str(source)))}
+    with expanded(source).open("rb") as file:
+        data = file.read(MAX_BYTES + 1)
+    if len(data) > MAX_BYTES:
+        raise ValueError("This file is over 10 MB. Read it with pandas, and give Sample a column.")
+    return read_sheets(data) if is_workbook(data) else {"": _rows_of(decode(data))}
+
+
+def _rows_of(text: str) -> Rows:
+    if stated := re.match(r'"?sep=([\t;|,])"?(?=\n)', text):  # Excel's way to name the delimiter
+        return _delimited(text[stated.end() :], stated[1])
+    lines = [line for line in re.sub(r'"[^"]*"', "1", text).split("\n") if re.search(r"\d", line)]
+    uses = {mark: sum(mark in line for line in lines) for mark in "\t;|,"}
+    for mark in "\t;|":
+        if 2 * uses[mark] >= len(lines) and (mark != "|" or uses[mark] > uses[","]):
+            return _delimited(text, mark)
+    ends = [line for line in lines if re.search(r"(^| )[\d.,]+ *$", line)]
+    if all(re.fullmatch(r"[^,]*|[^,]*\d,00? *", line) for line in lines):  # no comma but as in 34,0
+        spaced = 2 * sum(" " in line.strip() for line in ends) > len(ends)
+        return _spaced(text) if spaced else _delimited(text, ";")
+    is_table = re.search(r"[^\W\d]", "".join(line for line in lines if "," in line))
+    if not is_table and (split := split_thousands("\n".join(ends))):
+        raise ValueError(f"Is {split!r} one game or two? Write a length in digits alone.")
+    return _delimited(text, ",")
+
+
+def _spaced(text: str) -> Rows:
+    """Columns set apart by spaces alone. Words in a row are one cell, as a full name is."""
+    rows = [re.split(r" {2,}|(?<=\d) | (?=[-+]?\d)", line.strip()) for line in text.split("\n")]
+    widths = {len(row) for row in rows if number(row[-1]) is not None}
+    for n, row in enumerate(rows):
+        if not numbers_in(row):  # Words are headings only if every row has a cell under each.
+            words = " ".join(row).split()
+            rows[n] = next((r for r in (row, words) if {len(r)} == widths), [" ".join(row)])
+    return rows
+
+
+def _delimited(text: str, delimiter: str) -> Rows:
+    rows: Rows = []
+    try:
+        for row in csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True):
+            if any(re.search(rf"\n(.*[{delimiter}] *)?\d+ *([\n{delimiter}]|$)", c) for c in row):
+                raise csv.Error("a quotation mark runs on into other rows")
+            rows.append(row)
+    except csv.Error as error:
+        raise ValueError(f"Row {len(rows) + 1} cannot be read: {error}.") from None
+    return rows
+
+
+def columns_of(rows: Rows, unit: str) -> tuple[list[Column], dict[int, str]]:
+    """The columns, and the first cell of each row that is a title or a summary."""
+    with_unit = re.compile(rf"^(\d+) ?{unit}?$", re.I)
+    filled = {
+        n: [with_unit.sub(r"\1", " ".join(cell.split())) for cell in row]
+        for n, row in enumerate(rows, 1)
+        if "".join(row).strip()
+    }
+    top = _header_row(filled)
+    header = filled.get(top, [])
+    wide = [any(row[1:]) for n, row in filled.items() if n > top]
+    if not any(header[1:]) and 2 * sum(wide) > len(wide):  # One cell over a wide table is a title.
+        header = []
+    body: dict[int, list[str]] = {}
+    skipped = {}
+    for n, row in filled.items():
+        if n > top and row != header and not _is_summary(row, body.values()):
+            body[n] = row
+        elif n != top or not header:
+            skipped[n] = next(filter(None, row))
+    width = max(map(len, body.values()), default=0)
+    if width > MAX_COLUMNS or width * len(body) > MAX_BYTES:
+        raise ValueError(f"This table has {width:,} columns. Give its lengths to Sample instead.")
+    columns = []
+    for place in range(width):
+        cells = {n: row[place] if place < len(row) else "" for n, row in body.items()}
+        heading = header[place] if place < len(header) else ""
+        numbers = {n: found for n, cell in cells.items() if (found := number(cell)) is not None}
+        columns.append(Column(place, heading, cells, numbers))
+    return columns, skipped
+
+
+def _header_row(rows: dict[int, list[str]]) -> int:
+    """The fullest of the rows above the numbers, or 0 if there are none."""
+    ranks: dict[int, tuple[int, bool]] = {}
+    met = 0  # rows with numbers
+    for n, row in rows.items():
+        numbers, names_length = numbers_in(row), bool(LENGTH.search(" ".join(row)))
+        games = len(numbers) > 1 and len(row) > 2 and numbers == [*range(1, len(numbers) + 1)]
+        if not met and (games or row == [*map(str, range(len(row)))]):  # or pandas' own labels
+            return n
+        met += bool(numbers)
+        if met > 3 or (met and any(cells > 1 or named for cells, named in ranks.values())):
+            break
+        # A title may have a number too, as in "Year | 2025", if it stands apart from the header.
+        if not numbers and (not met or (names_length and n - 1 not in rows)):
+            ranks[n] = sum(map(bool, row)), names_length
+    return max(ranks, key=ranks.__getitem__, default=0)
+
+
+def _is_summary(row: list[str], above: Iterable[list[str]]) -> bool:
+    label = next(filter(None, row)).lower()
+    if label not in ("min", "max"):
+        return bool(_SUMMARY.fullmatch(label))
+    # Min and Max are names too, so these have to be what they say.
+    extreme = min if label == "min" else max
+    columns = ((cell, numbers_in(r[n] for r in above if n < len(r))) for n, cell in enumerate(row))
+    return any(len(others) > 2 and number(cell) == extreme(others) for cell, others in columns)
+
+
+def numbers_in(cells: Iterable[str]) -> list[float]:
+    """The numbers among these cells."""
+    return [found for cell in cells if (found := number(cell)) is not None]

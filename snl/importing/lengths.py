@@ -1,0 +1,270 @@
+"""Read a class's games from the table that a teacher has. When in doubt, ask for `column=`."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from itertools import pairwise
+from os import PathLike
+from typing import TYPE_CHECKING, Any
+
+from snl.engine.arguments import one_of
+from snl.importing.columns import (
+    LENGTH,
+    STATISTIC,
+    Column,
+    Rows,
+    columns_of,
+    number,
+    numbers_in,
+    sheets_in,
+)
+from snl.statistics.grids import is_register, pattern_in, split_thousands
+from snl.statistics.lengths import UNITS
+from snl.statistics.sample import Sample
+from snl.words import counted, listed, some
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_FREQUENCY = re.compile(
+    r"(number of |no\.? of |# ?|how many )?(games|students|pupils|times)\b.*|freq.*|counts?|[fn]",
+    re.I,
+)
+_LABEL = re.compile(
+    r"(student|pupil|game|player|roll|register)?[ _]?(id|no\.?|nr\.?|number|#)?"
+    r"|age|year|class|group|date|time(stamp)?",
+    re.I,
+)
+_DERIVED = re.compile(
+    rf"(?<![a-z])({STATISTIC}|min|max|guess\w*|predict\w*|estimate\w*|think)(?![a-z])", re.I
+)
+
+
+def read_lengths(
+    source: "str | PathLike[str] | pd.DataFrame", *, column: Any = None, unit: str = "turns"
+) -> Sample:
+    """The game lengths in a CSV or xlsx file, pasted text or a DataFrame. Prints what it read.
+
+    column  a heading, a letter, a range such as "B:K", or a list of these; for a frequency
+            table, {lengths: games}; for one sheet of several, "Sheet2" or "Sheet2!C"
+
+    >>> read_lengths("Name,Turns\\nAda,34\\nBen,absent\\nCat,22").mean()
+    Read 2 games from column B ('Turns').
+    Skipped column A ('Name'); B3 ('absent').
+    28.0
+    """
+    one_of(unit, "unit", UNITS)
+    rows, sheet, column = _one_sheet(sheets_in(source), column)
+    columns, skipped_rows = columns_of(rows, unit)
+    if not any(each.numbers for each in columns):
+        raise ValueError("This holds no game lengths. Give each length a cell of its own.")
+    used, counts = _chosen(columns, column, unit)
+    sample = _from_frequencies(used[0], counts, unit) if counts else _from_cells(used, unit)
+
+    how_many = f", as often as column {counts} says" if counts else ""
+    print(f"Read {counted(len(sample), 'game')} from {_named(used)}{sheet}{how_many}.")
+    unused = [c for c in columns if c not in (*used, counts) and any(c.cells.values())]
+    if skipped := _skipped(unused, skipped_rows, used):
+        print(f"Skipped {skipped}.")
+    return sample
+
+
+def _one_sheet(sheets: dict[str, Rows], column: Any) -> tuple[Rows, str, Any]:
+    """The sheet to read, words for it, and what is left of `column` once it has named a sheet."""
+    titles = [title for title, rows in sheets.items() if any(map(numbers_in, rows))] or [""]
+    if isinstance(column, str) and column.partition("!")[0] in filter(None, sheets):
+        title, _, column = column.partition("!")
+        titles, column = [title], column or None
+    if titles[1:]:
+        names = listed(map(repr, titles))
+        raise ValueError(f"The sheets {names} all hold numbers. Name one, as column={titles[0]!r}.")
+    return sheets.get(titles[0], []), f" of sheet {titles[0]!r}" if len(sheets) > 1 else "", column
+
+
+def _skipped(unused: list[Column], rows: dict[int, str], used: list[Column]) -> str:
+    unread = {f"{c.letter}{n}": c.cells[n] for c in used for n in c.cells if n not in c.numbers}
+    blanks = [*unread.values()].count("")
+    parts = [
+        _named(unused),
+        some(f"row {row} ({label[:40]!r})" for row, label in rows.items()),
+        some(f"{at} ({cell[:40]!r})" for at, cell in unread.items() if cell),
+        counted(blanks, "blank cell") if blanks else "",
+    ]
+    return "; ".join(filter(None, parts))
+
+
+def _chosen(columns: list[Column], asked: Any, unit: str) -> tuple[list[Column], Column | None]:
+    """The columns of lengths, and in a frequency table the column of how many games had each."""
+    if isinstance(asked, Mapping):
+        pair = _find(columns, [*asked, *asked.values()])
+        if len(pair) != 2:
+            raise ValueError(f"A frequency table has two columns, as {{'A': 'B'}}, not {asked}.")
+        return pair[:1], pair[1]
+    if isinstance(asked, list | tuple | range):
+        return _find(columns, asked), None
+    used = _likely(columns, unit) if asked is None else _find(columns, [asked])
+    for before, after in pairwise(columns):
+        if before.heading and after.numbers and not after.heading and after not in used:
+            raise ValueError(
+                f"Cell {after.letter}{min(after.numbers)} has a number and no heading. Did a comma "
+                f"split a cell? To leave it out, add column={[c.letter for c in used]}."
+            )
+    counts = None if used[1:] else _counts_of(columns, used[0])
+    if not counts and (rows := set.intersection(*(_summaries(c, columns[0]) for c in used))):
+        raise ValueError(
+            f"Is row {min(rows)} the total or the mean of {_named(used)}? If so, label it "
+            f"Total or Mean. If not, add column={[c.letter for c in used]}."
+        )
+    return used, counts
+
+
+def _likely(columns: list[Column], unit: str) -> list[Column]:
+    """The columns that plainly hold the lengths, by their headings or else by their numbers."""
+    filled = [c for c in columns if _has_digits(c.cells.values())]
+    unwanted = re.compile(rf"{'rolls' if unit == 'turns' else 'turns'}|{_DERIVED.pattern}", re.I)
+    possible = [
+        c for c in filled if not (unwanted.search(c.heading) or _FREQUENCY.fullmatch(c.heading))
+    ]
+    named = [c for c in possible if LENGTH.search(c.heading)]
+    games = [c for c in possible if re.fullmatch(r"(?i)g(ame)?[ _#]*\d+", c.heading)]
+    numeric = [c for c in possible if c.numbers and not _is_label(c)]
+    numbered = [c for c in numeric if number(c.heading) is not None]
+    used = [c for c in possible if c in named + games + numbered] or numeric
+    # "Game 1", "Game 2" and so on are one series, which a misspelt heading must not shorten.
+    stems = {re.sub(r"[\W\d_]", "", c.heading.lower()) for c in used}
+    if len(stems) != 1 or (used[1:] and set(numeric) - set(used)):
+        doubt = f"There are numbers in {_named([c for c in filled if c.numbers])}"
+    elif named or games or not (doubt := _doubt(columns, used)):
+        return used
+    raise ValueError(
+        f"Which column holds the {unit}? {doubt}. Add column= with a heading, a letter, a range "
+        "such as 'B:K', or for a frequency table {'A': 'B'}."
+    )
+
+
+def _doubt(columns: list[Column], used: list[Column]) -> str:
+    """Why columns that no heading vouches for may not be a plain grid of lengths."""
+    rows = [[c.numbers.get(row) for c in used] for row in used[0].cells]
+    if pattern := pattern_in([row for row in rows if any(row)]):
+        return f"In the numbers of {_named(used)}, {pattern}"
+    others = [cell for c in columns if c not in used and not c.numbers for cell in c.cells.values()]
+    if any(map(_FREQUENCY.fullmatch, others)):
+        return "A frequency table has to run down the page"
+    if used[0].heading:
+        return ""
+    unclear = (
+        len(used) == 2 <= len(rows)  # as likely a name and an age, or a frequency table
+        or (len(used) == 3 and any(others))
+        or any(re.search(r"\D[ :]\d+$", cell) for cell in others)  # "Ada: 34, 41"
+        or any(cell and not _has_digits(cell) for c in used for cell in c.cells.values())
+        or any(2 * len(c.numbers) < len(rows) for c in used[1:])
+        or not _adjoin(used)
+    )
+    return f"There is no heading over {_named(used)}" if unclear else ""
+
+
+def _summaries(column: Column, labels: Column) -> set[int]:
+    """The rows at the foot of a column that hold the total or the mean of the numbers above."""
+    rows, numbers = [*column.numbers], [*column.numbers.values()]
+    if len(numbers) < 4 or len(set(numbers[:-1])) < 2:
+        return set()
+    found = {rows[n] for n in range(3, len(rows))[-3:] if numbers[n] == sum(numbers[:n])}
+    # A game is often near the mean, so that counts only after a gap, or where a label could be.
+    set_off = rows[-1] > rows[-2] + 1 or not _has_digits(labels.cells[rows[-1]])
+    mean = sum(numbers[:-1]) / (len(numbers) - 1)
+    if len(numbers) > 4 and abs(numbers[-1] - mean) <= (0.5 if set_off else 0):
+        found.add(rows[-1])
+    return found
+
+
+def _is_label(column: Column) -> bool:
+    numbers = [*column.numbers.values()]
+    numbers_rows = is_register(numbers) and (not column.place or len(numbers) > 4)
+    return numbers_rows or bool(column.heading and _LABEL.fullmatch(column.heading))
+
+
+def _counts_of(columns: list[Column], lengths: Column) -> Column | None:
+    """The column that says how many games had each length, if there is one."""
+    others = [c for c in columns if c.numbers and c is not lengths]
+    counts = [c for c in others if _FREQUENCY.fullmatch(c.heading)]
+    has_names = any(any(c.cells.values()) for c in columns if not c.numbers)
+    by_student = has_names or any(_is_label(c) for c in others if c not in counts)
+    numbers = [*lengths.numbers.values()]
+    distinct = len(set(numbers)) == len(numbers)
+    in_order = distinct and sorted(numbers) in (numbers, numbers[::-1])
+    if len(counts) == 1 and (in_order or (distinct and not by_student)):
+        if [*counts[0].numbers.values()] != [*range(1, len(numbers) + 1)]:  # not "game 1, 2, 3"
+            return counts[0]
+    elif in_order and len(numbers) > 2 and not has_names:
+        counts += [c for c in others if not (_is_label(c) or LENGTH.search(c.heading))]
+    if counts:
+        raise ValueError(
+            f"Does column {counts[0]} say how many games had each length? If so, add "
+            f"column={ {lengths.letter: counts[0].letter} }. If not, column={[lengths.letter]}."
+        )
+    return None
+
+
+def _find(columns: list[Column], names: Iterable[Any]) -> list[Column]:
+    """Columns by their headings, else by letters, else by part of one heading."""
+    found: list[Column] = []
+    letters = [c.letter for c in columns]
+    for name in names:
+        text = " ".join(str(name).lower().split())
+        first, _, last = text.upper().partition(":")
+        partly = [c for c in columns if text[2:] and text in c.heading.lower()]
+        if headed := [c for c in columns if text and c.heading.lower() == text]:
+            found += headed
+        elif first in letters and (last or first) in letters[letters.index(first) :]:
+            found += columns[letters.index(first) : letters.index(last or first) + 1]
+        elif len(partly) == 1:
+            found += partly
+        else:
+            raise ValueError(f"No one column is {name!r}. There are {some(map(str, columns))}.")
+    if not any(c.numbers for c in found):
+        raise ValueError(f"There are no lengths in {_named(found) or 'no columns'}.")
+    return [*dict.fromkeys(found)]
+
+
+def _from_cells(used: list[Column], unit: str) -> Sample:
+    read = [_whole(column, row, 1) for row in used[0].cells for column in used]
+    return Sample([length for length in read if length], unit=unit)
+
+
+def _from_frequencies(lengths: Column, counts: Column, unit: str) -> Sample:
+    table: Counter[int] = Counter()
+    for row, cell in lengths.cells.items():
+        if games := _whole(counts, row, 0):
+            if not (length := _whole(lengths, row, 1)):
+                raise ValueError(f"Row {row} has {counted(games, 'game')} of length {cell!r}.")
+            table[length] += games
+    return Sample.from_counts(table, unit=unit)
+
+
+def _whole(column: Column, row: int, least: int) -> int | None:
+    """A cell's whole number, or None if it has no digits, as "absent" has none."""
+    cell, found = column.cells[row], column.numbers.get(row, -1.0)
+    if not _has_digits(cell):
+        return None
+    if not (least <= found < 2**53 and found.is_integer()) or split_thousands(cell):
+        raise ValueError(
+            f"Cell {column.letter}{row} holds {cell[:40]!r}. Write a whole number from {least} up, "
+            "in digits alone, or empty the cell."
+        )
+    return int(found)
+
+
+def _has_digits(cells: Iterable[str]) -> bool:
+    return any(map(str.isnumeric, "".join(cells)))
+
+
+def _adjoin(columns: list[Column]) -> bool:
+    return all(after.place == before.place + 1 for before, after in pairwise(columns))
+
+
+def _named(columns: list[Column]) -> str:
+    if len(columns) < 2:
+        return "".join(f"column {column}" for column in columns)
+    if len(columns) > 3 and _adjoin(columns):
+        return f"columns {columns[0]} to {columns[-1]}"
+    return f"columns {some(map(str, columns))}"
