@@ -5,7 +5,8 @@
   const WIDGET = "application/vnd.jupyter.widget-view+json";
   const PICTURE = "image/png";
   // How each widget's repr begins. Unlike a mark of our own, notebooks saved by 1.0.0 have it too.
-  const OURS = /^<((A game on|An editor for|Slider over|Chart that varies).*?)(\. Run this.*)?>$/s;
+  const OURS =
+    /^<((A game on|Game of a model|An editor for|Slider over|Chart that varies).*?)(\. Run this.*)?>$/s;
   const RUN = "This is a saved picture. To use it, run the cells above it, then this cell.";
   const WAIT = "This is a saved picture. Waiting for Python…";
 
