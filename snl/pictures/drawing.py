@@ -2,7 +2,7 @@
 
 import math
 from base64 import b64encode
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass
 from functools import cached_property
 from io import BytesIO
@@ -17,6 +17,7 @@ from snl.engine.layouts import as_board
 from snl.engine.moves import Move
 from snl.engine.rules import Rules, rules_for
 from snl.files.writing import write_atomically
+from snl.limits import MAX_PLAYERS
 from snl.pictures.categories import Categories
 from snl.pictures.colours import COLOUR, GREY
 from snl.pictures.heat import Scale
@@ -40,6 +41,7 @@ def draw(
     route: Iterable[Move] | None = None,
     marked: Iterable[int] = (),
     grey: bool = False,
+    tokens: Iterable[int] = (),
 ) -> "Drawing":
     """A picture of a board.
 
@@ -48,6 +50,7 @@ def draw(
     route   moves to draw as a numbered path, such as a game's `history`
     marked  squares to flag, such as traps
     grey    whether to do without colour, for a grey printer
+    tokens  the square of each seat's token, such as a game's `positions`; 0 is off the board
 
     >>> draw("classic", heat={1: 0.5, 2: 1.5}, label="Visits")
     <Drawing of Classic: 100 squares, 9 ladders and 10 snakes>
@@ -55,13 +58,15 @@ def draw(
     board = as_board(board)
     if not isinstance(label, str):
         raise TypeError(f"label must be text, not {label!r}.")
-    if isinstance(marked, str) or not isinstance(marked, Iterable):
-        raise TypeError(f"marked must be a list of squares, such as [94, 95], not {marked!r}.")
-    flagged = sorted({whole(square, "a marked square", 0, board.size) for square in marked} - {0})
+    flagged = sorted(set(_squares(marked, "marked", "a marked square", board)) - {0})
+    if isinstance(tokens, Mapping | Set):
+        raise TypeError(f"tokens must be a list of squares, in the seats' order, not {tokens!r}.")
+    seats = _squares(tokens, "tokens", "a token's square", board)
+    whole(len(seats), "the number of tokens", 0, MAX_PLAYERS)
     palette = GREY if grey else COLOUR
     scale = None if heat is None else Scale(_values(heat, board), label, palette)
     moves = [] if route is None else _moves(route, board)
-    return Drawing(board, compose(board, palette, scale, moves, flagged))
+    return Drawing(board, compose(board, palette, scale, moves, flagged, seats))
 
 
 def draw_categories(board: Board, values: Mapping[int, str], *, label: str = "") -> "Drawing":
@@ -159,6 +164,12 @@ def thumbnail(drawing: Drawing) -> str:
     picture = Image.open(BytesIO(to_png(drawing.scene, dpi=96)))
     picture.quantize(256, Image.Quantize.FASTOCTREE).save(file, "png", optimize=True)
     return b64encode(file.getvalue()).decode()
+
+
+def _squares(squares: Iterable[int], name: str, each: str, board: Board) -> list[int]:
+    if isinstance(squares, str) or not isinstance(squares, Iterable):
+        raise TypeError(f"{name} must be a list of squares, such as [94, 95], not {squares!r}.")
+    return [whole(square, each, 0, board.size) for square in squares]
 
 
 def _values(heat: Mapping[int, Any], board: Board) -> dict[int, float]:

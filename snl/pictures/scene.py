@@ -29,6 +29,7 @@ from snl.pictures.shapes import (
     printable,
     star,
 )
+from snl.pictures.tokens import pieces, places
 from snl.words import counted, listed
 
 Shading: TypeAlias = Scale | Categories
@@ -44,6 +45,7 @@ def compose(
     shading: Shading | None = None,
     route: Sequence[Move] = (),
     marked: Collection[int] = (),
+    tokens: Sequence[int] = (),
     caption: str = "",
 ) -> Scene:
     """The picture of a board, from the checked arguments of `draw` and words for its foot."""
@@ -55,7 +57,8 @@ def compose(
     taken = {start for move in route for start, _ in move.jumps}
     vivid = taken if route or shading else board.jumps
     shapes = (
-        *_frame(grid, height, palette, caption),
+        *_frame(grid, height, palette),
+        *_name(grid, palette, caption, tokens),
         *_squares(grid, fills, palette),
         *(shading.under_jumps(grid) if shading else ()),
         *_jumps(grid, palette, vivid),
@@ -66,10 +69,11 @@ def compose(
         *special.badges(grid, palette),
         *_rolls(grid, route, palette),
         *_numbers(grid, fills),
+        *pieces(grid, tokens, palette),
         *special_key,
         *legend,
     )
-    description = " ".join(_described(board, shading, route, marked))
+    description = " ".join(_described(board, shading, route, marked, tokens))
     title = printable(headline(board))
     return Scene(shapes, grid.width, height, grid.zoom, title, printable(description))
 
@@ -96,8 +100,8 @@ def _fills(grid: Grid, palette: Palette, shading: Shading | None) -> dict[int, s
     return fills | {grid.board.size: palette.gold}
 
 
-def _frame(grid: Grid, height: float, palette: Palette, caption: str) -> Iterator[Shape]:
-    """The backing, with the start and the board's name along its foot."""
+def _frame(grid: Grid, height: float, palette: Palette) -> Iterator[Shape]:
+    """The backing, with the start at its foot."""
     em, ink, frame = grid.em, ink_on(palette.frame), Part("frame")
     rim = blend([palette.frame, ink], 0.3)  # shows the edge on a page of the frame's own colour
     inset = em / 14 * (1 + 1j)
@@ -112,12 +116,20 @@ def _frame(grid: Grid, height: float, palette: Palette, caption: str) -> Iterato
     yield Outline(start, polygon(*(arrow + p * em for p in corners)), colour, colour, em / 10)
     yield Text(start, "START", arrow + (0.9 + 0.35j) * em, 0.95 * em, colour)
 
+
+def _name(grid: Grid, palette: Palette, caption: str, tokens: Sequence[int]) -> Iterator[Shape]:
+    """The board's name, in what is left of the foot by the start and the tokens that wait there."""
+    em, ink, start = grid.em, ink_on(palette.frame), grid.spot(0)
+    queue = [at.real + 2 * em for at, _ in places(grid, tokens) if at.imag == start.imag]
     right = grid.width - grid.margin - 0.4 * em
+    room = right - max(queue, default=grid.left + 6.4 * em)
+    if room < 3 * em:
+        return
     apart = 0.7 * em if caption and grid.board.name else 0
     lines = {"name": (grid.board.name, 1.35, -0.8 * apart), "caption": (caption, 0.85, apart)}
     for part, (text, ems, down) in lines.items():
-        words, size = fitted(text, ems * em, right - arrow.real - 5.5 * em)
-        at = complex(right, spot.imag + down + 0.35 * size)
+        words, size = fitted(text, ems * em, room)
+        at = complex(right, start.imag + down + 0.35 * size)
         yield Text(Part(part), words, at, size, ink, "end")
 
 
@@ -219,7 +231,7 @@ def _rolls(grid: Grid, route: Sequence[Move], palette: Palette) -> Iterator[Shap
 
 
 def _numbers(grid: Grid, fills: Mapping[int, str]) -> Iterator[Shape]:
-    """Drawn last, each on a halo of its square's colour, so that nothing can hide one."""
+    """Each is on a halo of its square's colour, and only a token is drawn over one."""
     part, size = Part("numbers"), min(29 if grid.columns > 5 else 23, 122 / len(str(len(fills))))
     for square, fill in fills.items():
         at = grid.corner(square) + complex(9, 9 + 0.78 * size)
@@ -227,7 +239,11 @@ def _numbers(grid: Grid, fills: Mapping[int, str]) -> Iterator[Shape]:
 
 
 def _described(
-    board: Board, shading: Shading | None, route: Sequence[Move], marked: Collection[int]
+    board: Board,
+    shading: Shading | None,
+    route: Sequence[Move],
+    marked: Collection[int],
+    tokens: Sequence[int],
 ) -> Iterator[str]:
     yield board.describe()
     if shading:
@@ -236,3 +252,5 @@ def _described(
         yield f"A route of {counted(len(route), 'roll')} ends on square {route[-1].end}."
     if marked:
         yield f"Marked squares: {listed(marked)}."
+    for seat, square in enumerate(tokens):
+        yield f"Player {seat + 1} is {f'on square {square}' if square else 'at the start'}."

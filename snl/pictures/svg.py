@@ -7,6 +7,7 @@ Each part is a `<g class="snl-NAME">` with its data attributes. Widgets rely on 
     .snl-start                         data-x, data-y: the place of square 0
     .snl-mark                          data-mark: the square
     .snl-miss-turn, .snl-roll-again    data-special: the square
+    .snl-seat                          a token. data-seat, data-on: its square
     .snl-key, .snl-numbers, .snl-route, .snl-legend, .snl-finish, .snl-name, .snl-caption
 """
 

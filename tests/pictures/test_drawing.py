@@ -2,6 +2,7 @@
 
 import base64
 import io
+import itertools
 import math
 import pickle
 import random
@@ -15,6 +16,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from matplotlib.colors import to_rgb
+from matplotlib.path import Path as Polygon
 from PIL import Image
 
 from snl import BOARDS, Board, Game, Rules, draw, move
@@ -308,3 +310,28 @@ def test_bad_options_are_named(options, error, message):
 def test_a_board_on_show_states_its_size_and_its_jumps(name):
     shown = Board({2: 7, 3: 5, 8: 4}, size=9, name=name)._repr_mimebundle_()["image/svg+xml"]
     assert ">9 squares, 2 ladders and 1 snake</text>" in shown
+
+
+@pytest.mark.parametrize("sharing", [1, 2, 3, 4, 5, 10])
+def test_tokens_stand_apart_within_their_square(sharing):
+    drawing = draw(TINY, tokens=[5] * sharing + [9])
+    bodies = [np.array(points(group.findall("{*}path")[-1])) for group in parts(drawing, "seat")]
+    squares = [square_at(drawing, *body.mean(axis=0)) for body in bodies]
+    assert squares == [5] * sharing + [9]
+    for one, other in itertools.combinations(bodies, 2):
+        assert not Polygon(one).intersects_path(Polygon(other))
+
+
+def test_seats_differ_in_colour_shape_and_number_and_are_described():
+    drawing = draw(TINY, tokens=(3, 0, 3, 9))
+    bodies = [group.findall("{*}path")[-1] for group in parts(drawing, "seat")]
+    assert len({body.get("fill") for body in bodies}) == 4
+    assert [len(points(body)) for body in bodies] == [40, 4, 3, 4]
+    assert words(draw(TINY, tokens=(3, 0, 3, 9), grey=True), "seat") == ["1", "2", "3", "4"]
+    assert "Player 1 is on square 3. Player 2 is at the start." in drawing.svg
+
+
+@pytest.mark.parametrize("tokens", [5, "5", [10], [-1], [1.5], {1: 5}, {3, 4}, [1] * 101])
+def test_tokens_must_be_squares_in_order(tokens):
+    with pytest.raises((TypeError, ValueError), match="token"):
+        draw(TINY, tokens=tokens)
