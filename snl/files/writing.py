@@ -7,7 +7,7 @@ import os
 import secrets
 import shutil
 import sys
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from itertools import count
 from os import PathLike
@@ -46,7 +46,8 @@ def _own_output(path: Path) -> int | None:
     """1 or 2 if `path` is where standard output or error goes, which may be an ordinary file."""
     for descriptor in (1, 2):
         with suppress(OSError):
-            if os.path.samestat(path.stat(), os.fstat(descriptor)):
+            # Windows gives consoles, pipes and the files of network drives an inode of 0.
+            if (stat := path.stat()).st_ino and os.path.samestat(stat, os.fstat(descriptor)):
                 return descriptor
     return None
 
@@ -69,11 +70,27 @@ def _replace(target: Path, data: bytes) -> None:
             draft.unlink()
 
 
+def free_name(
+    path: Path, joint: str = "-", *, content: bytes | None = None, beside: Collection[str] = ()
+) -> Path:
+    """For mine.toml, the first of mine-1.toml, mine-2.toml and so on that would replace nothing.
+
+    A file that holds `content` already will do. Otherwise the name must also be free with each
+    ending in `beside`, such as ".pdf".
+    """
+
+    def will_do(name: Path) -> bool:
+        if content is not None and name.is_file():
+            return name.read_bytes() == content
+        return not any(map(os.path.lexists, [name, *map(name.with_suffix, beside)]))
+
+    return next(filter(will_do, (path.with_stem(f"{path.stem}{joint}{n}") for n in count(1))))
+
+
 def back_up(path: Path) -> Path:
     """Copy mine.toml to mine.old1.toml, or old2 and so on, unless one of them is a copy already."""
     content = path.read_bytes()
-    copies = (path.with_stem(f"{path.stem}.old{n}") for n in count(1))
-    copy = next(c for c in copies if not c.exists() or (c.is_file() and c.read_bytes() == content))
+    copy = free_name(path, ".old", content=content)
     write_atomically(copy, content)
     return copy
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from snl import read_board
-from snl.files.writing import write_atomically
+from snl.files.writing import free_name, write_atomically
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs FIFOs and /dev")
 
@@ -70,3 +70,28 @@ def test_standard_output_keeps_its_order_when_it_is_a_file(tmp_path):
     with (path := tmp_path / "log").open("wb") as log:
         subprocess.run([sys.executable, "-c", script], stdout=log, check=True)
     assert path.read_bytes() == b"1\n23\n"
+
+
+def test_files_without_inodes_are_not_taken_for_standard_output(tmp_path, monkeypatch):
+    def without_inode(stat):
+        return lambda *args, **options: os.stat_result(
+            (stat(*args, **options)[0], 0, 0, *stat(*args, **options)[3:])
+        )
+
+    (path := tmp_path / "board").write_bytes(b"old")
+    with monkeypatch.context() as network_drive:
+        network_drive.setattr(os, "stat", without_inode(os.stat))
+        network_drive.setattr(os, "fstat", without_inode(os.fstat))
+        write_atomically(path, b"new")
+    assert path.read_bytes() == b"new"
+
+
+def test_a_free_name_replaces_nothing(tmp_path):
+    path = tmp_path / "mine.toml"
+    assert free_name(path) == tmp_path / "mine-1.toml"
+    (tmp_path / "mine-1.toml").write_bytes(b"first")
+    (tmp_path / "mine-2.toml").mkdir()
+    (tmp_path / "mine-3.pdf").touch()
+    assert free_name(path).name == free_name(path, content=b"second").name == "mine-3.toml"
+    assert free_name(path, beside=[".pdf"]).name == "mine-4.toml"
+    assert free_name(path, content=b"first", beside=[".pdf"]).name == "mine-1.toml"
