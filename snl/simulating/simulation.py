@@ -87,7 +87,7 @@ def simulate(
         raise ValueError(f"simulate plays at most {MAX_GAMES:,} games, not {games:,}. Use tally.")
     solution = solve(board, rules)
     chain = playable(solution)
-    work = _rolls_needed(solution.rolls, games * players)
+    work = rolls_needed(solution.rolls, games * players)
     strides = Strides(chain, work)
     rolls = np.empty(games, np.int32)
     turns = np.empty(games, np.int32) if strides.uncounted else rolls
@@ -102,7 +102,7 @@ def simulate(
             each_turns, each_rolls = each_turns[best], each_rolls[best]
         turns[part], rolls[part] = each_turns, each_rolls
 
-    _in_chunks(play_chunk, games, max(1, _chunk(solution.rolls) // players), rng)
+    in_chunks(play_chunk, games, max(1, chunk_size(solution.rolls) // players), rng)
     label = solution.board.name if players == 1 else f"the winner of {players}"
     samples = sample_of(turns, "turns", label), sample_of(rolls, "rolls", label)
     return Simulation(*samples, players, winners)
@@ -111,8 +111,8 @@ def simulate(
 def play_chain(chain: Chain, length: Distribution, games: int, rng: Seed) -> Int32s:
     """The lengths of games on any chain that is sure to finish from state 0, a step at a time."""
     games = whole(games, "games", 1, MAX_GAMES)
-    _refuse_a_long_game(length)
-    _rolls_needed(length, games)
+    refuse_a_long_game(length)
+    rolls_needed(length, games)
     # Each state's outcomes share out a stretch of length 1, from the state's own number upwards.
     cuts, lasts = chain.chances.cumsum(), chain.table.bounds[1:] - 1
     cuts += (np.arange(1, len(chain) + 1) - cuts[lasts])[chain.sources]
@@ -129,7 +129,7 @@ def play_chain(chain: Chain, length: Distribution, games: int, rng: Seed) -> Int
             states = chain.targets[np.minimum(drawn, lasts[states])]
             lengths[playing] += 1
 
-    _in_chunks(play_chunk, games, _chunk(length), rng)
+    in_chunks(play_chunk, games, chunk_size(length), rng)
     return lengths
 
 
@@ -140,11 +140,12 @@ def playable(solution: Solution) -> BoardChain:
             f"Some games here never end, so they cannot be played out. {trap_warning(solution)} "
             "Use solve, or change the board or the rules."
         )
-    _refuse_a_long_game(solution.rolls)
+    refuse_a_long_game(solution.rolls)
     return solution.chain
 
 
-def _refuse_a_long_game(length: Distribution) -> None:
+def refuse_a_long_game(length: Distribution) -> None:
+    """Refuse a game in which one token alone could take minutes to play."""
     if length.slowest > MAX_GAME_ROLLS:
         raise ValueError(
             f"That is out of reach: a token may need {length.slowest:.3g} {length.unit}. "
@@ -152,7 +153,8 @@ def _refuse_a_long_game(length: Distribution) -> None:
         )
 
 
-def _rolls_needed(length: Distribution, tokens: int) -> float:
+def rolls_needed(length: Distribution, tokens: int) -> float:
+    """The expected work of playing so many tokens, unless it is too much."""
     if (rolls := tokens * length.mean()) > MAX_ROLLS:
         raise ValueError(
             f"That is out of reach: these games need about {rolls:.3g} {length.unit} in all. "
@@ -161,12 +163,12 @@ def _rolls_needed(length: Distribution, tokens: int) -> float:
     return rolls
 
 
-def _chunk(length: Distribution) -> int:
+def chunk_size(length: Distribution) -> int:
     """Tokens to play together: it depends on the game alone, and is soon over if interrupted."""
     return int(min(CHUNK, 2e8 / max(length.slowest, 1)))
 
 
-def _in_chunks(play: Play, games: int, chunk: int, rng: Seed) -> None:
+def in_chunks(play: Play, games: int, chunk: int, rng: Seed) -> None:
     """Share the games among the cores. Each chunk has its own seed, whichever core plays it."""
     entropy, firsts = generator(rng).integers(2**32, size=4).tolist(), range(0, games, chunk)
 
