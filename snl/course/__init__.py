@@ -5,6 +5,7 @@
 Exercise 3.1: not tried yet. Replace the ... with your answer, and run the cell again.
 """
 
+from snl.course import printing as printing
 from snl.course.checking import add_exercise, check
 from snl.course.sliders import vary
 

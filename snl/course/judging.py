@@ -6,34 +6,42 @@ answer teaches. It works that answer out afresh, so that reading this package gi
 
 import io
 import math
+import re
 import reprlib
 import sys
 import threading
-from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, redirect_stdout, suppress
 from decimal import Decimal
 from fractions import Fraction
 from numbers import Real
 from queue import SimpleQueue
-from types import FrameType
+from types import FrameType, GeneratorType
 from typing import Any
 
 import numpy as np
 
 from snl.engine.board import Board
 from snl.statistics.lengths import Lengths
+from snl.words import listed
 
 Exercise = Callable[[Any], str]
 
 MAX_STEPS = 200_000  # lines that one call of a student's function may run
-ENDLESS = (
-    "Your function was still running after a very long time. Does everything that its loop "
-    "depends on change inside the loop?"
-)
+SLACK = 1 + 1e-9  # An answer on the very edge of its tolerance passes, whatever the last bit is.
 
 
 class Wrong(Exception):
     """The answer is wrong. The message is a hint."""
+
+
+class Endless(Wrong):
+    """The student's function was stopped before it had finished."""
+
+    def __init__(
+        self, hint: str = "Does everything that its loop depends on change inside the loop?"
+    ) -> None:
+        super().__init__(f"Your function was still running after a very long time. {hint}")
 
 
 class NotTried(Exception):
@@ -48,6 +56,19 @@ def refusals_as_hints() -> Iterator[None]:
     except (ValueError, TypeError) as refusal:
         words = str(refusal)
         raise Wrong(words[:1].upper() + words[1:]) from None
+
+
+@contextmanager
+def luck_as_hint(function: Any, cases: Iterable[tuple[Any, ...]], mend: str) -> Iterator[None]:
+    """Around the judging of a function that should roll no dice. If it does, that is the hint."""
+    try:
+        yield
+    except Wrong:
+        for case in cases:
+            # Two objects may differ in nothing but the address that they show.
+            if len({re.sub(r"0x\w+", "", repr(run(function, *case))) for _ in range(3)}) > 1:
+                raise Wrong(f"Your function's answer changes from call to call. {mend}") from None
+        raise
 
 
 def require_an_attempt(answer: object) -> None:
@@ -120,6 +141,7 @@ def near(
 ) -> None:
     """Pass a number near `right`. Otherwise give the hint of the slip that it fits, or `hint`."""
     given = one_number(answer)
+    within *= SLACK
     if abs(given - right) <= within:
         return
     for value, its_hint in slips:
@@ -128,7 +150,8 @@ def near(
             raise Wrong(its_hint)
     if 0 < right < 1 < given and abs(given / 100 - right) <= max(within, 0.0051):
         raise Wrong("That looks like a percentage. Give a number from 0 to 1.")
-    if abs(given - right) <= 0.5 and given in (float(f"{right:.2g}"), float(f"{right:.3g}")):
+    rounded = {float(f"{each:.{n}g}") for each in (right / SLACK, right * SLACK) for n in (2, 3)}
+    if abs(given - right) <= 0.5 * SLACK and given in rounded:
         raise Wrong("That is right as far as it goes, but rounded too much. Keep more digits.")
     if abs(given - right) <= 3 * within:
         raise Wrong(f"That is close, but not within {within:.2g}. Did you round on the way? {hint}")
@@ -145,7 +168,7 @@ def call(function: Any, *arguments: object) -> float:
 
 
 def run(function: Any, *arguments: object) -> Any:
-    """What a student's function returns, even if it may fail or loop for ever.
+    """What a student's function returns, or a list of what it yields, even if it fails or loops.
 
     A bare `except:` would swallow any exception sent to stop a loop. So the function runs in a
     thread, which is put to sleep for good when it has used up its steps.
@@ -155,16 +178,16 @@ def run(function: Any, *arguments: object) -> Any:
             "This check needs the function itself, with no brackets after its name, "
             f"not {described(function)}."
         )
-    outcome: SimpleQueue[tuple[Any, str]] = SimpleQueue()
+    outcome: SimpleQueue[Any] = SimpleQueue()
     steps, notebook = iter(range(MAX_STEPS)), None
 
     def count(frame: FrameType, event: str, argument: object) -> Any:
         nonlocal notebook
         notebook = notebook or frame.f_globals
-        if frame.f_globals is not notebook:  # A library's first import could use up the steps.
-            return None
+        if frame.f_globals is not notebook and frame.f_globals.get("__name__") != "__main__":
+            return None  # A library's first import could use up the steps.
         if next(steps, None) is None:
-            outcome.put((None, ENDLESS))
+            outcome.put(Endless())
             threading.Event().wait()
         return count
 
@@ -172,16 +195,23 @@ def run(function: Any, *arguments: object) -> Any:
         sys.settrace(count)
         try:
             result = function(*arguments)
-            outcome.put((list(result) if isinstance(result, Generator) else result, ""))
+            # A generator's code has not run yet. No other Python may run first, as a test for
+            # abc.Generator would, or its module would be taken for the notebook.
+            outcome.put(list(result) if isinstance(result, GeneratorType) else result)
         except BaseException as error:
-            outcome.put((None, f"Your function stopped with {type(error).__name__}: {error}"))
+            outcome.put(Wrong(f"Your function stopped with {type(error).__name__}: {error}"))
 
-    with redirect_stdout(io.StringIO()):
+    with redirect_stdout(io.StringIO()) as printed:
         threading.Thread(target=attempt, daemon=True).start()
-        result, fault = outcome.get()
-    if fault:
-        raise Wrong(fault)
+        result = outcome.get()
+    if isinstance(result, Wrong):
+        raise result
     require_an_attempt(result)
     if result is None:
-        raise Wrong("Your function returned nothing. End it with `return`; printing is not enough.")
+        plain = arguments and all(isinstance(each, Real | str | tuple) for each in arguments)
+        when = f" when given {listed(map(described, arguments))}" if plain else ""
+        raise Wrong(
+            f"Your function returned nothing{when}. Every way through it must come to a `return`. "
+            + ("Printing is not enough." if printed.getvalue() else "Has an `if` no `else`?")
+        )
     return result

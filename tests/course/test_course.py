@@ -3,10 +3,12 @@
 nbval holds each notebook to its saved outputs, so what is saved can be taken as what happens.
 """
 
+import inspect
 import math
 import random
 import re
 import statistics
+import subprocess
 import sys
 from base64 import b64decode
 from decimal import Decimal
@@ -129,6 +131,20 @@ def loop(*, start=0, last=100, count=0, jumps_first=False, fixed=None):
     return game_length
 
 
+def looping(body, test="square < 100", before="pass"):
+    """An answer to 1.1, typed in a notebook."""
+    names = {}
+    exec(
+        f"def game_length(jumps, roll):\n square = turns = 0; {before}\n"
+        f" while {test}:\n  turns += 1; {body}\n return turns",
+        names,
+    )
+    return names["game_length"]
+
+
+MOVE = "square += roll(); square = jumps.get(square, square)"
+
+
 def games(board="classic-48", sides=6, size=100, count=60_000, rng=1):
     board = snl.Board(snl.BOARDS[board].jumps, size=size)
     return snl.simulate(
@@ -156,6 +172,26 @@ def sleepy(asleep=1 / 3, ladders_too=False):
     return turn
 
 
+def rolls_its_chances(square):
+    yield from sleepy(asleep=random.random() < 1 / 3)(square)
+
+
+def yields_for_ever(square):
+    while square < 36:
+        yield 1 / 6, square + 1
+
+
+def never_yields(square):
+    while square < 36:
+        pass
+    yield 1, square
+
+
+def no_else(square):
+    if square == 27:
+        return "small"
+
+
 WRONG = [
     ("1.1", loop(fixed={}), "takes no jumps"),
     ("1.1", loop(fixed=CLASSIC), "always plays the classic board"),
@@ -164,7 +200,13 @@ WRONG = [
     ("1.1", loop(count=1), "one turn too long"),
     ("1.1", loop(count=-1), "one turn too short"),
     ("1.1", loop(jumps_first=True), "100: 7 turns. Your function says 8"),
-    ("1.1", lambda jumps, roll: print(30), "returned nothing"),
+    ("1.1", looping(MOVE, "square != 100"), "stops only on 100 itself"),
+    ("1.1", looping("square = roll()"), "Is each roll added"),
+    ("1.1", looping("pass"), "change inside the loop"),
+    ("1.1", looping("square += 0 if square in jumps else roll()"), "on a jump's start"),
+    ("1.1", looping(f"{MOVE}; return turns"), "roll only once"),
+    ("1.1", looping("square += face", before="face = roll()"), "roll only once"),
+    ("1.1", lambda jumps, roll: print(30), "Printing is not enough"),
     ("1.1", lambda jumps, roll: (31, 100), "one number, not (31, 100)"),
     ("1.1", lambda jumps, roll: jumps[2], "KeyError: 2"),
     ("1.1", lambda jumps, roll: loop()(jumps, lambda: random.randint(1, 6)), "never calls roll()"),
@@ -186,6 +228,8 @@ WRONG = [
     ("2.1", lambda: games(count=1_000), "too small to see"),
     ("2.1", 36.19, "a list with the length of each"),
     ("2.1", loop(), "Play the games"),
+    ("2.1", lambda: never_yields(1), "still running"),
+    ("2.1", lambda: (1 for _ in iter(int, 1)), "one took 1"),
     ("2.2", statistics.stdev, "single games"),
     ("2.2", lambda x: statistics.stdev(x) / len(x), "divided by the number of games"),
     ("2.2", lambda x: statistics.variance(x) / len(x), "variance"),
@@ -204,6 +248,10 @@ WRONG = [
     ("3.3", 87, "No token rests"),
     ("3.4", 0.517, "walking"),
     ("3.4", 48, "percentage"),
+    ("3.4", 1 / 6, "one roll's chance"),
+    ("3.4", 0, "No move ends on 80"),
+    ("3.4", 39.708, "no '1 +'"),
+    ("3.4", 0.3, "too low. Landing on 80"),
     ("4.1", 1 / 8, "exactly three"),
     ("4.2", lambda: matrix("bounce").T, "transposed"),
     ("4.2", lambda: matrix("exact"), "finish='exact'"),
@@ -212,6 +260,7 @@ WRONG = [
     ("4.3", 1.552, "cannot pass 1"),
     ("4.4", 1 / 39.225, "1 / mean"),
     ("5.1", bounce_without_snakes, "back to 98, and then jumps to 78"),
+    ("5.1", lambda square, face: square + random.randint(1, 6), "Roll no die"),
     ("5.2", 3 + 39.225, "also moves the token"),
     ("5.2", 3 + (39.878 + 39.087) / 2, "climbs a ladder"),
     ("5.3", 15, "Another spinner"),
@@ -246,6 +295,12 @@ WRONG = [
     ("8.1", lambda square: [(square + 1, 1 / 6)], "a pair (chance, square), not (2, 0.1"),
     ("8.1", lambda square: (1 / 6, square + 1), "a pair (chance, square)"),
     ("8.1", lambda square: ((1 / 6, 2) for _ in iter(int, 1)), "still running"),
+    ("8.1", yields_for_ever, "still running"),
+    ("8.1", never_yields, "still running"),
+    ("8.1", lambda square: (pair for pair in []), "gives no outcome"),
+    ("8.1", rolls_its_chances, "rolls no dice"),
+    ("8.1", lambda square: square + random.randint(1, 6), "rolls no dice"),
+    ("8.1", lambda square: [(pair for pair in [])], "Each outcome is a pair"),
     ("8.2", 13.38, "plain game"),
     ("8.2", 15.72, "third 4"),
     ("8.2", 16.06, "first roll is never lost"),
@@ -258,6 +313,8 @@ WRONG = [
     ("9.1", lambda square: "small", "takes 65.90 turns. The small die is slow"),
     ("9.1", lambda square: "small" if square == 27 else "big", "other ladders"),
     ("9.1", lambda square: [1, 2, 3], "On 0 you return [1, 2, 3]"),
+    ("9.1", no_else, "nothing when given 0. Every way through it must come to a `return`. Has an"),
+    ("9.1", lambda square: random.choice(["big", "small"]), "not by chance"),
     ("9.2", 3, "steps from square 1"),
     ("9.2", 15 / 4, "always flips"),
     ("9.2", 45 / 16, "a step is sure"),
@@ -288,12 +345,15 @@ def test_every_check_has_a_wrong_answer_above():
         ("1.3", Decimal("286.19")),
         ("1.4", np.array([4, 6, 2, 6, 6, 6, 4])),
         ("2.1", pd.Series(games(rng=2))),  # The seed of a poor fit: p = 0.0003.
+        ("2.1", iter(games(rng=2))),
         ("2.2", lambda x: np.std(x) / np.sqrt(len(x))),
         ("2.2", lambda x: pd.Series(x).sem()),
         ("2.2", lambda x: round(np.std(x) / len(x) ** 0.5, 2)),
         ("2.3", 2e7),
         ("3.1", np.array([42.0])),
+        *(("3.1", edge) for edge in (41.99, 42.01)),
         (3.2, "39/5"),
+        *(("3.2", edge) for edge in (7.799, 7.801)),
         ("4.2", matrix("bounce").tolist()),
         ("5.4", {99: 100}),
         ("6.1", 0.545),
@@ -377,6 +437,21 @@ def test_an_endless_loop_is_stopped(wrapped):
     assert "still running" in check("5.1", wrapped(swallows_everything)).message
     assert (sys.gettrace(), sys.stdout) == (tracer, out)
     assert check("1.1", loop())
+
+
+@pytest.mark.parametrize("name", ["1.1", "2.2", "5.1", "8.1", "9.1"])
+@pytest.mark.parametrize("generator", [yields_for_ever, never_yields])
+def test_every_check_of_a_function_stops_an_endless_generator(name, generator):
+    names = {"__name__": "__main__"}  # Under the wrapper, it is still the notebook's code.
+    exec(inspect.getsource(generator).replace("(square)", "(*given, square=1)"), names)
+    function = names[generator.__name__]
+    for answer in function, lambda *given: function():
+        assert "still running" in check(name, answer).message
+
+
+def test_importing_the_course_brings_its_printing():
+    code = "import snl.course; snl.course.printing.print_out"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
 
 
 def test_the_edition_is_told_from_enough_games():

@@ -21,7 +21,6 @@ from snl.pictures.drawing import Drawing
 
 ROOT = Path(__file__).parents[2]
 LESSONS = sorted(ROOT.glob("notebooks/0[1-9]-*.ipynb"))
-RELEASED = json.loads((ROOT / "tests/data/notebook-code-1.0.0.json").read_text("utf-8"))
 JUMPS = {3: 11, 8: 19, 15: 27, 25: 6, 31: 21, 34: 13}  # an answer to 7.1
 
 pytestmark = pytest.mark.filterwarnings("ignore:FigureCanvasAgg is non-interactive")
@@ -88,10 +87,21 @@ def test_a_lesson_survives_its_answers(path):
             assert not chart._problem.value
 
 
-@pytest.mark.parametrize("name", RELEASED)
-def test_a_students_copy_from_version_1_0_0_still_runs(name):
+def released():
+    """Each notebook's code in each release, unless nbval or an earlier release has it covered."""
+    today = [*ROOT.glob("notebooks/*.ipynb"), *ROOT.glob("notebooks/solutions/*.ipynb")]
+    seen = [[cell.source for cell in code_of(path)] for path in today]
+    for file in sorted(ROOT.glob("tests/data/notebook-code-*.json")):
+        for name, sources in json.loads(file.read_text("utf-8")).items():
+            if sources not in seen:
+                seen.append(sources)
+                yield pytest.param(name, sources, id=f"{file.stem.split('-')[-1]} {name}")
+
+
+@pytest.mark.parametrize(("name", "sources"), [*released()])
+def test_a_students_copy_from_a_release_still_runs(name, sources):
     names = {}
-    shown = [run(source, names) for source in RELEASED[name]]
+    shown = [run(source, names) for source in sources]
     statuses = {each.status for each in shown if hasattr(each, "exercise")}
     assert statuses <= {"right" if "solutions" in name else "not tried yet"}
 

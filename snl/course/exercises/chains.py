@@ -60,13 +60,17 @@ def worst_square(answer: Any) -> str:
 
 
 def winning_by_the_ladder(answer: Any) -> str:
-    chance = solve("classic", EXACT).jump_uses()[80]
+    solution = solve("classic", EXACT)
+    chance = solution.jump_uses()[80]
     slips = [
+        (chance + solution.turns.mean(), "That counts turns too. A chance has no '1 +'."),
         (1 - chance, "That is the chance of winning by walking onto square 100."),
         (solve("classic").jump_uses()[80], "That is for the overshoot finish. Use the exact one."),
         (1.0, "Every game reaches 100. Count a win only when the move landed on 80."),
+        (1 / 6, "That is one roll's chance, from just below 80. Give it for a whole game, from 0."),
+        (0.0, "No move ends on 80. Look at where it landed, and sweep until square 0 settles."),
     ]
-    hint = "A chance has no '1 +' in its equation. Landing on 80 is worth 1, and on 100 is worth 0."
+    hint = "Landing on 80 is worth 1, and on 100 is worth 0. Sweep until square 0 settles."
     near(answer, chance, 0.001, slips, hint)
     return f"It is {chance:.4f}. First-step equations give chances as well as means."
 

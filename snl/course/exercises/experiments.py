@@ -5,13 +5,22 @@ import random
 import statistics
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from itertools import chain, count
+from itertools import chain, count, islice
 from numbers import Real
 from typing import Any
 
 import numpy as np
 
-from snl.course.judging import Exercise, Wrong, call, near, refusals_as_hints, whole_numbers
+from snl.course.judging import (
+    Endless,
+    Exercise,
+    Wrong,
+    call,
+    near,
+    refusals_as_hints,
+    run,
+    whole_numbers,
+)
 from snl.diagnosing.diagnosis import diagnose
 from snl.engine.board import Board
 from snl.engine.game import Game
@@ -21,7 +30,7 @@ from snl.engine.rules import Rules
 from snl.solving.solution import solve
 from snl.statistics.comparison import compare
 from snl.statistics.sample import Sample
-from snl.words import counted
+from snl.words import counted, percent
 
 CLASSIC = BOARDS["classic"]
 # Lesson 2's two editions are hard to tell apart: luck mixes them up 3 times in 100 with the
@@ -44,6 +53,30 @@ def _played(board: Board, rules: Rules, roll: Callable[[], int]) -> list[Move]:
     return game.history
 
 
+def _why_endless(answer: Any) -> Endless:
+    """Try the empty board with only 1s, which land on 100, and with only 6s, which pass it."""
+    rolls = count()
+
+    def ends_with(face: int) -> bool:
+        def roll() -> int:
+            next(rolls)
+            return face
+
+        try:
+            run(answer, {}, roll)
+        except Endless:
+            return False
+        return True
+
+    if not ends_with(1):
+        if next(rolls) < 1_000:
+            return Endless()
+        return Endless("It rolls and rolls. Is each roll added to the square that the token is on?")
+    if not ends_with(6):
+        return Endless("It stops only on 100 itself. A token that passes 100 has finished too.")
+    return Endless("It ends on the empty board. What does it do on a jump's start?")
+
+
 def game_length(answer: Any) -> str:
     trials = [(b, seed) for b in (CLASSIC, Board({6: 94, 97: 70})) for seed in range(12)]
     rolled: list[int] = []
@@ -57,9 +90,16 @@ def game_length(answer: Any) -> str:
 
         return call(answer, dict(board.jumps), roll)
 
-    given = [turns_of(*trial) for trial in trials]
+    try:
+        given = [turns_of(*trial) for trial in trials]
+    except Endless:
+        raise _why_endless(answer) from None
     if not rolled:
         raise Wrong("Your function never calls roll(). Get every roll from it, not from `random`.")
+    if len(rolled) == len(trials):
+        raise Wrong(
+            "You roll only once in a game. roll() belongs in the loop, and `return` after it."
+        )
 
     def games(finish: str = "overshoot", start: int = 0, **changes: Any) -> list[list[Move]]:
         rules = Rules(finish=finish, start=start)
@@ -104,7 +144,7 @@ def shorter_than_the_mean(answer: Any) -> str:
         (1 - share, "That is the share of games that are longer than the mean."),
     ]
     near(answer, share, 0.02, slips, "Count the games below the mean, and divide by all the games.")
-    return f"It is {share:.1%}. A few very long games hold the mean above most of the others."
+    return f"It is {percent(share)}. A few very long games hold the mean above most of the others."
 
 
 def a_thousand_squares(answer: Any) -> str:
@@ -136,6 +176,9 @@ def shortest_game(answer: Any) -> str:
 def two_bugs(answer: Any) -> str:
     if callable(answer) or isinstance(answer, Real):
         raise Wrong("Play the games, and give the check a list with the length of each one.")
+    if isinstance(answer, Iterator):  # Its loop may never end, or never yield.
+        first = run(list, islice(answer, 10))
+        answer = [*first, *islice(answer, ENOUGH_GAMES - len(first))]
     with refusals_as_hints():
         sample = answer if isinstance(answer, Sample) else Sample(answer)
     if len(sample) < FEWEST_GAMES:

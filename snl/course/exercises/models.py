@@ -6,7 +6,7 @@ from dataclasses import replace
 from numbers import Integral, Real
 from typing import Any
 
-from snl.course.judging import Exercise, Wrong, described, near, one_number, run
+from snl.course.judging import Exercise, Wrong, described, luck_as_hint, near, one_number, run
 from snl.engine.die import Die
 from snl.engine.layouts import BOARDS
 from snl.engine.rules import Rules
@@ -37,6 +37,10 @@ def _mean(remembered: object, roll: Callable[[int, Any, int], tuple[int, object]
 def _chances(turn: Any, square: int) -> dict[int, float]:
     """Where a student's `turn` takes a token, as {square: chance}."""
     outcomes, chances = run(turn, square), defaultdict[int, float](float)
+    if isinstance(outcomes, list) and not outcomes:
+        raise Wrong(
+            f"From square {square} your function gives no outcome. Does it reach a `yield`?"
+        )
     for outcome in outcomes if isinstance(outcomes, list | tuple) else [outcomes]:
         match outcome:
             case (Real() as chance, Integral() as end) if 0 <= float(chance) <= 1:
@@ -51,9 +55,7 @@ def _chances(turn: Any, square: int) -> dict[int, float]:
     return chances
 
 
-def sleepy_snakes(answer: Any) -> str:
-    given = {square: _chances(answer, square) for square in range(1, LAST) if square not in LADDERS}
-
+def _require_sleepy(given: Mapping[int, dict[int, float]]) -> None:
     def first_fault(asleep: float, awake: Mapping[int, int] = LADDERS) -> str:
         for square, chances in given.items():
             right = defaultdict[int, float](float)
@@ -69,7 +71,7 @@ def sleepy_snakes(answer: Any) -> str:
         return ""
 
     if not (fault := first_fault(1 / 3)):
-        return "The state is still just the square, since a snake does not remember its last nap."
+        return
     for asleep, awake, hint in [
         (0, LADDERS, "Your snakes always bite. Landing on a head has two outcomes."),
         (2 / 3, LADDERS, "Your snakes sleep two times in three, not one."),
@@ -79,6 +81,14 @@ def sleepy_snakes(answer: Any) -> str:
         if not first_fault(asleep, awake):
             raise Wrong(hint)
     raise Wrong(f"{fault} Take each face in turn: does it land on a snake, a ladder, or neither?")
+
+
+def sleepy_snakes(answer: Any) -> str:
+    squares = [square for square in range(1, LAST) if square not in LADDERS]
+    mend = "A model's turn rolls no dice. It yields everything that could happen, with its chance."
+    with luck_as_hint(answer, zip(squares), mend):
+        _require_sleepy({square: _chances(answer, square) for square in squares})
+    return "The state is still just the square, since a snake does not remember its last nap."
 
 
 def no_face_twice(answer: Any) -> str:
@@ -127,12 +137,12 @@ def no_capture(answer: Any) -> str:
     return f"It is {chance:.4f}. To find the chance of an event, make it one of the endings."
 
 
-def _with_dice(dice: Callable[[int], list[Faces]]) -> float:
+def _with_dice(dice: Callable[[int], list[Faces]], finish: str = "exact") -> float:
     """The classic board's mean under the best choice among dice(square), each a list of faces."""
 
     def turn(square: int, faces: Faces) -> Iterator[tuple[float, int]]:
         for face in faces:
-            landed = square + face
+            landed = square + face if finish == "exact" else min(square + face, 100)
             yield 1 / len(faces), square if landed > 100 else CLASSIC.jumps.get(landed, landed)
 
     return Model(0, turn, lambda square: square == 100, choices=dice).turns.mean()
@@ -152,7 +162,8 @@ def a_good_strategy(answer: Any) -> str:
         hint = "The small die is slow. Use it only when there is something to aim at."
     else:
         hint = "Aim at the other ladders too, and at square 100."
-    raise Wrong(f"Your strategy takes {mean:.2f} turns. {hint}")
+    with luck_as_hint(answer, zip(chosen), "Choose by the square, and not by chance."):
+        raise Wrong(f"Your strategy takes {mean:.2f} turns. {hint}")
 
 
 def best_by_hand(answer: Any) -> str:
@@ -191,8 +202,11 @@ def a_ladder_to_refuse(answer: Any) -> str:
 def efrons_dice(answer: Any) -> str:
     mean = _with_dice(lambda _: EFRON)
     evenly = _with_dice(lambda _: [tuple(set(faces)) for faces in EFRON])
-    slips = [(evenly, "Your dice show each of their numbers equally often. Keep the repeats.")]
-    near(answer, mean, 0.01, slips, "Give the model all four dice as choices, on every square.")
+    slips = [
+        (evenly, "Your dice show each of their numbers equally often. Keep the repeats."),
+        (_with_dice(lambda _: EFRON, "overshoot"), "A roll past 100 is lost, and does not win."),
+    ]
+    near(answer, mean, 0.01, slips, "Offer all four dice on every square, and take every jump.")
     return f"It is {mean:.2f} turns. These dice are slower than an ordinary one, but can be aimed."
 
 

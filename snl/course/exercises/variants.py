@@ -1,13 +1,16 @@
 """The exercises of lessons 5 to 7, on house rules, races and new boards."""
 
 from dataclasses import replace
+from itertools import product
 from typing import Any
 
 from snl.course.judging import (
+    SLACK,
     Exercise,
     Wrong,
     board,
     call,
+    luck_as_hint,
     near,
     one_number,
     refusals_as_hints,
@@ -19,7 +22,7 @@ from snl.engine.layouts import BOARDS
 from snl.engine.moves import move
 from snl.engine.rules import Rules
 from snl.solving.solution import solve, trap_warning
-from snl.words import counted
+from snl.words import counted, figure
 
 CLASSIC = BOARDS["classic"]
 EXACT, BOUNCE = Rules(finish="exact"), Rules(finish="bounce")
@@ -41,18 +44,19 @@ def _require_mean(made: Board, rules: Rules, target: float, within: float) -> fl
     if solution.traps:
         raise Wrong(trap_warning(solution))
     mean = solution.turns.mean()
-    if abs(mean - target) > within:
+    if abs(mean - target) > within * SLACK:
         mend = "Shorten a snake or lengthen" if mean > target else "Lengthen a snake or shorten"
         raise Wrong(
-            f"With the {rules.finish} finish its mean is {mean:.2f} turns, which is not within "
-            f"{within} of {target}. {mend} a ladder."
+            f"With the {rules.finish} finish its mean is {figure(mean, 2)} turns, which is not "
+            f"within {within} of {target}. {mend} a ladder."
         )
     return mean
 
 
 def bounce(answer: Any) -> str:
-    for square in solve(CLASSIC, BOUNCE).resting_squares[:-1]:
-        for face in BOUNCE.die.faces:
+    rolls = list(product(solve(CLASSIC, BOUNCE).resting_squares[:-1], BOUNCE.die.faces))
+    with luck_as_hint(answer, rolls[:6], "Roll no die: use the face that you are given."):
+        for square, face in rolls:
             given, right = call(answer, square, face), move(CLASSIC, BOUNCE, square, face)
             if given == right.end:
                 continue
@@ -166,7 +170,7 @@ def fifteen_turns(answer: Any) -> str:
 def a_steady_board(answer: Any) -> str:
     made = board(answer, 36)
     mean, spread = _require_mean(made, Rules(), 15, 0.25), solve(made).turns.std()
-    if spread >= 5:
+    if spread * SLACK >= 5:
         raise Wrong(
             f"The mean is right, but the standard deviation is {spread:.2f} turns. One big setback "
             "varies more than many small ones."
@@ -192,7 +196,7 @@ def a_cruel_board(answer: Any) -> str:
 def two_targets(answer: Any) -> str:
     made = board(answer, 100)
     plain, bounced = _require_mean(made, Rules(), 30, 0.1), solve(made, BOUNCE).turns.mean()
-    if abs(bounced - 40) > 0.1:
+    if abs(bounced - 40) > 0.1 * SLACK:
         raise Wrong(
             f"The overshoot finish is on target, but with bounce the mean is {bounced:.2f} turns. "
             "Give snl.design both targets at once."
