@@ -89,8 +89,11 @@ def load(source: str | bytes) -> str | dict[str, list[list[str]]]:
         raise BoardFileError("this is over 1 MB, too large for a board. Give just the jumps.")
     try:
         if isinstance(source, bytes) and is_workbook(source):
-            return read_sheets(source)
-        text = plain(source) if isinstance(source, str) else decode(source)
+            return {
+                s.title: [[" ".join(c.split()) for c in r] for r in s.rows]
+                for s in read_sheets(source)
+            }
+        text = plain(source) if isinstance(source, str) else decode(source)[0]
     except ValueError as error:
         raise BoardFileError(str(error)) from None
     if text.count("\n") > MAX_LINES or re.match(rf"(?:\D*+\d++){{{MAX_NUMBERS + 1}}}", text):

@@ -1,20 +1,17 @@
 """A teacher's table as headed columns, from a file, pasted text or a DataFrame."""
 
-import csv
-import io
 import os
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from snl.files.writing import expanded
-from snl.importing.sheets import decode, is_workbook, plain, read_sheets
+from snl.importing.sheets import Rows, Sheet, plain, read_sheets, text_sheet
 from snl.statistics.grids import split_thousands
 
 MAX_BYTES = 10_000_000
 MAX_COLUMNS = 702  # A to ZZ
-Rows = list[list[str]]
 
 LENGTH = re.compile(r"(?<![a-z])(turns|rolls|moves|throws|lengths?|turn.?count)(?![a-z])", re.I)
 STATISTIC = (
@@ -22,8 +19,9 @@ STATISTIC = (
     r"|maximum|range|variance|sd|st(?:d|andard)?\.? ?dev\w*|std"
     r"|summe|mittelwert|durchschnitt|moyenne|promedio"
 )
-_SUMMARY = re.compile(
-    rf"((class|grand|overall) )?({STATISTIC}|count|number of games)( turns| rolls| length)?\W*"
+SUMMARY = re.compile(
+    rf"((class|grand|overall) )?({STATISTIC}|count|number of games)( turns| rolls| length)?\W*",
+    re.I,
 )
 _NUMBER = re.compile(r"[-+]?\d+([.,]\d*)?(e[-+]?\d+)?", re.I)
 
@@ -50,46 +48,42 @@ def number(cell: str) -> float | None:
     return float(cell.replace(",", ".")) if _NUMBER.fullmatch(cell) else None
 
 
-def sheets_in(source: Any) -> dict[str, Rows]:
-    """The rows of each sheet, by its title. Anything but a workbook is one sheet, with no title."""
+def sheets_in(source: Any) -> list[Sheet]:
+    """A workbook's sheets. Anything else is one sheet."""
     if hasattr(source, "to_csv"):
         labelled = any(source.index.names) or source.index.dtype.kind not in "iu"
         text = source.to_csv(index=labelled, lineterminator="\n")
-        return {"": _delimited(re.sub(r"Unnamed: \d+", "", text), ",")}
+        return [text_sheet(re.sub(r"Unnamed: \d+", "", text), delimiter=",")]
     if not isinstance(source, str | os.PathLike):
         what = type(source).__name__
         raise TypeError(f"source must be a path, text or a DataFrame, not a {what}. Try Sample.")
     is_text = isinstance(source, str) and not re.fullmatch(r"[^\n]*\.[A-Za-z]+", source)
     if is_text and not os.path.exists(source):  # noqa: PTH110 (A Path refuses long text.)
-        return {"": _rows_of(plain(str(source)))}
+        return [_in_columns(text_sheet(plain(str(source))))]
     with expanded(source).open("rb") as file:
         data = file.read(MAX_BYTES + 1)
     if len(data) > MAX_BYTES:
         raise ValueError("This file is over 10 MB. Read it with pandas, and give Sample a column.")
-    return read_sheets(data) if is_workbook(data) else {"": _rows_of(decode(data))}
+    return [*map(_in_columns, read_sheets(data))]
 
 
-def _rows_of(text: str) -> Rows:
-    if stated := re.match(r'"?sep=([\t;|,])"?(?=\n)', text):  # Excel's way to name the delimiter
-        return _delimited(text[stated.end() :], stated[1])
-    lines = [line for line in re.sub(r'"[^"]*"', "1", text).split("\n") if re.search(r"\d", line)]
-    uses = {mark: sum(mark in line for line in lines) for mark in "\t;|,"}
-    for mark in "\t;|":
-        if 2 * uses[mark] >= len(lines) and (mark != "|" or uses[mark] > uses[","]):
-            return _delimited(text, mark)
+def _in_columns(sheet: Sheet) -> Sheet:
+    """A text with no delimiter may have columns all the same, and one with commas may have none."""
+    lines = [sheet.delimiter.join(row) for row in sheet.rows]
+    numbered = [row for row in sheet.rows if re.search(r"\d", "".join(row))]
     ends = [line for line in lines if re.search(r"(^| )[\d.,]+ *$", line)]
-    if all(re.fullmatch(r"[^,]*|[^,]*\d,00? *", line) for line in lines):  # no comma but as in 34,0
-        spaced = 2 * sum(" " in line.strip() for line in ends) > len(ends)
-        return _spaced(text) if spaced else _delimited(text, ";")
-    is_table = re.search(r"[^\W\d]", "".join(line for line in lines if "," in line))
-    if not is_table and (split := split_thousands("\n".join(ends))):
+    if sheet.delimiter and not any(row[1:] for row in numbered):
+        is_spaced = 2 * sum(" " in line.strip() for line in ends) > len(ends)
+        return replace(sheet, rows=_spaced(lines)) if is_spaced else sheet
+    is_table = any(re.search(r"[^\W\d]", "".join(row)) for row in numbered if row[1:])
+    if sheet.delimiter == "," and not is_table and (split := split_thousands("\n".join(ends))):
         raise ValueError(f"Is {split!r} one game or two? Write a length in digits alone.")
-    return _delimited(text, ",")
+    return sheet
 
 
-def _spaced(text: str) -> Rows:
+def _spaced(lines: list[str]) -> Rows:
     """Columns set apart by spaces alone. Words in a row are one cell, as a full name is."""
-    rows = [re.split(r" {2,}|(?<=\d) | (?=[-+]?\d)", line.strip()) for line in text.split("\n")]
+    rows = [re.split(r" {2,}|(?<=\d) | (?=[-+]?\d)", line.strip()) for line in lines]
     widths = {len(row) for row in rows if number(row[-1]) is not None}
     for n, row in enumerate(rows):
         if not numbers_in(row):  # Words are headings only if every row has a cell under each.
@@ -98,25 +92,12 @@ def _spaced(text: str) -> Rows:
     return rows
 
 
-def _delimited(text: str, delimiter: str) -> Rows:
-    rows: Rows = []
-    try:
-        for row in csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True):
-            if any(re.search(rf"\n(.*[{delimiter}] *)?\d+ *([\n{delimiter}]|$)", c) for c in row):
-                raise csv.Error("a quotation mark runs on into other rows")
-            rows.append(row)
-    except csv.Error as error:
-        raise ValueError(f"Row {len(rows) + 1} cannot be read: {error}.") from None
-    return rows
-
-
-def columns_of(rows: Rows, unit: str) -> tuple[list[Column], dict[int, str]]:
+def columns_of(sheet: Sheet, unit: str) -> tuple[list[Column], dict[int, str]]:
     """The columns, and the first cell of each row that is a title or a summary."""
     with_unit = re.compile(rf"^(\d+) ?{unit}?$", re.I)
     filled = {
-        n: [with_unit.sub(r"\1", " ".join(cell.split())) for cell in row]
-        for n, row in enumerate(rows, 1)
-        if "".join(row).strip()
+        index + 1: [with_unit.sub(r"\1", cell) for cell in row]
+        for index, row in sheet.filled().items()
     }
     top = _header_row(filled)
     header = filled.get(top, [])
@@ -163,7 +144,7 @@ def _header_row(rows: dict[int, list[str]]) -> int:
 def _is_summary(row: list[str], above: Iterable[list[str]]) -> bool:
     label = next(filter(None, row)).lower()
     if label not in ("min", "max"):
-        return bool(_SUMMARY.fullmatch(label))
+        return bool(SUMMARY.fullmatch(label))
     # Min and Max are names too, so these have to be what they say.
     extreme = min if label == "min" else max
     columns = ((cell, numbers_in(r[n] for r in above if n < len(r))) for n, cell in enumerate(row))

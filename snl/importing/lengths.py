@@ -12,12 +12,12 @@ from snl.importing.columns import (
     LENGTH,
     STATISTIC,
     Column,
-    Rows,
     columns_of,
     number,
     numbers_in,
     sheets_in,
 )
+from snl.importing.sheets import Sheet, unseen
 from snl.statistics.grids import is_register, pattern_in, split_thousands
 from snl.statistics.lengths import UNITS
 from snl.statistics.sample import Sample
@@ -54,31 +54,34 @@ def read_lengths(
     28.0
     """
     one_of(unit, "unit", UNITS)
-    rows, sheet, column = _one_sheet(sheets_in(source), column)
-    columns, skipped_rows = columns_of(rows, unit)
+    sheets = sheets_in(source)
+    sheet, column = _one_sheet(sheets, column)
+    columns, skipped_rows = columns_of(sheet, unit)
     if not any(each.numbers for each in columns):
         raise ValueError("This holds no game lengths. Give each length a cell of its own.")
     used, counts = _chosen(columns, column, unit)
     sample = _from_frequencies(used[0], counts, unit) if counts else _from_cells(used, unit)
 
     how_many = f", as often as column {counts} says" if counts else ""
-    print(f"Read {counted(len(sample), 'game')} from {_named(used)}{sheet}{how_many}.")
+    print(f"Read {counted(len(sample), 'game')} from {_named(used)}{how_many}.")
     unused = [c for c in columns if c not in (*used, counts) and any(c.cells.values())]
     if skipped := _skipped(unused, skipped_rows, used):
         print(f"Skipped {skipped}.")
+    for note in unseen(sheet, sheets):
+        print(note)
     return sample
 
 
-def _one_sheet(sheets: dict[str, Rows], column: Any) -> tuple[Rows, str, Any]:
-    """The sheet to read, words for it, and what is left of `column` once it has named a sheet."""
-    titles = [title for title, rows in sheets.items() if any(map(numbers_in, rows))] or [""]
-    if isinstance(column, str) and column.partition("!")[0] in filter(None, sheets):
-        title, _, column = column.partition("!")
-        titles, column = [title], column or None
-    if titles[1:]:
-        names = listed(map(repr, titles))
-        raise ValueError(f"The sheets {names} all hold numbers. Name one, as column={titles[0]!r}.")
-    return sheets.get(titles[0], []), f" of sheet {titles[0]!r}" if len(sheets) > 1 else "", column
+def _one_sheet(sheets: list[Sheet], column: Any) -> tuple[Sheet, Any]:
+    """The sheet to read, and what is left of `column` once it has named a sheet."""
+    title, _, rest = column.partition("!") if isinstance(column, str) else ("", "", "")
+    if named := [sheet for sheet in sheets if title and sheet.title == title]:
+        return named[0], rest or None
+    found = [sheet for sheet in sheets if any(map(numbers_in, sheet.filled().values()))]
+    if found[1:]:
+        mend = f"Name one, as column={found[0].title!r}."
+        raise ValueError(f"The sheets {listed(found)} all hold numbers. {mend}")
+    return (found or [Sheet([])])[0], column
 
 
 def _skipped(unused: list[Column], rows: dict[int, str], used: list[Column]) -> str:

@@ -1,126 +1,268 @@
-"""A class's names, from a typed list or from the table that a school's system exports."""
+"""A class's students, from a typed list or from the gradebook that a school's system exports.
 
-import csv
-import io
+A student is a row that has what the other students have. Every other row is named in the notes.
+"""
+
 import re
-import unicodedata
 import warnings
 from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
+from statistics import median_high
 
-from snl.importing.sheets import decode, is_workbook, read_sheets
+from snl.importing.columns import SUMMARY, number
+from snl.importing.sheets import Sheet, read_sheets, unseen
 
-Rows = list[list[str]]
+LONGEST_NAME = 100
+Table = dict[int, list[str]]  # Rows of one width, by their index in the sheet.
 
 # Headings are compared in lower case, with only their letters.
-HEADINGS = {
-    "first": r"(first|given|fore|preferred)names?|first|prénom|vorname|voornaam|nombre",
-    "last": r"(last|family|sur)names?|last|nomdefamille|nachname|achternaam|apellidos?",
-    "whole": r"(students?|pupils?|learner|full|display)?(names?)?|nom|nome|naam|élèves?",
+_WHOSE = r"(.*your|students?|pupils?|learner)?"
+_HEADINGS = {
+    "first": rf"{_WHOSE}(first|given|fore|preferred)names?|first|prénom|vorname|voornaam|nombre",
+    "last": rf"{_WHOSE}(last|family|sur)names?|last|nomdefamille|nachname|achternaam|apellidos?",
+    "whole": rf"(?!.*your$){_WHOSE}(full|display)?(names?)?|nom|nome|naam|élèves?",
 }
-BULLET = re.compile(r"^(\d+[.)]|[-*•])\s+")
-TITLE = re.compile(
-    r":|^\d\d?[a-z]\b|\b(class|year|grade|period|group|roster|students|pupils|total|maths?)\b", re.I
+_KEY_HEADING = re.compile(r"(?i:\b|_)(?i:id|login|user ?name|identifier)$|[a-z]I[dD]$")
+_KEY = re.compile(r"\S+@\S+|#\S+|[^\W_]*\d{4}[^\W_]*")  # Known by its looks, under any heading.
+_NUMBERED = re.compile(r"\D{4,}(\d+)")  # Moodle's "Participant 11"
+_BULLET = re.compile(r"^(\d+[.)]|[-*•])\s+")
+_NO_NAME = re.compile(r"^#|\s#[^\d\s]|^Err:\d+")  # A comment, or a spreadsheet's error
+_TITLE = re.compile(
+    r":|^\d\d?[a-z]\b|\b(class|year|grade|period|group|roster|students?|pupils|total|maths?)\b",
+    re.I,
 )
-LONGEST_NAME = 100
-NOT_A_STUDENT = "Points Possible"  # the second row of a gradebook from Canvas
+_MEND = "Write one name on each line, or put the heading Name over their column."
+
+
+@dataclass(frozen=True)
+class Student:
+    """One of a class. Two may have one name, and in lists side by side one row."""
+
+    name: str
+    row: int  # An index into the sheet's rows.
+    keys: tuple[str, ...] = ()  # Ids, logins and addresses.
+
+
+@dataclass(frozen=True)
+class Roster:
+    """The students in a file's order, and where they were found."""
+
+    students: list[Student]
+    sheet: Sheet
+    header: int | None  # The index of the row of headings.
+    notes: list[str]  # For the user: first the rows that were read, then anything to check.
 
 
 def read_names(path: Path) -> list[str]:
-    """The names in a text, CSV or xlsx file, in its order. A second Ana is "Ana (2)"."""
-    data = path.read_bytes()
-    try:
-        tables = (
-            map(_padded, read_sheets(data).values()) if is_workbook(data) else [_rows(decode(data))]
-        )
-        filled = [rows for table in tables if (rows := _tidied(table))] or [[]]
-        # A sheet with a heading for names comes before one of notes.
-        names = _names(max(filled, key=lambda rows: any(map(_columns, rows))))
-    except (ValueError, csv.Error) as error:
-        raise ValueError(f"{path}: {error}") from None
-    if not names:
-        raise ValueError(f"{path} has no names. Write one on each line.")
-    if len(longest := max(names, key=len)) > LONGEST_NAME:
-        raise ValueError(f"{path}: {longest[:30]!r}... is too long for a name. Is a quote open?")
-    if filled[1:]:
-        warnings.warn(f"{path} has several sheets, and only one is read.", stacklevel=2)
-    seen = Counter[str]()
-    for place, name in enumerate(names):
-        seen[name] += 1
+    """The names in a roster, with a warning for anything to check. A second Ana is "Ana (2)"."""
+    roster, names, seen = read_roster(path), [], Counter[str]()
+    notes = roster.notes[1:]
+    for student in roster.students:
+        seen[name := student.name] += 1
+        names.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
         if seen[name] > 1:
-            names[place] = f"{name} ({seen[name]})"
-            warnings.warn(f"{name} is listed again, and becomes {names[place]}.", stacklevel=2)
+            notes.append(f"{name} is listed again, and becomes {names[-1]}.")
+    for note in notes:
+        warnings.warn(note, stacklevel=2)
     return names
 
 
-def _rows(text: str) -> Rows:
-    text = re.sub(r"\Asep=.\n|^#(?![,;\t]).*\n", "", text, flags=re.MULTILINE)
-    # A comma may be part of a name, so it gives way to any other separator that most lines have.
-    lines = text.strip().splitlines()
-    common = (mark for mark in "\t;|" if 2 * sum(mark in line for line in lines) > len(lines))
-    file = io.StringIO(text)
-    return list(csv.reader(file, delimiter=next(common, ","), skipinitialspace=True))
+def read_roster(path: Path) -> Roster:
+    """The students in a text, CSV or xlsx file."""
+    try:
+        sheets = read_sheets(path.read_bytes())
+        sheet = max(sheets, key=_promise)
+        rows, notes = _table(sheet), dict[int, str]()
+        header = _header(rows)
+        students = [s for part in _lists(rows, header) for s in _students(part, header, notes)]
+    except ValueError as error:
+        raise ValueError(f"{path}: {error}") from None
+    if not students:
+        raise ValueError(f"{path} has no names. Write one on each line.")
+    read = {student.row for student in students}
+    first, last = (f"{each.name} (row {each.row + 1})" for each in (students[0], students[-1]))
+    told = [f"The students run from {first} to {last}.", *unseen(sheet, sheets)]
+    for index, row in sheet.filled().items():
+        place = f"Row {index + 1} ({next(filter(None, row))[:40]!r})"
+        if index not in read and (header is None or rows.get(index) != rows[header]):
+            told.append(f"{place} is left out: it {notes.get(index, 'is a title or a comment')}.")
+        elif index in notes:
+            told.append(f"{place} is read, but check it: it {notes[index]}.")
+    return Roster(students, sheet, header, told)
 
 
-def _padded(rows: Rows) -> Rows:
-    width = max(map(len, rows), default=0)
-    return [row + [""] * (width - len(row)) for row in rows]
+def _promise(sheet: Sheet) -> tuple[bool, bool, bool]:
+    """A sheet on show comes before a hidden one, and one with a heading for names before notes."""
+    rows = sheet.filled().values()
+    return bool(rows), not sheet.is_hidden, any(_part(cell) for row in rows for cell in row)
 
 
-def _tidied(rows: Rows) -> Rows:
-    """The rows from the first to the last that is filled, with plain spaces and accents."""
-    tidy = [[" ".join(unicodedata.normalize("NFC", c).split()) for c in row] for row in rows]
-    filled = [n for n, row in enumerate(tidy) if any(row)]
-    return tidy[filled[0] : filled[-1] + 1] if filled else []
+def _table(sheet: Sheet) -> Table:
+    rows = {index: row for index, row in sheet.filled().items() if not row[0].startswith("# ")}
+    headings = max((row for row in rows.values() if any(map(_part, row))), key=len, default=[])
+    if sheet.delimiter and len(headings) == 1:  # Then a comma is part of a name.
+        return {index: [_name(row, [])] for index, row in rows.items()}
+    for row in rows.values():
+        if sheet.delimiter and headings and any(row[len(headings) :]):
+            raise ValueError(f"{', '.join(row)!r} has more cells than there are headings.")
+    width = max(map(len, rows.values()), default=0)
+    return {index: row + [""] * (width - len(row)) for index, row in rows.items()}
 
 
-def _columns(row: list[str]) -> list[int]:
-    """If this row is the headings, the columns that make up a name."""
-    found: dict[str, int] = {}
-    for column, cell in enumerate(row):
-        letters = "".join(filter(str.isalpha, cell.lower()))
-        for part, pattern in HEADINGS.items():
-            if letters and re.fullmatch(pattern, letters) and not re.search(r"[\d#]", cell):
-                found.setdefault(part, column)
-    pairs = (["first", "last"], ["first", "whole"], ["whole", "last"], *([part] for part in found))
-    return next(([found[part] for part in pair] for pair in pairs if {*pair} <= {*found}), [])
+def _part(cell: str) -> str:
+    """The part of a name that this heading is for, if it is for any."""
+    letters = "" if re.search(r"[\d#@]", cell) else "".join(filter(str.isalpha, cell.lower()))
+    return next((p for p, form in _HEADINGS.items() if letters and re.fullmatch(form, letters)), "")
 
 
-def _names(rows: Rows) -> list[str]:
+def _header(rows: Table) -> int | None:
+    """The row of headings, known by a word for names or by standing over numbers or addresses."""
     # A title may say "Students" too, but it has fewer cells than the headings below it.
-    headings = max(filter(_columns, rows), key=lambda row: sum(map(bool, row)), default=[])
-    if not headings:
-        lines = [*map(_unheaded, rows)]
-        set_apart = lines[1:2] == [""] and all(lines[2:])  # The only gap follows the first line.
-        return _without_titles(lines, lines[0] if set_apart else "")
-    body = [r for r in rows[rows.index(headings) :] if r != headings and NOT_A_STUDENT not in r]
-    if len(headings) == 1:
-        return _without_titles([*map(_unheaded, body)])
-    if long := next((row for row in body if any(row[len(headings) :])), None):
-        raise ValueError(f"{', '.join(long)!r} has more cells than there are headings.")
-    columns = _columns(headings)
-    names = [" ".join(row[c] for c in columns if c < len(row)).strip() for row in body]
-    if any(_columns([name]) for name in names):
-        raise ValueError("its columns have no headings. Put the heading Name over the names.")
-    return _without_titles(names)
+    if named := [index for index, row in rows.items() if any(map(_part, row))]:
+        return max(named, key=lambda index: sum(map(bool, rows[index])))
+    wide = [index for index, row in rows.items() if sum(map(bool, row)) > 1]
+    if not wide[1:] or not all(map(_is_wordy, filter(None, rows[wide[0]]))):
+        return None
+    for heading, *cells in zip(*(rows[index] for index in wide), strict=True):
+        is_data = cells[1:] and all(cell and not _is_wordy(cell) for cell in cells)
+        if re.search(r"(?i)\bnames?\b", heading) or (heading and is_data):
+            return wide[0]
+    return None
 
 
-def _without_titles(lines: list[str], title: str = "") -> list[str]:
-    """The lines that are filled, less a known `title` and any like "Class 9B"."""
-    names = [line for line in lines if line]
-    titles = [name for name in names if name == title or TITLE.search(name)]
-    if 2 * len(titles) >= len(names):  # Then they are the names, such as Group 1 and Group 2.
-        return names
-    for line in titles:
-        warnings.warn(f"{line!r} looks like a title, so it is left out.", stacklevel=4)
-    return [name for name in names if name not in titles]
+def _is_wordy(cell: str) -> bool:
+    return any(map(str.isalpha, cell)) and not re.search(r"\w@\w|\d", cell)
 
 
-def _unheaded(row: list[str]) -> str:
-    """The name in a row with no headings: what is not a number or an e-mail address."""
-    cells = [BULLET.sub("", cell) for cell in row if cell]
-    words = [c for c in cells if any(map(str.isalpha, c)) and not re.search(r"\w@\w", c)] or cells
+def _lists(rows: Table, header: int | None) -> list[Table]:
+    """The table, or each of the lists that stand side by side under the same headings."""
+    headings = [] if header is None else rows[header]
+    for width in range(1, len(headings)):
+        starts = range(0, len(headings), width)
+        parts = {tuple(filter(None, headings[start : start + width])) for start in starts}
+        if len(parts) == 1:
+            return [{n: row[at : at + width] for n, row in rows.items()} for at in starts]
+    return [rows]
+
+
+def _students(rows: Table, header: int | None, notes: dict[int, str]) -> Iterator[Student]:
+    """The students of one list. `notes` is told why a row is left out, or is in doubt."""
+    headings = [] if header is None else rows[header]
+    body = {
+        n: row for n, row in rows.items() if n >= (header or 0) and row != headings and any(row)
+    }
+    columns = _name_columns(headings, body)
+    names = {n: _name(row, columns) for n, row in body.items()}
+    notes |= {n: "has no name" for n, name in names.items() if not name or _NO_NAME.search(name)}
+    names = {n: name for n, name in names.items() if name and not _NO_NAME.search(name)}
+    body = {n: body[n] for n in names}
+    if any(map(_part, names.values())):
+        raise ValueError(f"its columns have no headings. {_MEND}")
+    if len(longest := max(names.values(), key=len, default="")) > LONGEST_NAME:
+        raise ValueError(f"{longest[:30]!r}... is too long for a name. {_MEND}")
+    if not names:
+        return
+    keys, seen = _keys(headings, body, names), dict[object, int]()
+    odd = {n: (is_certain, how) for n, is_certain, how in _outsiders(body, names, keys)}
+    if header is None and not keys[min(names)] and _is_title(body, names):
+        odd[min(names)] = True, "looks like a title"
+    for n, name in names.items():
+        student = Student(name, n, tuple(dict.fromkeys(keys[n].values())))
+        if student.keys and (first := seen.setdefault((name, student.keys), n)) != n:
+            odd[n] = True, f"repeats row {first + 1}"  # As a second attempt at a quiz does.
+        if n not in odd or not odd[n][0]:
+            yield student
+    notes |= {n: how for n, (_, how) in odd.items()}
+
+
+def _name_columns(headings: list[str], body: Table) -> list[int]:
+    """The columns that make up a name; none if each row has to show which cells do."""
+    columns = [[*filter(None, cells)] for cells in zip(*body.values(), strict=True)]
+    wordy = [c for c, cells in enumerate(columns) if 2 * sum(map(_is_wordy, cells)) > len(cells)]
+    headed = [c for c, heading in enumerate(headings) if _part(heading)]
+    headed = [c for c in headed if c in wordy] or headed  # Not the ids under "Student"
+    if not headed:
+        # Two columns may be a surname and a first name, unless they are headed or one repeats.
+        varied = [c for c in wordy if len(columns[c]) < 3 or 2 * len({*columns[c]}) > len(body)]
+        if wordy[1:] and (headings or (varied != wordy and len(columns[wordy[1]]) == len(body))):
+            raise ValueError(f"which column holds the names? {_MEND}")
+        return wordy if headings else []
+    found = {_part(headings[c]): c for c in reversed(headed)}
+    pairs = (["first", "last"], ["first", "whole"], ["whole", "last"], [_part(headings[headed[0]])])
+    return next([found[part] for part in pair] for pair in pairs if {*pair} <= {*found})
+
+
+def _name(row: list[str], columns: list[int]) -> str:
+    """The name in these columns or, with none, whatever is not a number or an address."""
+    if columns:
+        return _BULLET.sub("", " ".join(row[column] for column in columns).strip())
+    cells = [_BULLET.sub("", cell) for cell in row if cell]
+    lettered = [c for c in cells if any(map(str.isalpha, c)) and not re.search(r"\w@\w", c)]
+    words = [*filter(_is_wordy, cells)] or lettered or cells
     if len(words) > 2:
-        mend = "Write one name on each line, or put the heading Name over their column."
-        raise ValueError(f"which part of {', '.join(cells)!r} is the name? {mend}")
+        raise ValueError(f"which part of {', '.join(cells)!r} is the name? {_MEND}")
     return ", ".join(words)
+
+
+def _keys(headings: list[str], body: Table, names: dict[int, str]) -> dict[int, dict[int, str]]:
+    """Each row's ids, logins and addresses by column: the cells that tell students apart."""
+    keys: dict[int, dict[int, str]] = {n: {} for n in body}
+    for column in range(max(map(len, body.values()), default=0)):
+        cells = {n: row[column] for n, row in body.items() if row[column] not in ("", "#")}
+        is_headed = headings and _KEY_HEADING.search(headings[column])
+        is_like = 2 * sum(bool(_KEY.fullmatch(cell)) for cell in cells.values()) > len(cells)
+        is_numbered = not column and all(map(_NUMBERED.fullmatch, cells.values()))
+        is_own = 2 * len({*cells.values()}) > len({names[n] for n in cells})
+        for n, cell in cells.items() if is_own and (is_headed or is_like or is_numbered) else ():
+            if cell != names[n] and not re.match(r"#[A-Z/0]+[!?]|#N/A", cell):
+                numbered = is_numbered and not is_like and _NUMBERED.fullmatch(cell)
+                keys[n][column] = numbered[1] if numbered else cell.removeprefix("#")
+    return keys
+
+
+def _outsiders(
+    body: Table, names: dict[int, str], keys: dict[int, dict[int, str]]
+) -> Iterator[tuple[int, bool, str]]:
+    """Each row that is unlike the students: its index, whether that is certain, and how."""
+    titles = {n for n, name in names.items() if _TITLE.search(name) or SUMMARY.fullmatch(name)}
+    if 2 * len(titles) >= len(names):  # Then they are the names, such as Group 1 and Group 2.
+        titles = set()
+    keyed = [n for n in body if keys[n]]
+    is_gradebook = keyed and len(body) <= 2 * len(keyed) + 1
+    peers = keyed if is_gradebook else [*body][1:-1] or [*body]
+    usual = set.intersection(*(_traits(body[n], names[n], keys[n]) for n in peers))
+    most_keys = median_high(len(keys[n]) for n in peers)
+    for n, row in body.items():
+        is_unlike = not peers[0] <= n <= peers[-1] and usual - _traits(row, names[n], keys[n])
+        if n in titles and (not is_gradebook or len(keys[n]) < most_keys):
+            yield n, True, "looks like a title or a total"
+        elif is_gradebook and not keys[n] and (is_unlike or len(body) < 2 * len(keyed)):
+            yield n, bool(is_unlike), "has no id or address, as the students have"
+        elif is_unlike and not keys[n] and peers[1:]:
+            yield n, False, "is not written as the other names are"
+
+
+def _traits(row: list[str], name: str, keys: dict[int, str]) -> set[int | str]:
+    """How a row is written, apart from its marks and its keys."""
+    columns = {c for c, cell in enumerate(row) if cell and number(cell) is None and c not in keys}
+    looks = {"comma": "," in name, "full name": " " in name}
+    return columns | {look for look, is_so in looks.items() if is_so}
+
+
+def _is_title(body: Table, names: dict[int, str]) -> bool:
+    """Whether the first line of a list with no heading is plainly none of its names."""
+    first, *others = names
+    if not others[1:]:
+        return False
+    looks = {
+        n: (_BULLET.match(body[n][0]), not re.search(r"\d", name), not _is_sentence(name))
+        for n, name in names.items()
+    }
+    is_unlike = any(not own and all(rest) for own, *rest in zip(*looks.values(), strict=True))
+    return is_unlike or (others[0] > first + 1 and others[-1] - others[0] == len(others) - 1)
+
+
+def _is_sentence(name: str) -> bool:
+    return name[0].isupper() and name.split()[-1].islower()

@@ -1,19 +1,22 @@
-"""A file's bytes as text, or as rows of text, whichever program saved it."""
+"""Bytes become text, and text or a workbook becomes rows, whichever program saved them."""
 
-import codecs
+import csv
 import io
+import json
 import re
+import unicodedata
 import warnings
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from typing import Any
+from xml.etree import ElementTree
 
-_MARKS = {  # UTF-32's mark begins with UTF-16's, so it is tried first.
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
+from snl.words import listed, runs
+
+MAX_UNPACKED = 3_000_000
+MAX_CELLS = 200_000
+_TOO_LARGE = "this workbook holds far more than snl reads. Copy what you need into a new one."
 _OTHER_FILES = {
     b"\xd0\xcf\x11\xe0": "an old or encrypted Office file",
     b"%PDF": "a PDF",
@@ -21,23 +24,74 @@ _OTHER_FILES = {
     b"\xff\xd8\xff": "a picture",
     b"{\\rtf": "rich text",
 }
+_STATED_DELIMITER = re.compile(r'"?sep=([\t;|,])"?\n')  # Excel's first line
+
+Rows = list[list[str]]
 
 
-def decode(data: bytes) -> str:
-    """UTF-8, UTF-16, UTF-32 or Windows-1252 as `plain` text; a ValueError for anything else."""
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    """A worksheet, or a text as one. Only a worksheet has a title, and only a text a delimiter."""
+
+    rows: Rows  # From the top, blank ones too, with each cell as the file has it.
+    title: str = ""
+    delimiter: str = ""
+    encoding: str = ""  # The codec that writes the text back, with its byte order mark.
+    is_hidden: bool = False
+    hidden_rows: frozenset[int] = frozenset()  # By index.
+
+    def filled(self) -> dict[int, list[str]]:
+        """The rows that hold something, by index, with each cell as one tidy line."""
+        first = self.delimiter.join(self.rows[0]) if self.rows else ""
+        return {
+            index: [" ".join(unicodedata.normalize("NFC", cell).split()) for cell in row]
+            for index, row in enumerate(self.rows)
+            if "".join(row).strip() and (index or not _STATED_DELIMITER.match(f"{first}\n"))
+        }
+
+    def __str__(self) -> str:
+        return f"{self.title!r}{' (hidden)' * self.is_hidden}"
+
+
+def read_sheets(data: bytes) -> list[Sheet]:
+    """The sheets of a workbook, or the one sheet of a text file."""
+    return _worksheets(data) if is_workbook(data) else [text_sheet(*decode(data))]
+
+
+def unseen(sheet: Sheet, sheets: Sequence[Sheet]) -> list[str]:
+    """What a person may not know about the `sheet` that was read, out of all the `sheets`."""
+    notes = []
+    if others := [other for other in sheets if other is not sheet and other.filled()]:
+        notes.append(f"The sheet {sheet} was read, and not {listed(others)}.")
+    elif sheet.is_hidden:
+        notes.append(f"The sheet {sheet} was read.")
+    if hidden := [index + 1 for index in sheet.hidden_rows if any(sheet.rows[index])]:
+        notes.append(f"Hidden rows are read like the others: {runs(hidden)}.")
+    return notes
+
+
+def decode(data: bytes) -> tuple[str, str]:
+    """A file's `plain` text and its encoding. Anything but Unicode is a guess, with a warning."""
+    from bs4 import UnicodeDammit
+
     for start, what in _OTHER_FILES.items():
         if data.startswith(start):
             raise ValueError(f"this is {what}. Save it as plain text, CSV or xlsx.")
-    encoding = next((name for mark, name in _MARKS.items() if data.startswith(mark)), None)
-    if encoding is None and data.count(0) > len(data) // 4:  # UTF-16 without its mark.
-        encoding = "utf-16-be" if data[::2].count(0) > data[1::2].count(0) else "utf-16-le"
-    try:
-        text = data.decode(encoding or "utf-8")
-    except UnicodeDecodeError:
-        if encoding:
-            raise ValueError("this is not text, or is cut short. Save it as UTF-8.") from None
-        text = data.removeprefix(codecs.BOM_UTF8).decode("cp1252", errors="replace")
-    return plain(text)
+    unicode = json.detect_encoding(data)
+    if not data.decode(unicode, "replace"):  # The library would log that it cannot be decoded.
+        return "", unicode
+    read = UnicodeDammit(data, user_encodings=[unicode, "windows-1252"])
+    text, encoding = plain(read.unicode_markup or ""), str(read.original_encoding)
+    if encoding.startswith("utf-"):
+        return text, unicode
+    [word, *_] = re.findall(r"\w{0,20}[^\0-\x7f]\w{0,20}|$", text)
+    warnings.warn(
+        f"This file is not UTF-8, so it was read as {encoding.title()}. If {word!r} or another "
+        "word is misspelt, save the file as UTF-8 (in Excel, CSV UTF-8).",
+        UnicodeWarning,
+        stacklevel=2,
+    )
+    return text, encoding
 
 
 def plain(text: str) -> str:
@@ -50,13 +104,46 @@ def plain(text: str) -> str:
     return text
 
 
-MAX_UNPACKED = 3_000_000
-MAX_CELLS = 200_000
-_TOO_LARGE = "this workbook holds far more than snl reads. Copy what you need into a new one."
+def text_sheet(text: str, encoding: str = "", delimiter: str = "") -> Sheet:
+    """A text as rows, split at the `delimiter` that is given or else at the one that it uses."""
+    delimiter = delimiter or delimiter_in(text)
+    is_padded = bool(re.search(rf'(?m)(^|[{delimiter}]) +"[^"\n{delimiter}]', text))  # 1, "Lee, A"
+    rows: Rows = []
+    try:
+        for row in csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=is_padded):
+            width = max(map(len, [row, *rows[-1:]]))
+            if any(_holds_rows(cell, text, delimiter, width) for cell in row if "\n" in cell):
+                raise csv.Error("a quotation mark takes in the rows below")
+            rows.append(row)
+    except csv.Error as error:
+        raise ValueError(f"Row {len(rows) + 1} cannot be read: {error}.") from None
+    return Sheet(rows, delimiter=delimiter, encoding=encoding)
 
 
-class WorkbookError(ValueError):
-    """The workbook cannot be read."""
+def delimiter_in(text: str) -> str:
+    """The mark between cells. A comma may be part of a name or a number, so it gives way."""
+    if stated := _STATED_DELIMITER.match(text):
+        return stated[1]
+    lines = re.sub(r'"[^"]*"', "1", text).split("\n")
+    marked = [line for line in lines if re.search("[\t;|,]", line)]
+    uses = {mark: sum(mark in line for line in marked) for mark in "\t;|,"}
+    for mark in "\t;|":
+        if 0 < len(marked) <= 2 * uses[mark] and (mark != "|" or uses[mark] > uses[","]):
+            return mark  # Bars need more, since they may be tally marks.
+    numbers = [line for line in marked if re.search(r"\d", line)]
+    is_decimal = numbers and all(re.fullmatch(r"[^,]*\d,00? *", line) for line in numbers)
+    return ";" if is_decimal else ","
+
+
+def _holds_rows(cell: str, text: str, delimiter: str, width: int) -> bool:
+    """Whether a cell of several lines is never closed, or is cut up as whole rows would be."""
+    lines = len(re.findall(r"\n.", cell))
+    cuts = len(re.findall(rf"[{delimiter}](?! [^\W\d])", cell))  # Prose has a space and a word.
+    return lines > 0 and (text.endswith(cell) or cuts >= max(width - 1, 1) * max(lines - 1, 1))
+
+
+class _WorkbookError(ValueError):
+    """A refusal of ours, among the errors of the libraries."""
 
 
 def is_workbook(data: bytes) -> bool:
@@ -64,8 +151,7 @@ def is_workbook(data: bytes) -> bool:
     return data.startswith(b"PK\x03\x04")
 
 
-def read_sheets(data: bytes) -> dict[str, list[list[str]]]:
-    """Each sheet's rows, from row 1, by its title. A cell is one line of text, and "" if empty."""
+def _worksheets(data: bytes) -> list[Sheet]:
     import openpyxl
 
     try:
@@ -75,28 +161,29 @@ def read_sheets(data: bytes) -> dict[str, list[list[str]]]:
                 openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=values)
                 for values in (True, False)
             )
-            sheets: dict[str, list[list[str]]] = {sheet.title: [] for sheet in shown.worksheets}
-            room = MAX_CELLS
-            for title, rows in sheets.items():
-                for row in _rows(shown[title], typed[title]):
+            sheets, room = [], MAX_CELLS
+            for each in shown.worksheets:
+                rows = []
+                for row in _rows(each, typed[each.title]):
                     # Characters count too, since one long shared string can fill every cell.
                     room -= 1 + len(row) + sum(map(len, row)) // 10
                     if room < 0:
-                        raise WorkbookError(_TOO_LARGE)
+                        raise _WorkbookError(_TOO_LARGE)
                     rows.append(row)
+                is_hidden, hidden = each.sheet_state != "visible", _hidden_rows(each, len(rows))
+                sheets.append(Sheet(rows, each.title, is_hidden=is_hidden, hidden_rows=hidden))
             return sheets
-    except WorkbookError:
+    except _WorkbookError:
         raise
     except Exception as error:  # A damaged archive fails in zipfile, zlib, XML or openpyxl.
-        cause = "this is not a readable xlsx workbook. Save it as xlsx or CSV."
-        raise WorkbookError(cause) from error
+        raise ValueError("this is not a readable xlsx workbook. Save it as xlsx or CSV.") from error
 
 
 def _check_archive(data: bytes) -> None:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         parts = archive.infolist()
         if sum(part.file_size for part in parts) > MAX_UNPACKED:
-            raise WorkbookError(_TOO_LARGE)
+            raise _WorkbookError(_TOO_LARGE)
         for part in parts:
             if part.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
                 raise zipfile.BadZipFile("a workbook is packed by deflate")
@@ -104,7 +191,7 @@ def _check_archive(data: bytes) -> None:
                 # Asking for no more than it declares keeps a part that lies from unpacking further.
                 content = file.read(part.file_size + 1)
             if b"<!ENTITY" in content.replace(b"\0", b""):  # Entities multiply as they are read.
-                raise WorkbookError(_TOO_LARGE)
+                raise _WorkbookError(_TOO_LARGE)
 
 
 def _rows(shown: Any, typed: Any) -> Iterator[list[str]]:
@@ -113,8 +200,16 @@ def _rows(shown: Any, typed: Any) -> Iterator[list[str]]:
     for values, cells in zip(shown.rows, typed.rows, strict=True):
         for value, cell in zip(values, cells, strict=True):
             if value.value is None and value.data_type != "str" and cell.data_type == "f":
-                raise WorkbookError(
+                raise _WorkbookError(
                     f"row {cell.row}: the formula in {cell.coordinate} has no saved value, and "
                     "formulas are never run. Save the workbook from a spreadsheet, or type it."
                 )
-        yield ["" if cell.value is None else " ".join(str(cell.value).split()) for cell in values]
+        yield ["" if cell.value is None else str(cell.value) for cell in values]
+
+
+def _hidden_rows(worksheet: Any, rows: int) -> frozenset[int]:
+    """openpyxl tells these only in a mode that would make every cell of a vast merged range."""
+    with worksheet._get_source() as source:
+        found = ElementTree.parse(source).iterfind(".//{*}row[@hidden][@r]")
+    hidden = (int(row.attrib["r"]) - 1 for row in found if row.get("hidden") in ("1", "true"))
+    return frozenset(index for index in hidden if 0 <= index < rows)

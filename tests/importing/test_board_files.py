@@ -113,7 +113,7 @@ def test_a_formula_with_no_saved_value_is_refused():
         ),
         (b"\xd0\xcf\x11\xe0\xa1\xb1", "old or encrypted Office file"),
         (b"%PDF-1.7 4 25", "a PDF"),
-        (b"\xff\xfe4\x00 ", "cut short"),
+        (b"\xff\xfe4\x00 ", "not text"),
         (b"4 25\n" + b" " * 10**6, "over 1 MB"),
         (b"4 25\n" * 10**5, "too many"),
         (b"from,to\n" * 10**4, "more headers"),
