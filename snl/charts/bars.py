@@ -8,12 +8,11 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 
 from snl.charts import chart
-from snl.charts.chart import number
 from snl.engine.board import Board
 from snl.engine.layouts import as_board
 from snl.engine.rules import Rules
 from snl.solving import effects
-from snl.words import counted, listed
+from snl.words import counted, decimals_for, listed, typeset
 
 MAX_BARS = 30
 LOOKS: dict[str, dict[str, Any]] = {
@@ -26,10 +25,11 @@ def jump_effects(board: Board | str, rules: Rules | None = None, *, ax: Axes | N
     """The turns that each jump adds to the mean, with any surprises in bold."""
     board = as_board(board)
     table = effects.jump_effects(board, rules)
+    table["effect"] = table.effect.round(9)  # Jumps that are worth the same then tie everywhere.
     table["name"] = [f"{start}→{end}" for start, end in table.end.items()]
     table["odd"] = table.verdict == table.kind.map({"ladder": "hurts", "snake": "helps"})
     ranked = table.assign(size=table.effect.abs()).sort_values(["odd", "size"], ascending=False)
-    shown = ranked.head(MAX_BARS).sort_values("effect")
+    shown = ranked.head(MAX_BARS).sort_values(["effect", "start"])
 
     ax = chart.axes(ax, 8, 1.6 + 0.24 * max(len(shown), 4))
     finite = np.where(np.isfinite(shown.effect), shown.effect, 0)
@@ -69,8 +69,8 @@ def _worth(jump: Any) -> str:
         return str(jump.verdict)
     if math.isinf(jump.effect):
         return "makes a trap" if jump.effect > 0 else "prevents a trap"
-    decimals = max(2, chart.decimals_for(abs(jump.effect)))
-    size = "+" * (jump.effect > 0) + number(jump.effect, decimals)
+    decimals = max(2, decimals_for(abs(jump.effect)))
+    size = "+" * (jump.effect > 0) + typeset(jump.effect, decimals)
     return f"{size}, yet a {jump.kind}" if jump.odd else size
 
 

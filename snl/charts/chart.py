@@ -1,31 +1,18 @@
-"""What all the charts share: their look, their titles and their way of writing numbers."""
+"""What all the charts share: their look and their titles."""
 
-import math
 import re
 import textwrap
-from typing import Any, TypeVar
+from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
-T = TypeVar("T")
+from snl.words import scientific, significant, typeset
 
 # From Okabe and Ito's palette for colour-blind readers. Dashes and hatching repeat what it says.
 BLUE, VERMILION = "#0072b2", "#d55e00"
 COLOURS = (BLUE, VERMILION, "#009e73", "#cc79a7", "#e69f00", "#56b4e9")
 MUTED = "#666666"
-
-_SOURCES = {"Model": "Model(start, turn, finished)", "Solution": "solve(board)"}
-
-
-def expect(value: object, kind: type[T], what: str) -> T:
-    """`value`, if it is a `kind`; otherwise an error that says where to get one."""
-    if not isinstance(value, kind):
-        raise TypeError(
-            f"{what} must be a {kind.__name__}, not a {type(value).__name__}. "
-            f"Use {_SOURCES[kind.__name__]}."
-        )
-    return value
 
 
 def axes(ax: Axes | None, width: float = 8, height: float = 4.2) -> Axes:
@@ -89,47 +76,19 @@ def legend(ax: Axes, handles: list[Any], labels: list[str]) -> None:
 def whole_ticks(axis: Any) -> None:
     """Ticks on whole numbers only."""
     axis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
-    axis.set_major_formatter(FuncFormatter(lambda value, _: number(value, 0)))
+    axis.set_major_formatter(FuncFormatter(lambda value, _: typeset(value, 0)))
+
+
+def percent_ticks(axis: Any) -> None:
+    """Ticks in per cent, which differ however small the shares are."""
+
+    def label(share: float, _: object) -> str:
+        return f"{scientific(100 * share) if 0 < share < 1e-6 else significant(100 * share, 3)}%"
+
+    axis.set_major_formatter(FuncFormatter(label))
 
 
 def shortened(name: str) -> str:
     """A user's name for something, on one line and no longer than a chart has room for."""
     name = " ".join(name.split())
     return name if len(name) <= 48 else f"{name[:47]}…"
-
-
-def number(value: float, decimals: int = 1) -> str:
-    """A number for a title or a legend.
-
-    >>> number(1234.56), number(1.579e17), number(-0.25, 2)
-    ('1,234.6', '1.58×10¹⁷', '−0.25')
-    """
-    if math.isinf(value):
-        return "infinite"
-    if abs(value) < 1e7:
-        return f"{value:z,.{decimals}f}".replace("-", "−")
-    return _scientific(value)
-
-
-def percent(share: float) -> str:
-    """A share, never rounded to all or nothing.
-
-    >>> percent(0.639067), percent(0.0015), percent(0.99999), percent(2e-9)
-    ('63.9%', '0.15%', 'over 99.9%', '2×10⁻⁷%')
-    """
-    if 0.9995 <= share < 1:
-        return "over 99.9%"
-    if 0 < share < 1e-6:
-        return f"{_scientific(100 * share)}%"
-    return f"{100 * share:.{3 if share >= 0.1 else 2}g}%"
-
-
-def decimals_for(step: float) -> int:
-    """Enough decimals to tell apart numbers that differ by `step`."""
-    return min(8, max(1, math.ceil(-math.log10(step / 2)))) if 0 < step < math.inf else 1
-
-
-def _scientific(value: float) -> str:
-    digits, power = f"{value:.2e}".split("e")
-    raised = str(int(power)).translate(str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"))
-    return f"{float(digits):g}×10{raised}".replace("-", "−").removeprefix("1×")

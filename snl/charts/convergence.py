@@ -7,11 +7,10 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 
 from snl.charts import chart
-from snl.charts.chart import number
 from snl.statistics.comparison import check_comparable
 from snl.statistics.distribution import Distribution
 from snl.statistics.sample import Sample
-from snl.words import counted
+from snl.words import counted, decimals_for, typeset
 
 Z = 1.959964  # standard errors either side that hold 95% of a normal law
 POINTS = 1_500
@@ -38,17 +37,17 @@ def running_mean(sample: Sample, exact: Distribution, *, ax: Axes | None = None)
     reach = 1.08 * max(0.7 * spread, np.abs(means - mean).max()) or 1
     ax.set(xscale="log", xlim=(1, smooth[-1]), ylim=(max(0, mean - reach), mean + reach))
     ax.set(xlabel="Games played", ylabel=f"Mean so far ({sample.unit})")
-    ax.xaxis.set_major_formatter(FuncFormatter(lambda n, _: number(n, 0)))
+    ax.xaxis.set_major_formatter(FuncFormatter(lambda n, _: typeset(n, 0)))
     ax.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5) if games < 500 else (1,)))
     ax.xaxis.set_minor_formatter(NullFormatter())
     chart.tidy(ax)
     margin = spread / games**0.5
-    decimals = chart.decimals_for(margin / 4)
-    captions = ["Mean so far", f"Exact mean: {number(mean, decimals)}", "95% band"]
+    decimals = decimals_for(margin / 4)
+    captions = ["Mean so far", f"Exact mean: {typeset(mean, decimals)}", "95% band"]
     chart.legend(ax, [line, target, band], captions)
     where = "inside" if abs(means[-1] - mean) <= margin + 1e-9 * mean else "outside"
     finding = (
-        f"after {counted(games, 'game')} the mean is {number(means[-1], decimals)}, "
-        f"{where} the band {number(mean, decimals)} ± {number(margin, decimals)}"
+        f"after {counted(games, 'game')} the mean is {typeset(means[-1], decimals)}, "
+        f"{where} the band {typeset(mean, decimals)} ± {typeset(margin, decimals)}"
     )
     return chart.entitle(ax, finding, exact.label)

@@ -8,17 +8,16 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba
-from matplotlib.ticker import FuncFormatter
 
 from snl.charts import chart
-from snl.charts.chart import number, percent
+from snl.engine.arguments import several
 from snl.engine.rules import Rules
 from snl.markov.table import Floats, Ints
 from snl.solving.game_length import GameLength
 from snl.statistics.distribution import Distribution
-from snl.statistics.lengths import FARTHEST, UNITS, Lengths
+from snl.statistics.lengths import FARTHEST, UNITS, Lengths, binned
 from snl.statistics.sample import Sample
-from snl.words import counted, listed, round_up
+from snl.words import counted, decimals_for, listed, percent, round_up, settled, typeset
 
 SHOWN = 0.995  # of the games that finish; the rest of the tail would squash everything else
 FEW = 200  # games; a sample this small is shown whole
@@ -63,7 +62,7 @@ def lengths(
     what = f"Length of the game in {unit}" if unit in UNITS else f"Number of {unit} in a game"
     ax.set(xlim=(first - 0.5, last + 0.5), xlabel=what + tail)
     ax.set(ylim=(0, _top(ax, distributions, first, last)), ylabel=f"Share of games{per}")
-    ax.yaxis.set_major_formatter(FuncFormatter(lambda share, _: percent(share)))
+    chart.percent_ticks(ax.yaxis)
     chart.whole_ticks(ax.xaxis)
     chart.tidy(ax)
     chart.legend(ax, handles, captions)
@@ -88,8 +87,7 @@ def _checked(distributions: Sequence[Lengths]) -> Sequence[Lengths]:
 def _names(distributions: Sequence[Lengths], labels: Iterable[str] | None) -> list[str]:
     """The labels given, or else just enough to tell the distributions apart."""
     if labels is not None:
-        if isinstance(labels, str) or not isinstance(labels, Iterable):
-            raise TypeError(f"labels must be a list, one for each distribution, not {labels!r}.")
+        labels = several(labels, "labels", "a list, one for each distribution")
         names = [chart.shortened(str(label)) for label in labels]
         if len(names) != len(distributions):
             raise ValueError(
@@ -98,15 +96,15 @@ def _names(distributions: Sequence[Lengths], labels: Iterable[str] | None) -> li
             )
         return names
     boards_differ = len({each.label for each in distributions} - {""}) > 1
-    rules = {each._rules for each in distributions if isinstance(each, GameLength) and each._rules}
+    rules = {each.rules for each in distributions if isinstance(each, GameLength) and each.rules}
     alone = sum(isinstance(each, Distribution) for each in distributions) == 1
     names = []
     for each in distributions:
         parts = [chart.shortened(each.label)] if boards_differ and each.label else []
         if isinstance(each, Sample):
             parts.append(_games(each))
-        elif len(rules) > 1 and isinstance(each, GameLength) and each._rules:
-            parts.append(chart.shortened(_differences(each._rules, rules)))
+        elif len(rules) > 1 and isinstance(each, GameLength) and each.rules:
+            parts.append(chart.shortened(_differences(each.rules, rules)))
         elif alone or not parts or any(isinstance(other, Sample) for other in distributions):
             parts.append("exact" if parts else "Exact")
         names.append(", ".join(parts))
@@ -119,7 +117,7 @@ def _differences(own: Rules, among: set[Rules]) -> str:
 
 
 def _games(sample: Sample) -> str:
-    return f"{number(len(sample), 0)} game{'s' * (len(sample) > 1)}"
+    return f"{typeset(len(sample), 0)} game{'s' * (len(sample) > 1)}"
 
 
 def _finishing(each: Lengths) -> float:
@@ -135,7 +133,7 @@ def _span(distributions: Sequence[Lengths]) -> tuple[int, int]:
             lows.append(each.quantile(finishing * (not whole) * 1e-4))
             highs.append(each.quantile(1 if whole else SHOWN * finishing))
             highs.append(each.mean() if math.isfinite(each.mean()) else 0)
-    low, high = int(min(lows, default=0)), math.ceil(max(highs))
+    low, high = int(min(lows, default=0)), math.ceil(settled(max(highs)))
     margin = (high - low) // 25 + 1
     return (max(0, low - margin) if low > high / 4 else 0), high + margin
 
@@ -156,9 +154,7 @@ def _edges(first: int, last: int, width: int) -> Ints:
 
 def _heights(each: Lengths, edges: Ints) -> Floats:
     """The chance of each length, averaged over its bin."""
-    below, above = each.cdf(edges), each.sf(edges)
-    shares: Floats = np.where(below[1:] < above[:-1], np.diff(below), -np.diff(above))
-    return np.maximum(shares, 0) / float(edges[1] - edges[0])
+    return binned(each, edges)[1:-1] / float(edges[1] - edges[0])
 
 
 def _histogram(ax: Axes, sample: Sample, edges: Ints, nth: int, alone: bool) -> Any:
@@ -197,14 +193,14 @@ def _curve(ax: Axes, exact: Lengths, edges: Ints, colour: str, nth: int, filled:
 
 def _decimals(samples: Sequence[Sample]) -> int:
     """As many as the most precise sample can support."""
-    return max((chart.decimals_for(sample.sem() / 2) for sample in samples), default=1)
+    return max((decimals_for(sample.sem() / 2) for sample in samples), default=1)
 
 
 def _caption(each: Lengths, name: str, samples: Sequence[Sample], narrow: bool) -> str:
     decimals = _decimals([each] if isinstance(each, Sample) else samples)
-    caption = f"{name}: mean {number(each.mean(), decimals)}"
+    caption = f"{name}: mean {typeset(each.mean(), decimals)}"
     if isinstance(each, Sample) and len(each) > 1:
-        low, high = (number(end, decimals) for end in each.mean_interval())
+        low, high = (typeset(end, decimals) for end in each.mean_interval())
         caption += ("\n" if narrow or len(samples) < 3 else ", ") + f"95% interval {low} to {high}"
     elif _finishing(each) < 1:
         caption += f"\n{percent(_finishing(each))} of games finish"
@@ -214,7 +210,7 @@ def _caption(each: Lengths, name: str, samples: Sequence[Sample], narrow: bool) 
 def _tail(distributions: Sequence[Lengths], last: int) -> str:
     """What the axis leaves out."""
     beyond = max(each.sf(last) - (1 - _finishing(each)) for each in distributions)
-    return f" (the longest {percent(beyond)} not shown)" if beyond >= 1e-4 else ""
+    return f" (the longest {percent(beyond)} not shown)" if settled(beyond) >= 1e-4 else ""
 
 
 def _top(ax: Axes, distributions: Sequence[Lengths], first: int, last: int) -> float:
@@ -230,31 +226,31 @@ def _finding(distributions: Sequence[Lengths], names: list[str], samples: list[S
     if len(samples) > 1 or len(exacts) > 1:
         among = Distribution if len(exacts) > 1 else Sample
         named = zip(distributions, names, strict=True)
-        means = [(each.mean(), name) for each, name in named if isinstance(each, among)]
+        means = [(settled(each.mean()), name) for each, name in named if isinstance(each, among)]
         (low, quickest), (high, slowest) = min(means), max(means)
         if math.isclose(low, high):
-            return f"every mean is {number(low, decimals)}" + f" {unit}" * (low < math.inf)
+            return f"every mean is {typeset(low, decimals)}" + f" {unit}" * (low < math.inf)
         if math.isinf(high):
-            return f"the mean runs from {number(low, decimals)} {unit} to infinity ({slowest})"
-        decimals = max(decimals, chart.decimals_for(2 * (high - low)))
+            return f"the mean runs from {typeset(low, decimals)} {unit} to infinity ({slowest})"
+        decimals = max(decimals, decimals_for(2 * (high - low)))
         return (
-            f"the mean runs from {number(low, decimals)} {unit} ({quickest}) "
-            f"to {number(high, decimals)} ({slowest})"
+            f"the mean runs from {typeset(low, decimals)} {unit} ({quickest}) "
+            f"to {typeset(high, decimals)} ({slowest})"
         )
     if exacts and (finishing := _finishing(exacts[0])) < 1:
-        some = f"only {percent(finishing)} of games finish" if finishing else "no game finishes"
+        some = f"{percent(finishing)} of games finish" if finishing else "no game finishes"
         return f"{some}, so the mean is infinite"
     if not samples:
         verb = "last" if unit in UNITS else "take"
-        average = f"games {verb} {number(exacts[0].mean())} {unit} on average"
+        average = f"games {verb} {typeset(exacts[0].mean())} {unit} on average"
         try:
             mode = exacts[0].mode()
         except ValueError:  # Games this long have no mode within reach.
             return average
-        joint = "and" if abs(mode - exacts[0].mean()) < 1 else "but"
-        return f"{average}, {joint} {number(mode, 0)} is the most common"
+        joint = "and" if abs(mode - settled(exacts[0].mean())) < 1 else "but"
+        return f"{average}, {joint} {typeset(mode, 0)} is the most common"
     (sample,) = samples
-    played = f"{_games(sample)} averaged {number(sample.mean(), decimals)} {unit}"
+    played = f"{_games(sample)} averaged {typeset(sample.mean(), decimals)} {unit}"
     if exacts:
-        return f"{played}; the exact mean is {number(exacts[0].mean(), decimals)}"
-    return f"{played}, and the longest took {number(sample.quantile(1), 0)}"
+        return f"{played}; the exact mean is {typeset(exacts[0].mean(), decimals)}"
+    return f"{played}, and the longest took {typeset(sample.quantile(1), 0)}"

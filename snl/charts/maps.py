@@ -6,7 +6,7 @@ from numbers import Integral
 from matplotlib.axes import Axes
 
 from snl.charts import chart
-from snl.charts.chart import number, percent
+from snl.engine.arguments import expect
 from snl.engine.board import Board, kind
 from snl.engine.game import Game
 from snl.engine.layouts import as_board
@@ -14,25 +14,25 @@ from snl.modelling.model import Model, real_choices
 from snl.pictures.canvas import inches
 from snl.pictures.drawing import Drawing, draw, draw_categories
 from snl.solving.solution import Solution
-from snl.words import counted
+from snl.words import counted, decimals_for, percent, settled, typeset
 
 
 def remaining(solution: Solution, *, ax: Axes | None = None) -> Axes:
     """The expected turns left for a token that ends a turn on each square, a missed one too."""
-    left = chart.expect(solution, Solution, "solution").remaining()
+    left = _solved(solution).remaining()
     start = left[solution.rules.start]
     board = solution.board
     heat = left[sorted(set(solution.resting_squares) - {board.size, *board.roll_again})]
     heat += heat.index.isin(board.miss_turn)
     if math.isinf(start):
-        finding = f"a token can be trapped, and only {percent(solution.finish_probability)} finish"
+        finding = f"a token can be trapped, and {percent(solution.finish_probability)} finish"
     elif not heat.max() > start * (1 + 1e-9):
-        finding = f"{number(start)} turns to go at the start, and no square is worse"
+        finding = f"{typeset(start)} turns to go at the start, and no square is worse"
     else:
-        worst, decimals = heat.round(9).idxmax(), chart.decimals_for(heat.max() - start)
+        worst, decimals = heat.map(settled).idxmax(), decimals_for(heat.max() - start)
         finding = (
-            f"square {worst} is worse than the start, with {number(heat[worst], decimals)} "
-            f"turns to go against {number(start, decimals)}"
+            f"square {worst} is worse than the start, with {typeset(heat[worst], decimals)} "
+            f"turns to go against {typeset(start, decimals)}"
         )
     drawing = draw(board, heat=heat, label="Expected turns left", marked=solution.traps)
     return shown(drawing, finding, ax)
@@ -40,26 +40,26 @@ def remaining(solution: Solution, *, ax: Axes | None = None) -> Axes:
 
 def visits(solution: Solution, *, ax: Axes | None = None) -> Axes:
     """The expected number of turns that a token begins on each square."""
-    begun = chart.expect(solution, Solution, "solution").visits().iloc[1:]
+    begun = _solved(solution).visits().iloc[1:]
     heat = begun[begun > 0]
     if heat.empty:
         finding = "no turn begins on the board"
     elif math.isinf(heat.max()):
         finding = f"a trapped token comes back to square {heat.idxmax()} for ever"
     else:
-        busiest = heat.round(9).idxmax()
-        finding = f"square {busiest} is the busiest, with {number(heat.max(), 2)} visits a game"
+        busiest = heat.map(settled).idxmax()
+        finding = f"square {busiest} is the busiest, with {typeset(heat.max(), 2)} visits a game"
     return shown(draw(solution.board, heat=heat, label="Visits a game"), finding, ax)
 
 
 def jump_uses(solution: Solution, *, ax: Axes | None = None) -> Axes:
     """How often a token is expected to take each jump, shown on the jump's start."""
-    uses = chart.expect(solution, Solution, "solution").jump_uses()
+    uses = _solved(solution).jump_uses()
     if uses.any():
-        start = uses.round(9).idxmax()
+        start = uses.map(settled).idxmax()
         end = solution.board.jumps[start]
         most = uses[start]
-        times = "without end" if math.isinf(most) else f"{number(most, 2)} times a game"
+        times = "without end" if math.isinf(most) else f"{typeset(most, 2)} times a game"
         finding = f"the {kind(start, end)} {start}→{end} is taken most, {times}"
     else:
         finding = "no jump is ever taken"
@@ -73,12 +73,12 @@ def occupancy(solution: Solution, turns: int, *, ax: Axes | None = None) -> Axes
 
 def whereabouts(solution: Solution, turns: int) -> tuple[Drawing, str]:
     """The picture and the finding of `occupancy`."""
-    chances = chart.expect(solution, Solution, "solution").occupancy(turns)
+    chances = _solved(solution).occupancy(turns)
     # The last square soon holds nearly everything, and would leave the rest all one colour.
     playing, finished = chances.iloc[:-1], chances.iloc[-1]
     finding = f"after {counted(turns, 'turn')} "
     if playing.any():
-        square = (playing / playing.max()).round(9).idxmax()
+        square = playing.map(settled).idxmax()
         place = f"on square {square}" if square else "off the board"
         done = f"{percent(finished)} of tokens have" if finished else "no token has"
         finding += f"{done} finished; a token still playing is likeliest to be {place}"
@@ -90,7 +90,7 @@ def whereabouts(solution: Solution, turns: int) -> tuple[Drawing, str]:
 
 def shortest_game(solution: Solution, *, ax: Axes | None = None) -> Axes:
     """A game won in the fewest rolls, as a numbered path."""
-    faces = chart.expect(solution, Solution, "solution").shortest_game()
+    faces = _solved(solution).shortest_game()
     game = Game(solution.board, solution.rules, players=1)
     route = [game.roll(face) for face in faces]
     finding = f"the shortest game takes {counted(len(faces), 'roll')}"
@@ -108,7 +108,8 @@ def shown(drawing: Drawing, finding: str, ax: Axes | None) -> Axes:
 
 def policy(model: Model, board: Board | str, *, ax: Axes | None = None) -> Axes:
     """Each square that has a choice, in the colour of the one made. States must be squares."""
-    board, made = as_board(board), real_choices(chart.expect(model, Model, "model"))
+    expect(model, "model", Model, mend="Use Model(start, turn, finished)")
+    board, made = as_board(board), real_choices(model)
     for state in made.index:
         if not (isinstance(state, Integral) and 0 <= int(state) <= board.size):
             raise ValueError(
@@ -119,7 +120,12 @@ def policy(model: Model, board: Board | str, *, ax: Axes | None = None) -> Axes:
     choices = made.map(str).sort_values().to_dict()
     mean = model.turns.mean()
     if model.finish_probability < 1:
-        finding = f"with these choices {chart.percent(model.finish_probability)} of games finish"
+        finding = f"with these choices {percent(model.finish_probability)} of games finish"
     else:
-        finding = f"with these choices a game takes {chart.number(mean, 2)} turns on average"
+        finding = f"with these choices a game takes {typeset(mean, 2)} turns on average"
     return shown(draw_categories(board, choices, label="Choice"), finding, ax)
+
+
+def _solved(solution: Solution) -> Solution:
+    expect(solution, "solution", Solution, mend="Use solve(board)")
+    return solution

@@ -8,11 +8,11 @@ from matplotlib.colors import LinearSegmentedColormap, to_hex
 from matplotlib.ticker import PercentFormatter
 
 from snl.charts import chart
-from snl.charts.chart import percent
+from snl.engine.arguments import expect
 from snl.markov.table import Floats
 from snl.pictures.colours import COLOUR, ink_on
 from snl.solving.solution import Solution
-from snl.words import counted
+from snl.words import counted, figure, percent
 
 MAX_CELLS = 250  # along a side; any finer and a lone jump would fall between the pixels
 MAX_WRITTEN = 16  # rows; up to here each cell has room for its chance
@@ -21,7 +21,8 @@ SHADES = LinearSegmentedColormap.from_list("chance", COLOUR.heat[1:])
 
 def transition_matrix(solution: Solution, *, ax: Axes | None = None) -> Axes:
     """The chance of going from each square (rows) to each square (columns) in one turn."""
-    table = chart.expect(solution, Solution, "solution").transition_matrix()
+    expect(solution, "solution", Solution, mend="Use solve(board)")
+    table = solution.transition_matrix()
     matrix = table.to_numpy()
     size, squares, ax = len(matrix), solution.board.size + 1, chart.axes(ax, 6.8, 5.9)
     block = -(-size // MAX_CELLS)
@@ -72,6 +73,6 @@ def _write_chances(ax: Axes, matrix: Floats, names: list[str]) -> None:
     for row, column in np.argwhere(matrix):
         chance = float(matrix[row, column])
         simple = Fraction(chance).limit_denominator(99)
-        words = str(simple) if abs(simple - chance) < 1e-12 * chance else f"{chance:.3f}"[1:]
+        words = str(simple) if abs(simple - chance) < 1e-12 * chance else figure(chance, 3)[1:]
         ink = ink_on(to_hex(SHADES(chance)))
         ax.text(column, row, words, ha="center", va="center", color=ink, size=size)

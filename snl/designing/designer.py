@@ -9,15 +9,14 @@ import math
 import random
 from collections.abc import Iterator, Mapping
 from functools import cached_property
-from numbers import Real
 
 from snl.designing.layout_score import Grid, Jump
-from snl.engine.arguments import Seed, generator, whole
+from snl.engine.arguments import Seed, generator, real, whole
 from snl.engine.board import Board
 from snl.engine.rules import Rules, rules_for
 from snl.progress import progress
 from snl.solving.solution import solve
-from snl.words import counted, listed
+from snl.words import counted, listed, significant
 
 Mean = float | Mapping[Rules, float]
 
@@ -138,7 +137,7 @@ class _Search:
             f"The search found no board of {self.grid.size} squares with "
             f"{counted(ladders, 'ladder')} and {counted(snakes, 'snake')} whose mean is within "
             f"{self.tolerance:g} of {listed(f'{mean:g}' for mean in self.targets.values())}. "
-            f"The nearest mean was {listed(f'{mean:.6g}' for mean in nearest.means)}. "
+            f"The nearest mean was {listed(significant(mean, 6) for mean in nearest.means)}. "
             "Change the target, the tolerance or the numbers of jumps."
         )
 
@@ -224,8 +223,6 @@ def _targets(mean: Mean, size: int) -> dict[Rules, float]:
 
 
 def _positive(number: float, what: str) -> float:
-    if isinstance(number, bool) or not isinstance(number, Real):
-        raise TypeError(f"{what} must be a number, not {number!r}.")
-    if not 0 < number < math.inf:
+    if not 0 < real(number, what) < math.inf:
         raise ValueError(f"{what} must be above 0 and finite, not {number}.")
     return float(number)

@@ -19,7 +19,7 @@ from snl.diagnosing.length_diagnosis import diagnose_lengths, diagnose_mean
 from snl.diagnosing.matrix_diagnosis import MAX_ROWS, diagnose_matrix
 from snl.diagnosing.report import Diagnosis
 from snl.diagnosing.variant import Variant
-from snl.engine.arguments import whole
+from snl.engine.arguments import real, whole
 from snl.engine.board import Board
 from snl.engine.rules import Rules
 from snl.markov.table import Floats
@@ -99,9 +99,7 @@ def _as_number(answer: Any) -> Decimal | Fraction | None:
 def _checked_tolerance(tolerance: float | None) -> float | None:
     if tolerance is None:
         return None
-    if isinstance(tolerance, bool) or not isinstance(tolerance, Real):
-        raise TypeError(f"tolerance must be a number of turns, such as 0.05, not {tolerance!r}.")
-    if not 0 <= tolerance < math.inf:
+    if not 0 <= real(tolerance, "tolerance", "a number of turns, such as 0.05") < math.inf:
         raise ValueError(f"tolerance must be 0 or more turns, such as 0.05, not {tolerance}.")
     return float(tolerance)
 

@@ -18,7 +18,7 @@ from snl.progress import progress
 from snl.statistics.comparison import both_means, goodness_of_fit
 from snl.statistics.distribution import Distribution
 from snl.statistics.sample import Sample, frequencies, sample_of
-from snl.words import counted, figure
+from snl.words import counted, figure, settled
 
 # Telling a student that a right program is wrong has to be rare.
 ERROR_RATE = 1e-4  # of the test that lengths could come from a game at all
@@ -72,7 +72,7 @@ def diagnose_mean(
         elif not found:
             found, proviso = near, ", which is near enough if yours was simulated"
     # Some round limit is apt to hit a few digits by coincidence, so without games= those go last.
-    ranks = {s: (len(s), _is_limit(s) and not games, abs(found[s] - value)) for s in found}
+    ranks = {s: (len(s), _is_limit(s) and not games, abs(settled(found[s]) - value)) for s in found}
     found = {slips: found[slips] for slips in sorted(found, key=ranks.__getitem__)}
     outcomes = _outcomes(found, exact.mean() if correct else math.nan, decimals, proviso)
     more = "More games" if games else "More digits" if tolerance is None else "A smaller tolerance"
@@ -91,7 +91,7 @@ def _decimals(exponent: object, games: int | None, tolerance: float | None) -> i
 
 def _luck(gap: float, exact: Distribution) -> list[str]:
     """A line about the most games for which `games=` would allow this gap, if there are any."""
-    games = int((STANDARD_ERRORS * exact.std() / gap) ** 2) if math.isfinite(gap) else 0
+    games = int(settled(STANDARD_ERRORS * exact.std() / gap) ** 2) if math.isfinite(gap) else 0
     if games < 2:
         return []
     about = games - games % 10 ** max(0, len(str(games)) - 2)
@@ -114,7 +114,7 @@ def diagnose_lengths(sample: Sample, truth: Variant) -> Diagnosis:
             score = counts @ np.log(length.pmf(lengths - miscount))
             if _is_limit(slips) and score > -math.inf:  # The game that set it is no evidence.
                 score += np.log(exact.pmf(longest) / length.pmf(longest) / STRETCH)
-        return float(score)
+        return settled(score)
 
     scores, recorded = {}, {}
     for slips, length, mean in _solved(tried):

@@ -19,7 +19,7 @@ from snl.engine.step import State, step
 from snl.markov.table import Bools, Floats, Ints
 from snl.progress import progress
 from snl.solving.solution import solve
-from snl.words import counted, listed, runs
+from snl.words import counted, listed, runs, significant
 
 EXACT = 1e-7  # the least error allowed in an entry; single precision is about this good
 MAX_FAULTS = 8
@@ -229,4 +229,4 @@ def _rounding(matrix: Floats) -> float:
 
 def _chance(value: float) -> str:
     simple = Fraction(value).limit_denominator(50)
-    return str(simple) if abs(simple - value) < EXACT else f"{value:.4g}"
+    return str(simple) if abs(simple - value) < EXACT else significant(value, 4)

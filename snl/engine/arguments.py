@@ -1,8 +1,8 @@
 """Checks on what users pass in."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from numbers import Integral, Real
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from snl.words import listed
 
@@ -25,6 +25,34 @@ def whole(value: object, what: str, low: int, high: int | None = None) -> int:
         span = f"at least {low}" if high is None else f"from {low} to {high:,}"
         raise ValueError(f"{what} must be {span}, not {value}.")
     return value
+
+
+def real(value: object, what: str, wanted: str = "a number") -> float:
+    """`value` as a float, if it is a number and not a truth value."""
+    if isinstance(value, bool) or not isinstance(value, Real):
+        raise TypeError(f"{what} must be {wanted}, not {value!r}.")
+    return float(value)
+
+
+def text(value: object, what: str) -> str:
+    """`value`, if it is text."""
+    if not isinstance(value, str):
+        raise TypeError(f"{what} must be text, not {value!r}.")
+    return value
+
+
+def several(value: object, what: str, wanted: str) -> list[Any]:
+    """The items of `value`, if it has items and they are not just the letters of a text."""
+    if isinstance(value, str | bytes) or not isinstance(value, Iterable):
+        raise TypeError(f"{what} must be {wanted}, not {value!r}.")
+    return list(value)
+
+
+def expect(value: object, what: str, *kinds: type, mend: str) -> None:
+    """Refuse a `value` that is none of these `kinds`, and say in `mend` where to get one."""
+    if not isinstance(value, kinds):
+        wanted = listed((f"a {kind.__name__}" for kind in kinds), "or")
+        raise TypeError(f"{what} must be {wanted}, not a {type(value).__name__}. {mend}.")
 
 
 def one_of(value: object, what: str, choices: Sequence[object]) -> None:

@@ -7,7 +7,7 @@ from functools import cached_property
 from os import PathLike
 from typing import TYPE_CHECKING, Any
 
-from snl.engine.arguments import whole
+from snl.engine.arguments import several, text, whole
 from snl.engine.values import FrozenDict
 from snl.limits import MAX_SIZE
 from snl.words import counted, listed
@@ -48,15 +48,12 @@ class Board:
     ) -> None:
         size = whole(size, "size", 1, MAX_SIZE)
         columns = _columns_for(size) if columns is None else whole(columns, "columns", 1, MAX_SIZE)
-        if not isinstance(name, str):
-            raise TypeError(f"name must be text, not {name!r}.")
-        if isinstance(jumps, str | bytes) or not isinstance(jumps, Iterable):
-            raise TypeError(f"jumps must be like {{3: 22, 27: 6}}, not {jumps!r}.")
+        pairs = jumps.items() if hasattr(jumps, "items") else jumps
         checked: dict[int, int] = {}
-        for pair in jumps.items() if hasattr(jumps, "items") else jumps:
+        for pair in several(pairs, "jumps", "like {3: 22, 27: 6}"):
             add_jump(checked, pair, size)
         frozen = FrozenDict(sorted(checked.items()))
-        vars(self).update(jumps=frozen, size=size, columns=columns, name=name)
+        vars(self).update(jumps=frozen, size=size, columns=columns, name=text(name, "name"))
         vars(self).update(miss_turn=_special_squares(miss_turn, "miss_turn", self))
         vars(self).update(roll_again=_special_squares(roll_again, "roll_again", self))
 
@@ -137,8 +134,7 @@ def add_jump(jumps: dict[int, int], pair: Any, size: int) -> None:
 
 
 def _special_squares(given: object, name: str, board: Board) -> tuple[int, ...]:
-    if isinstance(given, str | bytes) or not isinstance(given, Iterable):
-        raise TypeError(f"{name} must be a tuple of squares, such as (14, 50), not {given!r}.")
+    given = several(given, name, "a tuple of squares, such as (14, 50)")
     words, taken = f"“{SPECIALS[name].lower()}”", set(board.miss_turn)
     squares = sorted({whole(square, f"a {words} square", 1, board.size) for square in given})
     for square in squares:

@@ -1,11 +1,10 @@
 """The house rules, as one frozen value. `step.py` says what they do."""
 
 from collections import defaultdict
-from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from functools import lru_cache
 
-from snl.engine.arguments import one_of, whole
+from snl.engine.arguments import one_of, several, whole
 from snl.engine.board import Board
 from snl.engine.die import Die
 from snl.engine.step import between_turns, step
@@ -145,8 +144,7 @@ def _refuse_endless_turns(board: Board, rules: Rules) -> None:
 
 
 def _faces(faces: object, what: str, die: Die) -> tuple[int, ...]:
-    if isinstance(faces, str) or not isinstance(faces, Iterable):
-        raise TypeError(f"{what} must be a tuple of faces, such as (6,), not {faces!r}.")
+    faces = several(faces, what, "a tuple of faces, such as (6,)")
     chosen = sorted({whole(face, f"a face in {what}", 0) for face in faces})
     for face in chosen:
         if face not in die.weights:

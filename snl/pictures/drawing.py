@@ -11,7 +11,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from snl.engine.arguments import one_of, whole
+from snl.engine.arguments import one_of, several, text, whole
 from snl.engine.board import Board, contents
 from snl.engine.layouts import as_board
 from snl.engine.moves import Move
@@ -56,8 +56,7 @@ def draw(
     <Drawing of Classic: 100 squares, 9 ladders and 10 snakes>
     """
     board = as_board(board)
-    if not isinstance(label, str):
-        raise TypeError(f"label must be text, not {label!r}.")
+    label = text(label, "label")
     flagged = sorted(set(_squares(marked, "marked", "a marked square", board)) - {0})
     if isinstance(tokens, Mapping | Set):
         raise TypeError(f"tokens must be a list of squares, in the seats' order, not {tokens!r}.")
@@ -119,9 +118,7 @@ class Drawing:
         rules  the rules to state, if not the plain ones
         note   a few lines to print under the board
         """
-        suffix, sheet = ending(Path(path)), None
-        if not isinstance(note, str):
-            raise TypeError(f"note must be text, not {note!r}.")
+        suffix, sheet, note = ending(Path(path)), None, text(note, "note")
         if suffix == ".pdf" or paper is not None or tally or rules is not None or note:
             paper = "a4" if paper is None else str(paper).lower()
             one_of(paper, "paper", [*PAPERS])
@@ -167,8 +164,7 @@ def thumbnail(drawing: Drawing) -> str:
 
 
 def _squares(squares: Iterable[int], name: str, each: str, board: Board) -> list[int]:
-    if isinstance(squares, str) or not isinstance(squares, Iterable):
-        raise TypeError(f"{name} must be a list of squares, such as [94, 95], not {squares!r}.")
+    squares = several(squares, name, "a list of squares, such as [94, 95]")
     return [whole(square, each, 0, board.size) for square in squares]
 
 

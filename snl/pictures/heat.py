@@ -7,6 +7,7 @@ from snl.pictures import special
 from snl.pictures.colours import WHITE, Palette, blend, ink_on
 from snl.pictures.grid import SQUARE, Grid
 from snl.pictures.shapes import Outline, Part, Point, Shape, Text, box, fitted, line
+from snl.words import settled
 
 ENDLESS = "#1c1c1c"
 LEGEND_HEIGHT = 3.9  # in ems
@@ -19,8 +20,7 @@ class Scale:
 
     def __init__(self, values: Mapping[int, float], label: str, palette: Palette) -> None:
         self.values, self.label, self.ink = values, label, ink_on(palette.frame)
-        # Ten digits are plenty, and leave out those on which linear algebra libraries differ.
-        finite = [_settled(value) for value in values.values() if math.isfinite(value)]
+        finite = [settled(value) for value in values.values() if math.isfinite(value)]
         self.low, self.high = min(finite, default=0), max(finite, default=0)
         self.ramp = palette.heat if finite else ()
         if self.low < 0 < self.high and palette.signed_heat:
@@ -106,8 +106,4 @@ def _colour_bar(scale: Scale, grid: Grid, top: float) -> Iterator[Shape]:
 
 
 def _written(value: float) -> str:
-    return f"{_settled(value):,.6g}".replace("inf", "∞").replace("-", "−")
-
-
-def _settled(value: float) -> float:
-    return value if abs(value) > 1e308 else float(f"{value:.10g}") + 0.0
+    return f"{settled(value):,.6g}".replace("inf", "∞").replace("-", "−")

@@ -22,7 +22,7 @@ from snl.solving.races import by_seat
 from snl.solving.solution import Solution, solve, trap_warning
 from snl.statistics.distribution import Distribution
 from snl.statistics.sample import Sample, sample_of
-from snl.words import counted, figure, html_table
+from snl.words import counted, figure, html_table, percent
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -60,7 +60,7 @@ class Simulation:
         if self.rolls.mean() != self.turns.mean():
             rows["Mean rolls"] = figure(self.rolls.mean())
         if self.players > 1:
-            rows |= {f"Player {seat + 1} won": f"{share:.2%}" for seat, share in self.wins.items()}
+            rows |= {f"Player {seat + 1} won": percent(p, 2) for seat, p in self.wins.items()}
         return html_table(self.turns.title(), rows)
 
     def __repr__(self) -> str:

@@ -31,6 +31,11 @@ class GameLength(Distribution):
         return cls(HittingTime(steps, start), steps.unit, label, game, rules)
 
     @property
+    def rules(self) -> Rules | None:
+        """The rules of the game, if it is played on a board."""
+        return self._rules
+
+    @property
     def finishes(self) -> float:
         return float(self._time.chain.finishing[self._time.start])
 

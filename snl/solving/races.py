@@ -12,11 +12,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from snl.engine.arguments import whole
+from snl.engine.arguments import expect, whole
 from snl.limits import MAX_PLAYERS, MAX_RACE_TURNS
 from snl.markov.table import Floats, Ints
 from snl.statistics.distribution import Distribution
-from snl.words import answer, counted, html_table
+from snl.words import answer, counted, figure, html_table, percent
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -34,11 +34,8 @@ def race(*lengths: Distribution) -> "Race":
     """
     whole(len(lengths), "the number of racers", 1, MAX_PLAYERS)
     for seat, length in enumerate(lengths):
-        if not isinstance(length, Distribution):
-            raise TypeError(
-                f"Seat {seat} has a {type(length).__name__}, and needs a Distribution. Give one "
-                "for each seat, as in race(solution.turns, model.turns)."
-            )
+        mend = "Give one for each seat, as in race(solution.turns, model.turns)"
+        expect(length, f"Seat {seat}", Distribution, mend=mend)
         if length.unit != "turns":
             raise ValueError(f"A race goes by turns, but seat {seat} counts {length.unit}.")
         if length.pmf(0):
@@ -57,7 +54,13 @@ class Race:
         """Each seat's chance of winning. They add to less than 1 if all can be trapped."""
         if len(self._tokens) == 1:
             return by_seat([self._tokens[0].finishes])
-        return by_seat(self._pmf.sum(axis=1))
+        wins = self._pmf.sum(axis=1)
+        # A sum that is all but 1 may be rounded to either side of it. The rest is known better.
+        favourite = wins.argmax()
+        rest = np.delete(wins, favourite).sum() + (1 - self.rounds.finishes)
+        if rest < 1e-9:
+            wins[favourite] = min(1 - rest, math.nextafter(1, 0)) if rest else 1
+        return by_seat(wins)
 
     @property
     def rounds(self) -> Distribution:
@@ -129,11 +132,11 @@ class Race:
 
     def summary(self) -> dict[str, str]:
         try:
-            seats = {f"Player {seat + 1} wins": f"{p:.4%}" for seat, p in self.wins.items()}
+            seats = {f"Player {seat + 1} wins": percent(p, 4) for seat, p in self.wins.items()}
         except ValueError as refusal:
             return {"Chances of winning": str(refusal)}
         if (finishes := self.rounds.finishes) < 1:
-            seats["Nobody wins"] = f"{1 - finishes:.4%}"
+            seats["Nobody wins"] = percent(1 - finishes, 4)
         lengths = {"Mean rounds": self.rounds, "Mean turns in all": self.total_turns}
         return seats | {label: answer(length.mean) for label, length in lengths.items()}
 
@@ -142,7 +145,7 @@ class Race:
 
     def __repr__(self) -> str:
         try:
-            return f"<Race: wins by seat {', '.join(f'{chance:.6f}' for chance in self.wins)}>"
+            return f"<Race: wins by seat {', '.join(figure(chance, 6) for chance in self.wins)}>"
         except ValueError as refusal:
             return f"<Race: {refusal}>"
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from snl.engine.arguments import one_of, whole
+from snl.engine.arguments import expect, one_of, several, whole
 from snl.engine.board import Board, headline, specials
 from snl.engine.game import Game, state_of
 from snl.engine.layouts import as_board
@@ -211,8 +211,7 @@ class Solution:
         if squares is None:
             players = 2 if players is None else players
             squares = [self.rules.start] * whole(players, "players", 1, MAX_PLAYERS)
-        if not isinstance(squares, Iterable):
-            raise TypeError(f"squares must be a list, such as [65, 81], not {squares!r}.")
+        squares = several(squares, "squares", "a list, such as [65, 81]")
         starts = [whole(square, "a racer's square", 0, self.board.size - 1) for square in squares]
         if players not in (None, whole(len(starts), "the number of squares", 1, MAX_PLAYERS)):
             raise ValueError(f"players={players} does not match the squares {starts}. Give one.")
@@ -220,6 +219,7 @@ class Solution:
 
     def chances(self, game: Game) -> "pd.Series":
         """Each seat's chance of winning a game in progress, in the middle of a turn too."""
+        expect(game, "game", Game, mend="For a game in a notebook, give its .game")
         if (game.board, game.rules) != (self.board, self.rules):
             raise ValueError("That game has another board or other rules. Solve those instead.")
         if game.winner is not None:

@@ -14,10 +14,12 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import bdtr, bdtrc, chdtrc, ndtr, ndtri
 
-from snl.markov.table import Floats, Ints
-from snl.statistics.distribution import Distribution
+from snl.engine.arguments import expect
+from snl.markov.table import Ints
+from snl.statistics.distribution import TIE, Distribution
+from snl.statistics.lengths import binned
 from snl.statistics.sample import Sample, checked_confidence, frequencies
-from snl.words import counted, figure, html_table
+from snl.words import counted, figure, html_table, settled, significant
 
 FEWEST = 5  # games expected in a bin, below which chi-squared is a poor approximation
 MEAN_SHARE, SHAPE_SHARE, EXTREMES_SHARE = 0.5, 0.48, 0.02
@@ -55,17 +57,17 @@ def compare(sample: Sample, exact: Distribution, *, confidence: float = 0.95) ->
     check_comparable(sample, exact)
     level = 1 - checked_confidence(confidence)
     p_value, objection, margin = goodness_of_fit(sample, exact, level)
-    p_is = f"p = {p_value:.2g}" if p_value >= 1e-4 else "p < 0.0001"
+    p_is = f"p = {significant(p_value, 2)}" if p_value >= 1e-4 else "p < 0.0001"
     words = [
         f"{'Not consistent' if objection else 'Consistent'} with the exact distribution ({p_is}).",
         both_means(sample, exact),
         objection,
     ]
     if objection and p_value > level / 100:
-        rate = f"{100 * level:.3g}%"
+        rate = f"{significant(100 * level, 3)}%"
         words.append(f"Chance alone fails up to about {rate} of true samples, so play more.")
     elif not objection and abs(sample.mean() - exact.mean()) < margin:
-        digits = f"{Decimal(f'{margin:.2g}'):,f}"
+        digits = f"{Decimal(significant(margin, 2)):,f}"
         unseen = f"{digits} {sample.unit[:-1] if digits == '1' else sample.unit}"
         words.append(f"A mean that is out by less than about {unseen} could go unseen.")
     return Comparison(not objection, p_value, " ".join(filter(None, words)))
@@ -110,12 +112,8 @@ def both_means(sample: Sample, exact: Distribution) -> str:
 
 def check_comparable(sample: Sample, exact: Distribution) -> None:
     """Refuse anything but a sample and an exact distribution in the same unit."""
-    if not isinstance(sample, Sample):
-        mend = "Use simulate(...).turns, or Sample(lengths)"
-        raise TypeError(f"sample must be a Sample, not a {type(sample).__name__}. {mend}.")
-    if not isinstance(exact, Distribution):
-        mend = "Use solve(...).turns or .rolls"
-        raise TypeError(f"exact must be a Distribution, not a {type(exact).__name__}. {mend}.")
+    expect(sample, "sample", Sample, mend="Use simulate(...).turns, or Sample(lengths)")
+    expect(exact, "exact", Distribution, mend="Use solve(...).turns or .rolls")
     if sample.unit != exact.unit:
         raise ValueError(
             f"The sample counts {sample.unit} and the distribution counts {exact.unit}. "
@@ -134,13 +132,13 @@ def _test_mean(sample: Sample, exact: Distribution, level: float) -> tuple[float
     games, (lengths, counts) = len(sample), frequencies(sample)
     tail = max(1e-4 / games, 1e-9)
     try:
-        ends = exact._first_reaching(np.array([tail, 1 - tail]) * exact.finishes)
+        ends = exact.first_reaching(np.array([tail, 1 - tail]) * exact.finishes)
     except ValueError:  # The far tail is out of reach, but the moments never are.
         return _z_test(sample.mean() - exact.mean(), exact.std() / math.sqrt(games), level)
     low, high = int(ends[0]), int(ends[1])
     step: int = 1 << ((high - low) // GRID).bit_length()
     edges = np.arange(low // step * step, high, step)
-    chances, points = _in_bins(exact, edges), np.arange(len(edges) + 1)
+    chances, points = binned(exact, edges), np.arange(len(edges) + 1)
     total = float(counts @ np.searchsorted(edges, lengths).astype(float))
     centre = float(points @ chances)
     due, spread = games * centre, math.sqrt(games * abs((points - centre) ** 2 @ chances))
@@ -167,7 +165,7 @@ def _z_test(gap: float, error: float, level: float) -> tuple[float, str, float]:
 def _test_shape(sample: Sample, exact: Distribution) -> float:
     games = len(sample)
     edges = _edges(exact, games)
-    seen, due = _in_bins(sample, edges), _in_bins(exact, edges)
+    seen, due = binned(sample, edges), binned(exact, edges)
     if not len(edges):
         return 1.0
     if len(edges) > 1 or games > 10**9:  # Two bins get the exact binomial test, within its reach.
@@ -186,22 +184,18 @@ def _edges(exact: Distribution, games: int) -> Ints:
     levels = levels[levels < exact.finishes * (1 - 1e-9)]
     if exact.finishes < 1:  # The games that never finish, and are in no sample, get their own bin.
         levels = np.append(levels, exact.finishes * (1 - 1e-6))
-    offered = exact._first_reaching(levels) if exact.finishes else np.zeros(0, np.int64)
+    levels -= TIE * np.minimum(levels, 1 - levels)  # A cdf of just 1/2 may be rounded to less.
+    offered = exact.first_reaching(levels) if exact.finishes else np.zeros(0, np.int64)
     edges: list[float] = []
     behind = 0.0
     for edge, below, above in zip(offered, exact.cdf(offered), exact.sf(offered), strict=True):
-        if below - behind >= fewest and above >= fewest:
+        if settled(min(below - behind, above) / fewest) >= 1:
             edges.append(edge)
             behind = below
     if not edges and math.isfinite(first := exact.min()):  # One length has nearly all the chance.
         near = [first, max(first, exact.mode() - 1), exact.mode()]
         edges = [k for k in near if exact.sf(k) > 0 and exact.cdf(k) > 0][-1:]
     return np.array(edges, np.int64)
-
-
-def _in_bins(lengths: Sample | Distribution, edges: Ints) -> Floats:
-    shares: Floats = -np.diff(lengths.sf(edges), prepend=1.0, append=0.0)
-    return shares
 
 
 def _test_extremes(sample: Sample, exact: Distribution) -> tuple[float, int]:

@@ -68,12 +68,12 @@ class Distribution(Lengths):
         slack = TIE * ceiling if ceiling < 1 else 0
         if q >= ceiling - slack:
             return self.longest() if q <= ceiling + slack else math.inf
-        k = int(self._first_reaching(np.array([q]))[0])
+        k = int(self.first_reaching(np.array([q]))[0])
         # A cdf that is exactly q, such as 1/2, may have been rounded to just below it.
         tied = self.cdf(k - 1) >= q - TIE * min(q, 1 - q) and self.pmf(k - 1) > 1e4 * TIE * q
         return k - 1 if tied else k
 
-    def _first_reaching(self, levels: Floats) -> Ints:
+    def first_reaching(self, levels: Floats) -> Ints:
         """For each level, the smallest k at which the cdf is that high: all by one bisection."""
         high = 64
         while self.cdf(high) < levels.max():

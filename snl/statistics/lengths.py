@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from snl.engine.arguments import real
 from snl.markov.table import Floats, Ints
 from snl.words import answer, html_table
 
@@ -54,9 +55,7 @@ class Lengths(ABC):
 
     def quantile(self, q: float) -> float:
         """The smallest k with cdf(k) >= q, as an int; infinite if there is none."""
-        if isinstance(q, bool) or not isinstance(q, Real):
-            raise TypeError(f"q must be one number from 0 to 1, not {q!r}.")
-        if not 0 <= q <= 1:
+        if not 0 <= real(q, "q", "one number from 0 to 1") <= 1:
             raise ValueError(f"q must be from 0 to 1 (0.9 for 90%), not {q}.")
         return self._quantile(float(q)) if q else self.min()
 
@@ -112,3 +111,12 @@ class Lengths(ABC):
 
     def __repr__(self) -> str:
         return f"<{self.title()}: mean {answer(self.mean)}, standard deviation {answer(self.std)}>"
+
+
+def binned(lengths: Lengths, edges: Ints) -> Floats:
+    """The shares up to the first edge, above each edge up to the next, and above the last."""
+    below = np.concatenate([[0], lengths.cdf(edges), [1]])
+    above = np.concatenate([[1], lengths.sf(edges), [0]])
+    # The difference of the smaller two keeps its digits, far into either tail.
+    shares: Floats = np.where(below[1:] < above[:-1], np.diff(below), -np.diff(above)).clip(0)
+    return shares

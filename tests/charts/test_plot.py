@@ -95,7 +95,7 @@ def test_the_curve_is_the_exact_distribution(ax):
     ks, chances = plot.lengths(WAIT_FOR_A_SIX.turns, ax=ax).lines[0].get_data()
     assert chances == pytest.approx(np.where(ks > 0, (5 / 6) ** (ks - 1) / 6, 0))
     assert title(ax) == "Games last 6.0 turns on average, but 1 is the most common"
-    assert f"longest {100 * (5 / 6) ** int(ax.get_xlim()[1]):.2g}% not shown" in ax.get_xlabel()
+    assert f"longest {(5 / 6) ** int(ax.get_xlim()[1]):.1%} not shown" in ax.get_xlabel()
 
 
 def test_both_means_and_the_interval_are_marked(ax):
@@ -123,7 +123,7 @@ def test_games_of_1e17_turns(ax):
 
 def test_an_infinite_mean_is_said_and_not_marked(ax):
     plot.lengths(TWO_DICE.turns, ax=ax)
-    assert title(ax) == "Classic: only 63.9% of games finish, so the mean is infinite"
+    assert title(ax) == "Classic: 63.9% of games finish, so the mean is infinite"
     assert upright_lines(ax) == []
 
 
@@ -170,9 +170,9 @@ def test_a_running_mean_that_strays_is_said_to(ax):
 
 def test_the_titles_of_the_maps(ax):
     assert "7 rolls" in title(plot.shortest_game(CLASSIC, ax=ax))
-    assert "0.15% of tokens have finished" in title(plot.occupancy(CLASSIC, 7, ax=ax))
+    assert "0.2% of tokens have finished" in title(plot.occupancy(CLASSIC, 7, ax=ax))
     assert "off the board" in title(plot.occupancy(CLASSIC, 0, ax=ax))
-    assert "only 63.9% finish" in title(plot.remaining(TWO_DICE, ax=ax))
+    assert "and 63.9% finish" in title(plot.remaining(TWO_DICE, ax=ax))
     assert "square 99 for ever" in title(plot.visits(TWO_DICE, ax=ax))
     one_ladder = solve(Board({1: 5}, size=9))
     assert "ladder 1→5 is taken most, 0.17 times" in title(plot.jump_uses(one_ladder, ax=ax))
@@ -223,7 +223,7 @@ def test_the_slider_redraws_and_leaves_a_picture_in_a_saved_notebook():
     before = page.value
     widget.slider.value = 7
     assert "no token has finished" in before
-    assert "After 7 turns 0.15% of tokens have finished" in page.value
+    assert "After 7 turns 0.2% of tokens have finished" in page.value
     assert page.value.partition("<svg")[2] != before.partition("<svg")[2]
     bundle = widget._repr_mimebundle_()
     assert bundle["text/plain"].startswith("<Slider over 0 to 20 turns of Classic")
