@@ -1,10 +1,12 @@
-"""The best policy of a Markov decision process, by Howard's policy iteration.
+"""The best policy, by policy iteration: evaluate a policy, improve it, and repeat.
 
-A policy picks one action in each state, which leaves an ordinary chain. Solve that, let each state
-switch to an action that does better against the answer, and repeat until none does.
+To *evaluate* is to solve the policy's chain. To *improve* is to let each state switch to an action
+that does strictly better against those values (Howard). With an opponent, switching both seats at
+once can go round in a circle. So the player switches only when the opponent has found the best
+reply (Hoffman and Karp). What the player is sure of then only rises, so no policy comes twice.
 
-The graph first divides the states. Where some policy is sure to finish, only the actions that keep
-it so are allowed, and the fewest expected turns win. Elsewhere the best chance of finishing wins.
+Stalling for ever scores 0, yet no single step of it loses anything, so the values cannot show it.
+It is looked for in the graph: as a reply for the opponent, and among the choices that tie.
 """
 
 import itertools
@@ -13,8 +15,10 @@ from decimal import Decimal, localcontext
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse.csgraph import dijkstra
+from scipy.sparse import csr_array
 
+from snl.markov.chain import Chain
+from snl.markov.decisions import DecisionProcess
 from snl.markov.elimination import Elimination
 from snl.markov.factors import operations
 from snl.markov.linear import TRUSTED_STEPS, System
@@ -23,147 +27,212 @@ from snl.progress import progress
 
 TIE = 1e-12  # Actions closer than this, relatively, differ only by rounding.
 QUICK = 2e6  # multiplications in decimals: a few seconds
+MANY = 500  # states; with more, value iteration finds the first policy
+SWEEPS = 1_000  # of value iteration, at most
 
 
 class Goal(NamedTuple):
-    """In the `active` states, by `allowed` actions, make sign × the total of `gains` least."""
+    """A game is worth the `gains` of its outcomes, plus the payoff of the state it stops in."""
 
-    active: Bools
-    allowed: Bools
-    gains: Floats
-    sign: int
+    active: Bools  # the states in which play goes on
+    allowed: Bools  # the actions that may be taken
+    gains: Floats | float
+    payoffs: Floats
+    sign: int  # 1 if the player makes the worth greatest, and -1 if least
+    opponent: Bools  # the states in which someone chooses who wants the opposite
+
+    @property
+    def signs(self) -> Ints:
+        return np.where(self.opponent, -self.sign, self.sign)
 
 
 class Evaluation(NamedTuple):
-    """A policy's value in each state, and how much better or worse each action would do."""
+    """A policy's value in each state, and what each action would add to it."""
 
     values: Floats
     advantages: Floats
     rounding: Floats  # An advantage no greater than this may be none at all.
 
 
-class DecisionProcess:
-    """Outcome k of the table belongs to action `actions[k]`. A policy is one action a state."""
+def best_score(process: DecisionProcess, scores: Floats, opponent: Bools) -> tuple[Ints, Floats]:
+    """The policy that makes the expected score greatest, and that score from each state."""
+    distance = process.distance(process.every, scores > 0)
+    active = np.isfinite(distance) & ~process.finished
+    goal = Goal(active, process.every, 0, scores, 1, opponent)
+    proven, best, values = solve(process, goal, distance)
+    best |= abs(process.sum(_changes(process.table, 0, values))) <= TIE * values[process.owners]
 
-    def __init__(self, table: Table, actions: Ints, finished: Bools) -> None:
-        self.table, self.actions, self.finished = table, actions, finished
-        self._first_outcomes = np.flatnonzero(np.diff(actions, prepend=-1))
-        self._owners = table.sources[self._first_outcomes]
-        self._first_actions = actions[table.bounds[:-1]]
+    # Where there is nothing left to play for, both would as soon finish.
+    if (lost := (values == 0) & ~process.finished).any():
+        onward = best & process.closer(process.distance(best, process.finished))
+        proven = np.where(lost, process.earliest(onward, process.earliest(best, proven)), proven)
+    policy = break_ties(process, best, proven, values, opponent & ~lost)
+    if (policy != proven)[~lost].any():  # Losses too small to see can add up, if often taken.
+        earned = evaluate(process, goal, policy).values
+        return (policy, earned) if np.allclose(earned, values, 1e-11, 0) else (proven, values)
+    return policy, values
 
-    def outcomes(self, policy: Ints) -> Bools:
-        """The outcomes that can happen under a policy."""
-        chosen: Bools = policy[self.table.sources] == self.actions
-        return chosen
 
-    def best_policy(self) -> Ints:
-        """Of actions that are equally good, a state takes its earliest that leads anywhere."""
-        targets, every = self.table.targets, np.ones(len(self._owners), bool)
-        distance = self._distance(every)
-        safe, safe_distance = self._almost_sure(distance)
-        sure = np.isfinite(safe_distance)
-        quickest = Goal(sure & ~self.finished, safe, np.ones(len(targets)), sign=1)
-        best = self._optimal(quickest, safe_distance)
+def fewest_turns(process: DecisionProcess, counts: Bools) -> Ints:
+    """The policy with the fewest expected turns; or, where none is sure to finish, likeliest to."""
+    finished, nobody = process.finished, np.zeros(len(process.finished), bool)
+    distance = process.distance(process.every, finished)
+    safe, safe_distance = process.safe(distance)
+    sure = np.isfinite(safe_distance)
+    quickest = Goal(sure & ~finished, safe, counts.astype(float), np.zeros(len(sure)), -1, nobody)
+    policy, best, values = solve(process, quickest, safe_distance)
+    policy = break_ties(process, best, policy, values, nobody)
 
-        if (unsure := np.isfinite(distance) & ~sure).any():
-            likeliest = Goal(unsure, every, sure[targets].astype(float), sign=-1)
-            best = np.where(unsure[self._owners], self._optimal(likeliest, distance), best)
-            # Waiting for ever loses no chance, and so ties. Where it would, move on instead.
-            earliest = self._earliest(best)[self._owners] == np.arange(len(best))
-            stuck = np.isinf(self._distance(earliest))[self._owners]
-            best &= ~stuck | self._closer(self._distance(best))
-        return self._earliest(best)
+    if (unsure := np.isfinite(distance) & ~sure).any():
+        likeliest = Goal(unsure, process.every, 0, sure.astype(float), 1, nobody)
+        best = np.where(unsure[process.owners], solve(process, likeliest, distance)[1], best)
+        policy = np.where(unsure, process.earliest(best, policy), policy)
+        stuck = np.isinf(process.distance(process.taken(policy), finished))
+        onward = best & process.closer(process.distance(best, finished))
+        policy = np.where(stuck, process.earliest(onward, policy), policy)
+    return policy
 
-    def _almost_sure(self, distance: Floats) -> tuple[Bools, Floats]:
-        """The actions that keep finishing certain, and the distances by those alone."""
-        safe = np.ones(len(self._owners), bool)
-        for _ in progress(itertools.count(), "Searching"):
-            if not (risky := safe & self._any(np.isinf(distance)[self.table.targets])).any():
+
+def solve(process: DecisionProcess, goal: Goal, distance: Floats) -> tuple[Ints, Bools, Floats]:
+    """A best policy, all the actions that are as good, and the values."""
+    policy, best, values = iterate(process, goal, first_policy(process, goal, distance), evaluate)
+
+    # A gain too small for a float's digits may be won so often that it halves the mean.
+    tied = (best & ~process.taken(policy) & (goal.active & (values > 0))[process.owners]).any()
+    longest = values.max() if goal.sign < 0 else 0
+    if tied and (goal.sign > 0 or longest > 1_000):
+        work = operations(process.table) + 10 * len(process.actions)
+        if longest > TRUSTED_STEPS or work < QUICK:
+            return iterate(process, goal, policy, evaluate_in_decimals)
+    return policy, best, values
+
+
+def iterate(
+    process: DecisionProcess,
+    goal: Goal,
+    policy: Ints,
+    evaluate: Callable[[DecisionProcess, Goal, Ints], Evaluation],
+) -> tuple[Ints, Bools, Floats]:
+    """Evaluate and improve, until nobody can do better."""
+    tried, before = set(), None
+    for _ in progress(itertools.count(), "Choosing"):
+        values, advantages, rounding = evaluate(process, goal, policy)
+        merits = goal.signs[process.owners] * (advantages - advantages[policy][process.owners])
+        better = goal.allowed & goal.active[process.owners] & (merits > rounding)
+        improved = improve(process, goal, policy, process.greatest(merits, better), values)
+        if (improved == policy).all():
+            break
+        if hash(policy.tobytes()) in tried:  # Only rounding leads back, among equal policies.
+            if before is not None and np.allclose(values, before, 1e-9, 0):
                 break
-            safe &= ~risky
-            distance = self._distance(safe)
-        return safe, distance
+            raise ValueError("This game's chances are too fine for floats to find the best choice.")
+        tried.add(hash(policy.tobytes()))
+        policy, before = improved, values
+    return policy, goal.allowed & (merits >= -rounding), values
 
-    def _optimal(self, goal: Goal, distance: Floats) -> Bools:
-        """All the actions that are best for a goal."""
-        # Begin with a policy that can always come closer, and so does not play for ever.
-        capped = np.minimum(distance, len(distance))
-        ahead = self._sum(self.table.chances * capped[self.table.targets])
-        policy = self._earliest(self._least(ahead, goal.allowed & self._closer(distance)))
-        policy, best, values = self._iterate(goal, policy, self._in_floats)
 
-        # A gain too small for a float's digits may be won so often that it halves the mean.
-        tied = best[goal.active[self._owners]].sum() > goal.active.sum()
-        doubtful = tied and (goal.sign < 0 or values.max() > 1_000)
-        if doubtful and (values.max() > TRUSTED_STEPS or operations(self.table) < QUICK):
-            _, best, _ = self._iterate(goal, policy, self._in_decimals)
-        return best
+def improve(
+    process: DecisionProcess, goal: Goal, policy: Ints, better: Bools, values: Floats
+) -> Ints:
+    """The opponent switches to `better` actions, or stalls. Failing both, the player switches."""
+    theirs = goal.opponent[process.owners]
+    if (better & theirs).any():
+        return process.earliest(better & theirs, policy)
+    if theirs.any():
+        possible = (theirs | process.taken(policy)) & (values > 0)[process.owners]
+        if (stalls := process.stalling(possible & _level(process, values))).any():
+            return process.earliest(stalls, policy)
+    return process.earliest(better, policy)
 
-    def _iterate(
-        self, goal: Goal, policy: Ints, evaluate: Callable[[Goal, Bools], Evaluation]
-    ) -> tuple[Ints, Bools, Floats]:
-        """Improve a policy as far as it goes: (the policy, all actions as good, its values)."""
-        tried = set()  # Rounding could otherwise send it round in a circle.
-        for _ in progress(itertools.count(), "Choosing"):
-            tried.add(policy.tobytes())
-            kept = self.outcomes(policy) & goal.active[self.table.sources]
-            values, advantages, rounding = evaluate(goal, kept)
-            losses = goal.sign * (advantages - advantages[policy][self._owners])
-            better = self._least(losses, goal.allowed & (losses < -rounding))
-            switching = goal.active & np.logical_or.reduceat(better, self._first_actions)
-            improved = np.where(switching, self._earliest(better), policy)
-            if improved.tobytes() in tried:
-                break
-            policy = improved
-        return policy, goal.allowed & (losses <= rounding), values
 
-    def _in_floats(self, goal: Goal, kept: Bools) -> Evaluation:
-        table = self.table
-        system = System(table, kept, (~goal.active).astype(float))
-        values = system.totals(table.expected(kept * goal.gains))
-        changes = table.chances * (goal.gains + values[table.targets] - values[table.sources])
-        return Evaluation(values, self._sum(changes), TIE * values[self._owners])
+def evaluate(process: DecisionProcess, goal: Goal, policy: Ints) -> Evaluation:
+    """Solve the policy's chain."""
+    table, (kept, stops) = process.table, _played(process, goal, policy)
+    b = table.expected(np.where(kept, goal.gains, 0)) + goal.payoffs
+    values = System(table, kept, stops.astype(float)).totals(b)
+    advantages = process.sum(_changes(table, goal.gains, values))
+    return Evaluation(values, advantages, TIE * values[process.owners])
 
-    def _in_decimals(self, goal: Goal, kept: Bools) -> Evaluation:
-        decimals = np.vectorize(Decimal, [object])
-        table = self.table._replace(chances=decimals(self.table.chances))
-        gains, b = decimals(goal.gains), decimals(np.zeros(table.states))
-        with localcontext(prec=340):  # the 308 digits of the greatest float, and more to spare
-            np.add.at(b, table.sources[kept], (table.chances * gains)[kept])
-            values = Elimination(table.where(kept), decimals(1.0 * ~goal.active)).solve(b)
-            changes = table.chances * (gains + values[table.targets] - values[table.sources])
-            advantages, sizes = self._sum(changes), self._sum(abs(changes))
-        # All that is rounded now is the chances, which came as floats.
-        values = values.astype(float)
-        rounding = TIE * sizes.astype(float) + 1e-300 * values[self._owners]
-        return Evaluation(values, advantages.astype(float), rounding)
 
-    def _distance(self, allowed: Bools) -> Floats:
-        """The fewest turns from each state to the finish, by allowed actions."""
-        table = self.table.where(allowed[self.actions])
-        graph, goals = table.matrix(np.ones(len(table.targets))).T, np.flatnonzero(self.finished)
-        distance: Floats = dijkstra(graph, indices=goals, min_only=True, unweighted=True)
-        return distance
+def evaluate_in_decimals(process: DecisionProcess, goal: Goal, policy: Ints) -> Evaluation:
+    """The same, with no rounding to speak of but that of the chances, which came as floats."""
+    decimals, (kept, stops) = np.vectorize(Decimal, [object]), _played(process, goal, policy)
+    table = process.table._replace(chances=decimals(process.table.chances))
+    gains, b = decimals(goal.gains), decimals(goal.payoffs)
+    with localcontext(prec=340):  # the 308 digits of the greatest float, and more to spare
+        np.add.at(b, table.sources[kept], (table.chances * gains)[kept])
+        values = Elimination(table.where(kept), decimals(1.0 * stops)).solve(b)
+        changes = _changes(table, gains, values)
+        advantages, sizes = process.sum(changes), process.sum(abs(changes))
+    values, sizes = values.astype(float), sizes.astype(float)
+    return Evaluation(
+        values, advantages.astype(float), TIE * sizes + 1e-300 * values[process.owners]
+    )
 
-    def _closer(self, distance: Floats) -> Bools:
-        return self._any(distance[self.table.targets] < distance[self.table.sources])
 
-    def _least(self, scores: Floats, allowed: Bools) -> Bools:
-        """The allowed actions that have their state's least score."""
-        scores = np.where(allowed, scores, np.inf)
-        least = np.minimum.reduceat(scores, self._first_actions)[self._owners]
-        chosen: Bools = allowed & (scores <= least)
-        return chosen
+def _changes(table: Table, gains: Floats | float, values: Floats) -> Floats:
+    """What each outcome adds to the value of the state that it leaves, times its chance."""
+    changes: Floats = table.chances * (gains + values[table.targets] - values[table.sources])
+    return changes
 
-    def _earliest(self, chosen: Bools) -> Ints:
-        """Each state's first chosen action, or its first action if none is chosen."""
-        numbers = np.where(chosen, np.arange(len(chosen)), len(chosen))
-        first = np.minimum.reduceat(numbers, self._first_actions)
-        return np.where(first < len(chosen), first, self._first_actions)
 
-    def _sum(self, by_outcome: Floats) -> Floats:
-        return np.add.reduceat(by_outcome, self._first_outcomes)
+def _played(process: DecisionProcess, goal: Goal, policy: Ints) -> tuple[Bools, Bools]:
+    """The outcomes that can happen, and the states where play stops or an opponent holds it up."""
+    kept, stops = process.taken(policy)[process.actions], ~goal.active
+    if goal.opponent.any():
+        stops = stops | Chain(process.table.where(kept), process.finished).recurrent
+    return kept & ~stops[process.table.sources], stops
 
-    def _any(self, by_outcome: Bools) -> Bools:
-        by_action: Bools = np.logical_or.reduceat(by_outcome, self._first_outcomes)
-        return by_action
+
+def first_policy(process: DecisionProcess, goal: Goal, distance: Floats) -> Ints:
+    """A policy that does not stall, and is a good one if value iteration can tell."""
+    table = process.table
+    ahead = process.sum(table.chances * np.minimum(distance, table.states)[table.targets])
+    closer = process.greatest(-ahead, goal.allowed & process.closer(distance))
+    policy = process.earliest(closer, process.first_actions)
+    if table.states > MANY and (merits := _value_iteration(process, goal)) is not None:
+        greedy = process.earliest(process.greatest(merits, goal.allowed), policy)
+        arrives = np.isfinite(process.distance(process.taken(greedy), distance == 0))
+        policy = np.where(arrives, greedy, policy)
+    return policy
+
+
+def _value_iteration(process: DecisionProcess, goal: Goal) -> Floats | None:
+    """Each action's merit for whoever takes it, or None if the values are slow to settle."""
+    table, signs = process.table, goal.signs
+    signed = signs[table.sources] * table.chances
+    rows = np.append(process.first_outcomes, len(signed))
+    layout = signed, table.targets.astype(np.int32), rows.astype(np.int32)
+    onward = csr_array(layout, shape=(len(process.owners), table.states))
+    at_once = np.where(goal.allowed, process.sum(signed * goal.gains), -np.inf)
+    values = goal.payoffs
+    for _ in progress(range(SWEEPS), "Choosing"):
+        merits: Floats = at_once + onward @ values
+        best = signs * np.maximum.reduceat(merits, process.first_actions)
+        values, before = np.where(goal.active, best, goal.payoffs), values
+        if (values - before).max() <= TIE * values.max():
+            return merits
+    return None
+
+
+def break_ties(
+    process: DecisionProcess, best: Bools, proven: Ints, values: Floats, hostile: Bools
+) -> Ints:
+    """Each state's earliest `best` action that does not stall, whatever the `hostile` states do.
+
+    The `proven` policy does not stall, so wherever play does, some other action is to blame.
+    """
+    policy, theirs = process.earliest(best, proven), hostile[process.owners]
+    while (policy != proven).any():
+        stalls = process.stalling((theirs | process.taken(policy)) & _level(process, values))
+        if not (blamed := stalls & best & ~theirs & ~process.taken(proven)).any():
+            break
+        best = best & ~blamed
+        policy = process.earliest(best, proven)
+    return policy
+
+
+def _level(process: DecisionProcess, values: Floats) -> Bools:
+    """The actions that leave the value about as it is. No other can be part of a stall."""
+    before, after = values[process.table.sources], values[process.table.targets]
+    return ~process.any(abs(after - before) > 1e-6 * before)

@@ -28,7 +28,7 @@ class Table(NamedTuple):
         """The outcomes of state i run from `bounds[i]` up to `bounds[i + 1]`."""
         return self.sources.searchsorted(np.arange(self.states + 1))
 
-    def where(self, kept: Bools) -> Self:
+    def where(self, kept: Bools | Ints) -> Self:
         """The same states, with only some of the outcomes."""
         return type(self)(
             self.sources[kept], self.targets[kept], self.chances[kept], self.positions
@@ -44,6 +44,12 @@ class Table(NamedTuple):
         matrix = csr_array(layout, shape=(self.states, self.states))
         matrix.sum_duplicates()
         return matrix
+
+    def graph(self) -> csr_array:
+        """The matrix with a 1 wherever some outcome leads from i to j."""
+        graph = self.matrix(np.ones(len(self.targets)))
+        graph.data[:] = 1
+        return graph
 
     def dense(self, weights: Floats) -> Floats:
         """The same matrix, written out in full."""

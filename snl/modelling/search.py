@@ -1,163 +1,199 @@
 """From a game that is written as functions to its table of outcomes, by breadth-first search."""
 
+import gc
+import sys
 from array import array
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
-from typing import Any, NamedTuple
+from types import FunctionType, GeneratorType, ModuleType
+from typing import Any
 
 import numpy as np
 
-from snl.limits import MAX_OUTCOMES
-from snl.markov.table import Bools, Ints, Table
+from snl.limits import MAX_OUTCOMES, MAX_STATE_BYTES
+from snl.markov.decisions import DecisionProcess
+from snl.markov.table import Bools, Floats, Table
+from snl.modelling.functions import Functions, brief, call, choice_of, failure
 from snl.progress import progress
 
 ROUNDING = 1e-9  # Chances that add up to within this of 1 are taken to add up to 1.
-
-
-class Functions(NamedTuple):
-    """A game as its author wrote it, perhaps with a policy that makes the choices."""
-
-    turn: Callable[..., Iterable[tuple[Any, Any]]]
-    finished: Callable[[Any], object]
-    choices: Callable[[Any], Iterable[Any]] | None
-    policy: Mapping[Any, Any] | Callable[[Any], Any] | None = None
+BATCH = 256  # Of so many states, one is weighed.
+ENDS_TURN = {0: False, 1: True}
 
 
 class StateSpace:
     """Every state that can be reached from `start`, which is number 0, and all that can follow.
 
-    An *action* is one choice in one state. Outcome k belongs to action `actions[k]`, whose choice
-    is in `choices`. A finished state has one action, which stays there.
+    An *action* is one choice in one state. A finished state has one action, which stays there.
+    Seeded games depend on the order in which states and outcomes are found, so it never changes.
     """
 
-    def __init__(self, start: Any, game: Functions) -> None:
-        self.game = game
-        self.forced: set[Any] = set()  # the states in which there is only one choice
+    def __init__(self, start: Any, game: Functions, max_outcomes: int) -> None:
+        self.game, self.max_outcomes = game, max_outcomes
         self.states: list[Any] = []
-        self.choices: list[Any] = []
-        self.given: list[Any] = []  # each outcome's chance, as the game gave it
-        self._numbers: dict[Any, int] = {}
-        self._targets, owners, ends, over = array("q"), array("q"), array("q"), []
-
-        def is_finished(state: Any) -> bool:
-            return bool(game.finished(state))
-
-        self._add_state(start, "The start")
+        self.numbers: dict[Any, int] = {}
+        self.forced: set[Any] = set()  # the states in which there is only one choice
+        self.choices: list[Any] = []  # by action
+        self.given: list[Any] = []  # by outcome: its chance, as the game gave it
+        self._targets, self._chances, self._uncounted = array("q"), array("d"), array("q")
+        self._scale = Scale(MAX_STATE_BYTES * max(1, max_outcomes / MAX_OUTCOMES))
+        self._add_state(start, ())
+        owners, ends, over, seats = array("q"), array("q"), bytearray(), bytearray()
         for number, state in enumerate(progress(self.states, "Searching")):  # The list grows.
-            over.append(_called("finished", is_finished, state))
-            for choice in [None] if over[-1] else self._choices_in(state):
-                arguments = (state, choice) if game.choices else (state,)
-                outcomes = [(1, state)] if over[-1] else _listed("turn", game.turn, *arguments)
+            over.append(is_over := game.is_over(state))
+            seats.append(seat := game.seat_in(state) if game.player and not is_over else 0)
+            chooses = game.choices and not is_over
+            for choice in self._choices_in(state, seat) if chooses else (None,):
+                arguments = (state, choice) if chooses else (state,)
+                outcomes = [(1, state)] if is_over else self._listed("turn", game.turn, arguments)
                 self._add_outcomes(outcomes, arguments)
                 self.choices.append(choice)
                 owners.append(number)
                 ends.append(len(self._targets))
 
-        self.finished: Bools = np.array(over)
-        self.actions: Ints = np.arange(len(ends)).repeat(np.diff(ends, prepend=0))
-        chances = np.array(self.given, float)
-        chances /= np.bincount(self.actions, chances)[self.actions]
-        sources, positions = np.array(owners)[self.actions], np.arange(len(over))
-        self.table = Table(sources, np.array(self._targets), chances, positions)
+        self.finished: Bools = np.array(over, bool)
+        self.seats: Bools = np.array(seats, bool)  # true where seat 1 chooses
+        self.scores: Floats = np.zeros(len(over))
+        for number in np.flatnonzero(self.finished).tolist() if game.score else ():
+            self.scores[number] = game.score_of(self.states[number])
+        self.counts: Bools = np.ones(len(self._targets), bool)  # the outcomes that end a turn
+        self.counts[np.asarray(self._uncounted)] = False
+        actions = np.arange(len(ends)).repeat(np.diff(ends, prepend=0))
+        targets, chances = np.asarray(self._targets), np.asarray(self._chances)
+        chances /= np.bincount(actions, chances)[actions]
+        table = Table(np.asarray(owners)[actions], targets, chances, np.arange(len(over)))
+        self.process = DecisionProcess(table, actions, self.finished)
 
-    def _choices_in(self, state: Any) -> list[Any]:
-        """What the game offers in a state, or the one of those that the policy takes."""
-        _, _, choices, policy = self.game
-        if choices is None:
-            return [None]
-        if not (offered := _listed("choices", choices, state)):
-            raise ValueError(f"choices({state!r}) gives no choice. Give one, or finish there.")
+    def _choices_in(self, state: Any, seat: int) -> list[Any]:
+        """What the game offers in a state, or the one of those that the seat's policy takes."""
+        if not (offered := self._listed("choices", self.game.choices, (state,))):
+            raise ValueError(
+                f"{call('choices', state)} gives no choice. Give one, or finish there."
+            )
         if len(offered) == 1:
             self.forced.add(state)
-        if policy is None or len(offered) == 1:
-            return offered
+        elif (policy := self.game.policies[seat]) is not None:
+            return [choice_of(policy, state, offered)]
+        return offered
+
+    def _listed(self, name: str, function: Any, arguments: tuple[Any, ...]) -> list[Any]:
+        """What a function gives, as a list. It may be a generator, and even an endless one."""
         try:
-            wanted = _called("policy", policy, state) if callable(policy) else policy[state]
-        except KeyError:
-            raise ValueError(f"The policy has no choice for the state {state!r}.") from None
-        same = [each for each in offered if _equal(each, wanted)]
-        if not same:
-            raise ValueError(
-                f"In the state {state!r} the policy takes {wanted!r}, not one of {offered}."
-            )
-        return same[:1]
+            items = function(*arguments)
+            if type(items) is list:
+                return items
+            if type(items) is GeneratorType or _is_like_a_list(items, name):
+                rest = iter(items)
+                listed = [*islice(rest, BATCH)]
+                if len(listed) < BATCH or self._exhausts(rest, listed):
+                    return listed
+        except Exception as error:
+            raise failure(name, arguments, error) from error
+        if _is_like_a_list(items, name):
+            raise self._too_large(arguments[0])
+        raise TypeError(f"{call(name, *arguments)} gives {brief(items)}, and should give a list.")
+
+    def _exhausts(self, rest: Iterator[Any], listed: list[Any]) -> bool:
+        """Add the rest to the list, and say whether it came to an end within the limits."""
+        scale = Scale(self._scale.room)
+        while len(listed) <= self.max_outcomes and scale.has_room_for(listed[-1], BATCH):
+            if not (batch := [*islice(rest, BATCH)]):
+                return True
+            listed += batch
+        return False
 
     def _add_outcomes(self, outcomes: list[Any], arguments: tuple[Any, ...]) -> None:
-        numbers, given, targets, total = self._numbers, self.given, self._targets, 0.0
+        """This loop is most of the search's time, so it calls as little as it can."""
+        numbers, targets, chances, given = self.numbers, self._targets, self._chances, self.given
+        total, last, size = 0.0, self, 0.0
         for outcome in outcomes:
             try:
-                chance, after = outcome
-                possible = chance > 0
-                total += float(chance)
-            except (TypeError, ValueError, OverflowError):
+                if ends_turn := len(outcome) == 2:
+                    chance, after = outcome
+                else:
+                    chance, after, turns = outcome
+                    ends_turn = ENDS_TURN[turns]
+                if chance is not last:
+                    last, size = chance, chance.__float__()  # float() would take text too.
+            except (TypeError, ValueError, OverflowError, AttributeError, KeyError):
                 raise TypeError(
-                    f"{_call('turn', arguments)} gives {outcome!r}, which is not a pair of a "
-                    "chance and the next state."
+                    f"{call('turn', *arguments)} gives {brief(outcome)}, which is not a pair of a "
+                    "chance and the next state. A third item, the turns, is 0 or 1."
                 ) from None
-            if possible:
+            if size > 0 or chance > 0:  # A fraction may be too small for a float.
+                if not ends_turn:
+                    self._uncounted.append(len(targets))
                 try:
                     targets.append(numbers[after])
                 except (KeyError, TypeError):
                     targets.append(self._add_state(after, arguments))
+                chances.append(size)
                 given.append(chance)
+                total += size
             elif chance != 0:
-                call = _call("turn", arguments)
-                raise ValueError(f"{call} gives the chance {chance}. A chance is from 0 to 1.")
-        if len(targets) > MAX_OUTCOMES or len(outcomes) > MAX_OUTCOMES:
+                source = call("turn", *arguments)
+                raise ValueError(f"{source} gives the chance {chance}. A chance is from 0 to 1.")
+        if len(targets) > self.max_outcomes:
+            raise self._too_large(arguments[0])
+        if abs(total - 1) > ROUNDING and abs(total - 1) > _precision(outcomes):
             raise ValueError(
-                f"This game has over {MAX_OUTCOMES:,} outcomes, which is the limit, and the search "
-                f"had come to the state {arguments[0]!r:.200}. Is there no end to the states? "
-                "Keep in a state only what the rest of the game depends on, and cap any count."
-            )
-        if not abs(total - 1) <= ROUNDING:
-            raise ValueError(
-                f"The chances from {_call('turn', arguments)} add up to {total:.12g}, and not to "
+                f"The chances from {call('turn', *arguments)} add up to {total:.12g}, and not to "
                 "1. Each outcome is a pair: (chance, next state)."
             )
 
-    def _add_state(self, state: Any, origin: tuple[Any, ...] | str) -> int:
+    def _add_state(self, state: Any, origin: tuple[Any, ...]) -> int:
+        number = len(self.states)
         try:
-            self._numbers[state] = len(self.states)
+            self.numbers[state] = number
         except TypeError:
-            source = origin if isinstance(origin, str) else f"A state from {_call('turn', origin)}"
+            source = f"A state from {call('turn', *origin)}" if origin else "The start"
             raise TypeError(
-                f"{source}, {state!r}, is not hashable. Use a tuple in place of a list, and a "
+                f"{source}, {brief(state)}, is not hashable. Use a tuple in place of a list, and a "
                 "frozenset in place of a set."
             ) from None
         self.states.append(state)
-        return len(self.states) - 1
+        # Each of the first is weighed, and counts for several, since they may be doubling in size.
+        stands_for = 8 if number < BATCH else 0 if number % BATCH else BATCH
+        if stands_for and not self._scale.has_room_for(state, stands_for):
+            raise self._too_large(state)
+        return number
+
+    def _too_large(self, state: Any) -> ValueError:
+        return ValueError(
+            f"This game is too large for max_outcomes={self.max_outcomes:,}: the search had come "
+            f"to the state {brief(state)}. Is there no end to the states? Keep in a state only "
+            "what the rest of the game depends on, and cap any count."
+        )
 
 
-def _equal(first: Any, second: Any) -> bool:
-    arrays = isinstance(first, np.ndarray) or isinstance(second, np.ndarray)
-    return np.array_equal(first, second) if arrays else bool(first == second)
+class Scale:
+    """Weighs samples, so that states which grow without end are refused before memory is full."""
+
+    def __init__(self, room: float) -> None:
+        self.room = room  # in bytes
+        self._met: dict[int, object] = {}  # A board or a name that states share counts once.
+
+    def has_room_for(self, sample: object, stands_for: int) -> bool:
+        parts = [sample]
+        for part in parts:  # The list grows.
+            if id(part) in self._met or isinstance(part, type | ModuleType | FunctionType):
+                continue
+            self.room -= stands_for * sys.getsizeof(part)
+            if self.room < 0:
+                return False
+            parts += gc.get_referents(part)
+            if not isinstance(part, tuple):  # Tuples within tuples are hashed in full every time.
+                self._met[id(part)] = part
+        return True
 
 
-def _called(name: str, function: Callable[..., Any], *arguments: Any) -> Any:
-    try:
-        return function(*arguments)
-    except Exception as error:
-        raise _failure(name, arguments, error) from error
-
-
-def _listed(name: str, function: Callable[..., Any], *arguments: Any) -> list[Any]:
-    """What a function gives, as a list. It may be a generator, and even an endless one."""
-    items = _called(name, function, *arguments)
-    if isinstance(items, list):
-        return items
-    # A mapping of states to chances would be taken for its keys, and text for its letters.
+def _is_like_a_list(items: object, name: str) -> bool:
+    """A mapping of states to chances would be taken for its keys, and text for its letters."""
     misleading = str | Mapping if name == "turn" else str
-    if isinstance(items, misleading) or not isinstance(items, Iterable):
-        raise TypeError(f"{_call(name, arguments)} gives {items!r}, and should give a list.")
-    try:
-        return list(islice(items, MAX_OUTCOMES + 1))
-    except Exception as error:
-        raise _failure(name, arguments, error) from error
+    return isinstance(items, Iterable) and not isinstance(items, misleading)
 
 
-def _failure(name: str, arguments: tuple[Any, ...], error: Exception) -> ValueError:
-    return ValueError(f"{_call(name, arguments)} raised {type(error).__name__}: {error}")
-
-
-def _call(name: str, arguments: tuple[Any, ...]) -> str:
-    return f"{name}({', '.join(map(repr, arguments))})"
+def _precision(outcomes: list[Any]) -> float:
+    """How far from 1 the total of these chances may be, because some are NumPy's short floats."""
+    kinds = {type(chance) for chance, *_ in outcomes if isinstance(chance, np.floating)}
+    return 2 * max((float(np.finfo(kind).eps) for kind in kinds), default=0)

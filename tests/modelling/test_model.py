@@ -282,10 +282,9 @@ def at_3(outcomes):
         ([(1, 9)], TypeError, "turn must be a function"),
     ],
 )
-def test_a_wrong_function_is_named_with_its_state(monkeypatch, turn, error, words):
-    monkeypatch.setattr("snl.modelling.search.MAX_OUTCOMES", 1_000)
+def test_a_wrong_function_is_named_with_its_state(turn, error, words):
     with pytest.raises(error, match=words):
-        Model(0, turn, lambda state: state == 9)
+        Model(0, turn, lambda state: state == 9, max_outcomes=1_000)
 
 
 COIN = Model(0, lambda s: [(0.5, 0), (0.5, 1)], lambda s: s == 1)
