@@ -6,8 +6,7 @@ from argparse import Namespace
 from dataclasses import replace
 from typing import Any
 
-from snl.cli.output import save
-from snl.cli.printing import save_picture
+from snl.cli.output import save, save_picture
 from snl.designing.designer import design, design_many
 from snl.engine.arguments import generator, whole
 from snl.engine.board import Board, headline
@@ -63,11 +62,11 @@ def class_set(options: Namespace, rules: Rules) -> None:
 
     folder.mkdir(parents=True, exist_ok=True)
     if students:
-        save_picture(folder / PAGES, [*boards.values()], rules, options)
+        save_picture(folder / PAGES, [*boards.values()], rules, options, jumps=True)
         print(f"Print {folder / PAGES}. Its pages run from {students[0]} to {students[-1]}.")
     else:
         for stem, board in progress(boards.items(), "Printing", len(boards)):
-            save_picture(folder / f"{stem}.pdf", [board], rules, options)
+            save_picture(folder / f"{stem}.pdf", [board], rules, options, jumps=True)
     for stem, board in boards.items():
         save(folder / f"{stem}.toml", board_text(board, rules).encode())
     save(folder / KEY, csv_bytes(_answer_key(boards, students, rules)))

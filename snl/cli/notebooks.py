@@ -1,18 +1,37 @@
-"""What `snl lab` does: copy the notebooks, and open them."""
+"""The commands about notebooks. Each imports what it needs when it runs, so --help is instant."""
 
 import os
+import re
+from argparse import Namespace
 from collections.abc import Sequence
 from pathlib import Path
 from urllib.parse import quote
 
-from snl.classroom.notebooks import LESSONS, files_in, is_handout, is_notebook
-from snl.files.writing import write_atomically
+from snl.cli.boards import chosen_port
+from snl.cli.output import save, say
+from snl.engine.arguments import whole
+from snl.files.writing import expanded, write_atomically
+from snl.words import counted
 
 TOUR = "00-tour.ipynb"
 
 
+def lab(options: Namespace) -> None:
+    """Copy the notebooks to a folder, and open the first in JupyterLab."""
+    from importlib.metadata import version
+
+    port = chosen_port(options)
+    if version("ipywidgets").startswith("7."):  # It is allowed for the sake of Colab.
+        say('ipywidgets 7 breaks the sliders in JupyterLab 4. Run: pip install "ipywidgets>=8"')
+    if copied := copy_notebooks(options.folder):
+        print(f"Copied {counted(copied, 'notebook')} to {options.folder}.", flush=True)
+    open_lab(options.folder, port, not options.no_browser, options.jupyter)
+
+
 def copy_notebooks(folder: Path) -> int:
     """Copy the notebooks that `folder` lacks, and say how many. A teacher's handout lacks none."""
+    from snl.classroom.notebooks import LESSONS, files_in, is_handout, is_notebook
+
     if any(map(is_handout, folder.glob("*.ipynb"))):
         return 0
     copied = 0
@@ -47,3 +66,90 @@ def open_lab(folder: Path, port: int | None, open_browser: bool, more: Sequence[
     # Jupyter refuses an option that comes twice.
     ours = [option for option in ours if option.partition("=")[0] not in given]
     LabApp.launch_instance([*ours, *more])  # type: ignore[no-untyped-call]
+
+
+def handout(options: Namespace) -> None:
+    """Write lessons for students, without outputs or solutions."""
+    from snl.classroom.handout import choose, prepare
+    from snl.classroom.notebooks import notebook_bytes
+
+    folder, install, files = options.folder, options.install, {}
+    if install and re.fullmatch(r"snl\s*([=<>~].*)?", install):
+        raise ValueError("--install snl is someone else's package. Give a wheel or a git address.")
+    if install and install.endswith(".whl") and "://" not in install:
+        wheel = expanded(install)
+        if wheel.is_file():  # Students have none of the teacher's folders, so it goes with them.
+            install, files[wheel.name] = wheel.name, wheel.read_bytes()
+        else:
+            say(f"There is no {install} here. Students will need it at that path.")
+    paths = choose(None if options.lessons is None else options.lessons.split(","))
+    beside = {path.name for path in [*paths, *folder.glob("*.ipynb")]}
+    for path in paths:
+        files[path.name] = notebook_bytes(prepare(path, beside, install, options.nbgrader))
+    folder.mkdir(parents=True, exist_ok=True)
+    kept = [name for name in files if os.path.lexists(folder / name)]
+    for name in files.keys() - kept:
+        write_atomically(folder / name, files[name])
+    print(f"Wrote {counted(len(files) - len(kept), 'file')} in {folder}.")
+    if kept:
+        say(f"Left as they were, since they exist: {', '.join(kept)}.")
+    if options.nbgrader:
+        say("These hold the solutions. Hand out only what nbgrader generate_assignment makes.")
+    if (folder / "solutions").exists():
+        say(f"{folder / 'solutions'} was there already. Remove it before you share the folder.")
+
+
+def mark(options: Namespace) -> None:
+    """Run students' notebooks, and write a gradebook, feedback and a summary."""
+    from snl.classroom.marks import mark_class
+    from snl.classroom.reports import Reports
+    from snl.classroom.submissions import collect
+    from snl.files.writing import csv_bytes
+
+    gradebook, seconds = options.output, whole(options.timeout, "--timeout", 1)
+    if gradebook.suffix.lower() != ".csv" or gradebook.is_dir():
+        raise ValueError(f"The gradebook must be a .csv file, and {gradebook} is not.")
+    if not options.folder.is_dir():
+        raise ValueError(f"{options.folder} is not a folder. If the export is a .zip, unpack it.")
+    summary = gradebook.with_name(f"{gradebook.stem}-summary.html")
+    feedback = gradebook.with_name(f"{gradebook.stem}-feedback")
+    students, strays = collect(
+        options.folder, {p.resolve() for p in (gradebook, summary, feedback)}
+    )
+    if not students:
+        raise ValueError(f"{options.folder} holds no notebook, and no folder of a student.")
+    feedback.mkdir(parents=True, exist_ok=True)  # If that fails, let it be before the long wait.
+    reports = Reports(students, mark_class(students, seconds))
+    save(gradebook, csv_bytes(reports.gradebook()))
+    save(summary, reports.summary(feedback.name, strays))
+    for student in students:
+        save(feedback / f"{student.name}.html", reports.feedback(student))
+        for note in student.notes:
+            print(f"{student.name}: {note}")
+    for name in strays:
+        print(f"{name}: This is not a notebook.")
+    print(f"Marked {counted(len(students), 'student')}. See {gradebook}, {summary} and {feedback}.")
+
+
+def run(options: Namespace) -> None:
+    """Run notebooks, and save them with their outputs."""
+    from snl.classroom.kernel import event_loop
+    from snl.classroom.notebooks import files_in, is_notebook
+    from snl.classroom.running import run_and_save
+
+    seconds, paths, failed = whole(options.timeout, "--timeout", 1), [], 0
+    for path in options.paths:
+        found = list(filter(is_notebook, files_in(path) if path.is_dir() else [path]))
+        if not found:
+            raise ValueError(f"{path} is neither a notebook nor a folder that holds one.")
+        paths += found
+    with event_loop() as loop:
+        for path in paths:
+            try:
+                loop.run(run_and_save(path, seconds, options.fail_on_wrong))
+                print(f"Saved {path}.", flush=True)
+            except (ValueError, OSError, RuntimeError) as error:
+                say(f"{path}: {error}")
+                failed += 1
+    if failed:
+        raise ValueError(f"{counted(failed, 'notebook')} of {len(paths)} failed, and went unsaved.")

@@ -1,8 +1,12 @@
 """How commands write: files that destroy nothing, and remarks that stay out of the results."""
 
 import sys
+from argparse import Namespace
+from collections.abc import Sequence
 from pathlib import Path
 
+from snl.engine.board import Board
+from snl.engine.rules import Rules
 from snl.files.writing import back_up, write_atomically
 
 
@@ -25,3 +29,20 @@ def save(path: Path, data: bytes) -> None:
     write_atomically(path, data)
     if copy:
         say(f"{path} held something else, which is kept as {copy}.")
+
+
+def is_page(path: Path, options: Namespace) -> bool:
+    """Whether the picture goes on a sheet of paper, with its rules."""
+    return bool(path.suffix.lower() == ".pdf" or options.paper or options.tally or options.note)
+
+
+def save_picture(
+    path: Path, boards: Sequence[Board], rules: Rules, options: Namespace, jumps: bool = False
+) -> None:
+    """Save a picture of a board, or a PDF with a page for each of several."""
+    from snl.pictures.drawing import draw, ending, file_content
+    from snl.pictures.sheet import Sheet
+
+    drawings = [draw(board, grey=options.grey) for board in boards]
+    sheet = Sheet(options.paper or "a4", options.tally, rules, options.note, jumps)
+    save(path, file_content(ending(path), drawings, sheet if is_page(path, options) else None))

@@ -5,7 +5,7 @@ from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, N
 from collections.abc import Sequence
 
 from snl import __version__
-from snl.cli import commands, teacher
+from snl.cli import boards, notebooks
 from snl.engine.layouts import BOARDS
 from snl.engine.rules import FINISHES, THIRDS
 from snl.files.writing import expanded
@@ -60,14 +60,14 @@ def _parser() -> ArgumentParser:
     top.add_argument("--version", action="version", version=f"snl {__version__}")
     subparsers = top.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for run, add_arguments in (
-        (commands.lab, _lab),
-        (commands.play, _play),
-        (commands.analyze, _analyze),
-        (commands.draw, _draw),
-        (commands.design, _design),
-        (teacher.handout, _handout),
-        (teacher.mark, _mark),
-        (teacher.run, _run),
+        (notebooks.lab, _lab),
+        (boards.play, _play),
+        (boards.analyze, _analyze),
+        (boards.draw, _draw),
+        (boards.design, _design),
+        (notebooks.handout, _handout),
+        (notebooks.mark, _mark),
+        (notebooks.run, _run),
     ):
         name, about = run.__name__, run.__doc__
         parser = subparsers.add_parser(name, help=about, description=about, allow_abbrev=False)

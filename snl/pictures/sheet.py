@@ -25,13 +25,14 @@ class Sheet(NamedTuple):
     tally: bool
     rules: Rules
     note: str
+    jumps: bool = False  # whether to list them in words, for typing the board in
 
 
 def on_paper(scene: Scene, board: Board, sheet: Sheet) -> Scene:
     """The scene as large as fits on the page. The page is laid around it, in the scene's units."""
     page = PAPERS[sheet.paper]
     width = page.real - 2 * MARGIN
-    lines = [*_instructions(board, sheet.rules, sheet.note, width)]
+    lines = [*_instructions(board, sheet, width)]
     text_height = lines[-1].at.imag + 1
     height = page.imag - 2 * MARGIN - text_height - (TALLY_HEIGHT if sheet.tally else 0)
     mm = max(scene.width / width, scene.height / height)
@@ -50,10 +51,10 @@ def on_paper(scene: Scene, board: Board, sheet: Sheet) -> Scene:
     )
 
 
-def _instructions(board: Board, rules: Rules, note: str, width: float) -> Iterator[Text]:
+def _instructions(board: Board, sheet: Sheet, width: float) -> Iterator[Text]:
     """The note and then a line for each rule, in millimetres from the foot of the board."""
-    y = 2.5
-    notes = [words for text in note.splitlines() for words in wrapped(text, width / 3.8)]
+    rules, y = sheet.rules, 2.5
+    notes = [words for text in sheet.note.splitlines() for words in wrapped(text, width / 3.8)]
     if len(notes) > MOST_LINES:
         raise ValueError(f"The note takes more than {MOST_LINES} lines of the page. Shorten it.")
     for words in notes:
@@ -64,7 +65,8 @@ def _instructions(board: Board, rules: Rules, note: str, width: float) -> Iterat
     counting = ["A missed turn counts as a turn."] if board.miss_turn else []
     if board.roll_again or rules.again_on:
         counting.append("Rolling again is part of the same turn.")
-    for rule in [*rules.describe().splitlines(), " ".join(counting)]:
+    jumps = board.describe().splitlines()[1:] if sheet.jumps else []
+    for rule in [*jumps, *rules.describe().splitlines(), " ".join(counting)]:
         # Plain letters are about a sixth narrower than the bold ones that `wrapped` allows for.
         for words in wrapped(rule, 1.15 * width / 3.3, most=MOST_LINES):
             y += LEADING * 3.3

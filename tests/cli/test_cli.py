@@ -202,6 +202,16 @@ def test_a_board_for_each_student(run):
     assert Path("class/boards.pdf").read_bytes().count(b"/MediaBox") == 3
 
 
+def test_the_pages_of_a_set_list_their_jumps_in_words(run, monkeypatch):
+    pages = []
+    monkeypatch.setattr("snl.pictures.canvas.to_pdf", lambda scenes: pages.extend(scenes) or b"")
+    Path("names.txt").write_text("Ana Lee\nBo Roe\n")
+    run(f"{DESIGN} --mean 10 --students names.txt -o class")
+    for page, file in zip(pages, sorted(Path("class").glob("*.toml")), strict=True):
+        words = " ".join(str(shape) for shape in page.shapes)
+        assert all(f"{a} to {b}" in words for a, b in snl.read_board(file).jumps.items())
+
+
 @pytest.mark.parametrize(
     ("command", "ending"),
     [
@@ -304,3 +314,9 @@ def test_lab_copies_what_is_missing_and_keeps_a_students_work(run, monkeypatch):
     assert "Copied 1 notebook to" in run("lab course --no-browser --port 9001 --ip=localhost")
     assert (tour.read_text(), lesson.read_bytes()) == ("my work", original)
     assert opened[-1] == (Path("course"), 9001, False, ["--ip=localhost"])
+
+
+def test_lab_warns_of_the_ipywidgets_that_breaks_its_sliders(run, monkeypatch):
+    monkeypatch.setattr(notebooks, "open_lab", lambda *arguments: None)
+    monkeypatch.setattr("importlib.metadata.version", lambda name: "7.7.1")
+    run("lab course", remark="ipywidgets 7 breaks the sliders in JupyterLab 4")

@@ -1,17 +1,85 @@
-"""The game that a command line names: a board, the rules in its file, and the flags over both."""
+"""The commands about boards. Each has its help as a docstring, and imports only what it needs."""
 
 import glob
+import json
 from argparse import Namespace
 from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from snl.engine.board import SPECIALS, Board
+from snl.cli.output import cause, is_page, save_picture, say
+from snl.engine.arguments import whole
+from snl.engine.board import SPECIALS, Board, headline
 from snl.engine.layouts import BOARDS, as_board
-from snl.engine.rules import Rules, rules_for
-from snl.files.notation import RULE_NAMES, read_rule
+from snl.engine.rules import Rules, changed, rules_for
+from snl.files.notation import RULE_NAMES, items, read_rule
 from snl.files.writing import expanded
+from snl.progress import progress
 from snl.words import listed
+
+
+def play(options: Namespace) -> None:
+    """Serve the game as a page on this computer."""
+    from snl.widgets.game.page import serve
+    from snl.widgets.game.setups import MAX_PLAYERS, checked_players
+
+    (board, rules, origin), players = chosen_game(options.board, options), items(options.players)
+    if options.players.isdecimal():
+        others = whole(int(options.players), "--players", 1, MAX_PLAYERS) - 1
+        players = ["person", *["computer"] * others]
+    seats, port = checked_players(players), chosen_port(options)
+    print(f"{headline(board)}. {origin}".strip(), flush=True)
+    serve(board, rules, players=seats, port=port, open_browser=not options.no_browser)
+
+
+def analyze(options: Namespace) -> int:
+    """Give the exact answers for a board, or a table of them for several."""
+    from snl.cli.analysis import Analysis, table
+
+    names = [name for pattern in options.boards for name in matches(pattern)]
+    if len(names) == 1:
+        analysis = Analysis(names[0], *chosen_game(names[0], options), options.players)
+        if options.plot:
+            analysis.save_plot(options.plot)
+        print(_json(analysis.figures()) if options.json else analysis.summary())
+        return 0
+    if options.plot:
+        raise ValueError(f"--plot is for one board, not {len(names)}.")
+    found = []
+    for name in progress(names, "Solving", len(names)):
+        try:
+            analysis = Analysis(name, *chosen_game(name, options), options.players)
+            found.append(analysis.figures() if options.json else analysis.row())
+        except (ValueError, OSError) as error:  # One student's bad file must not cost the table.
+            say(cause(error) if name in cause(error) else f"{name}: {error}")
+    if found or options.json:
+        print(_json(found) if options.json else table(found))
+    return int(len(found) < len(names))
+
+
+def draw(options: Namespace) -> None:
+    """Save a picture of a board, or a page to print."""
+    board, rules, origin = chosen_game(options.board, options)
+    save_picture(options.output, [board], rules, options)
+    print(*filter(None, [f"{headline(board)}.", origin, f"Saved {options.output}."]))
+    if changed(rules) and not is_page(options.output, options):
+        say("Only a page states the rules. For one, add --paper a4.")
+
+
+def design(options: Namespace) -> None:
+    """Find a tidy board with a given mean, or one for each student."""
+    from snl.cli import designs
+
+    is_single = options.count is None and options.students is None
+    (designs.one if is_single else designs.class_set)(options, chosen_rules(options))
+
+
+def chosen_port(options: Namespace) -> int | None:
+    return None if options.port is None else whole(options.port, "--port", 0, 65_535)
+
+
+def _json(value: object) -> str:
+    return json.dumps(value, indent=2, allow_nan=False)
 
 
 class ChosenGame(NamedTuple):

@@ -1,7 +1,6 @@
 """What `snl analyze` says: in words, in a table, as JSON, or as a chart."""
 
 import math
-from argparse import Namespace
 from collections.abc import Callable, Sequence
 from dataclasses import fields
 from io import BytesIO
@@ -9,10 +8,9 @@ from pathlib import Path
 from typing import Any
 from unicodedata import combining, east_asian_width
 
-from snl.cli.games import chosen_game
 from snl.cli.output import save
-from snl.engine.board import SPECIALS, specials
-from snl.engine.rules import changed
+from snl.engine.board import SPECIALS, Board, specials
+from snl.engine.rules import Rules, changed
 from snl.files.notation import written
 from snl.pictures.drawing import ending
 from snl.solving.solution import solve, trap_warning
@@ -25,11 +23,10 @@ QUANTILES = (0.025, 0.25, 0.5, 0.75, 0.9, 0.975)
 class Analysis:
     """The answers for one board, named as on the command line."""
 
-    def __init__(self, name: str, options: Namespace) -> None:
-        self.name = name
-        self.board, self.rules, self.origin = chosen_game(name, options)
-        self.solution = solve(self.board, self.rules)
-        self.race = self.solution.race(options.players) if options.players != 1 else None
+    def __init__(self, name: str, board: Board, rules: Rules, origin: str, players: int) -> None:
+        self.name, self.board, self.rules, self.origin = name, board, rules, origin
+        self.solution = solve(board, rules)
+        self.race = self.solution.race(players) if players != 1 else None
 
     def summary(self) -> str:
         """The board, the rules and the answers, for a person."""
