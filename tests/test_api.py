@@ -8,8 +8,9 @@ from types import SimpleNamespace
 import pytest
 
 import snl
-import snl.course
+import snl.course.printing
 
+# As 1.1.0 released them.
 SIGNATURES = """
 Board(jumps, *, size=100, columns=None, name="", miss_turn=(), roll_again=())
 Board.cell(square)
@@ -66,7 +67,7 @@ diagnose(answer, board, rules=None, *, games=None, tolerance=None)
 jump_effects(board, rules=None)
 design(*, ladders, snakes, mean, size=100, tolerance=0.05, rng=None)
 design_many(count, *, ladders, snakes, mean, size=100, tolerance=0.05, rng=None)
-draw(board, *, heat=None, label="", route=None, marked=(), grey=False, tokens=())
+draw(board, *, heat=None, label="", route=None, marked=(), grey=False)
 Drawing.plot(ax=None)
 Drawing.save(path, *, paper=None, tally=False, rules=None, note="")
 plot.lengths(*distributions, labels=None, ax=None)
@@ -82,6 +83,23 @@ plot.transition_matrix(solution, *, ax=None)
 plot.jump_effects(board, rules=None, *, ax=None)
 play(board="hillside", rules=None, *, players=("person", "computer"), rng=None)
 explore(board="hillside", rules=None, *, file=None)
+course.check(exercise, answer)
+course.vary(chart, /, **choices)
+course.add_exercise(name, answer, *, tolerance=1e-09, hints=None)
+course.printing.print_out(board, name, *, paper="a4")
+""".strip().splitlines()
+# As 1.2.0 added or widened them.
+SIGNATURES += """
+draw(board, *, heat=None, label="", route=None, marked=(), grey=False, tokens=())
+Model(start, turn, finished=None, *, choices=None, name="", score=None, player=None, \
+max_outcomes=2000000)
+Model.state_values()
+Model.choice_values(state)
+Model.following(policy, *, player=None)
+Model.total(gain)
+Model.long_run()
+Model.occupancy(turns)
+Model.transition_matrix()
 """.strip().splitlines()
 
 LENGTHS = "unit label mean var std median mode min pmf cdf sf quantile"
@@ -95,7 +113,7 @@ ATTRIBUTES = {
     "mean_fraction equations remaining visits occupancy jump_uses shortest_game transition_matrix "
     "race chances landing_chances snakes_taken ladders_taken",
     "Model(1, print, bool)": "turns finish_probability mean_fraction remaining visits endings "
-    "policy following simulate",
+    "policy following simulate value",
     'solve("empty").turns': LENGTHS,
     'solve("empty").equations()': "lines latex",
     'solve("empty").race(2)': "wins rounds total_turns",
@@ -105,34 +123,52 @@ ATTRIBUTES = {
     'compare(Sample([7]), solve("empty").turns)': "consistent p_value verdict",
     'diagnose(29.05, "empty")': "correct slips",
     'draw("empty")': "svg plot save",
+    'course.check("3.1", 36)': "exercise status message slip",
 }
 MANUAL = Path(__file__).parents[1] / "docs" / "api.md"
 
 
 @pytest.fixture(scope="module")
 def public():
-    return {name: getattr(snl, name) for name in snl.__all__} | {"Drawing": type(snl.draw("empty"))}
+    others = {"course": snl.course, "Drawing": type(snl.draw("empty"))}
+    return {name: getattr(snl, name) for name in snl.__all__} | others
 
 
-def test_the_exported_names():
-    called = {line.partition("(")[0] for line in SIGNATURES}
-    assert set(snl.__all__) == {n.partition(".")[0] for n in called} - {"Drawing"} | {
-        "BOARDS",
-        "Move",
-    }
-    assert {f"plot.{name}" for name in snl.plot.__all__} == {n for n in called if "plot." in n}
-    assert snl.course.__all__ == ["add_exercise", "check", "vary"]
+def name_in(line):
+    return line.partition("(")[0]
 
 
-@pytest.mark.parametrize("line", SIGNATURES, ids=lambda line: line.partition("(")[0])
-def test_a_signature_is_as_released_and_as_documented(public, line):
-    name = line.partition("(")[0]
-    parameters = inspect.signature(attrgetter(name)(SimpleNamespace(**public))).parameters.values()
-    bare = inspect.Signature(
-        [p.replace(annotation=p.empty) for p in parameters if p.name != "self"]
-    )
-    assert f"{name}{bare}".replace("'", '"') == line
-    assert line[name.rfind(".") + 1 :] in MANUAL.read_text(encoding="utf-8")
+def signature(public, line):
+    """What the line's function takes today, less `self` and the annotations."""
+    function = attrgetter(name_in(line))(SimpleNamespace(**public))
+    parameters = inspect.signature(function).parameters.values()
+    bare = [p.replace(annotation=p.empty) for p in parameters if p.name != "self"]
+    return inspect.Signature(bare)
+
+
+def test_whatever_is_exported_is_pinned():
+    exported = {*snl.__all__, *(f"plot.{name}" for name in snl.plot.__all__)}
+    exported |= {f"course.{name}" for name in snl.course.__all__}
+    names = {name_in(line) for line in SIGNATURES}
+    owners = {name.rpartition(".")[0] for name in names}
+    assert exported - names - owners == {"BOARDS", "Move"}
+
+
+@pytest.mark.parametrize("line", SIGNATURES, ids=name_in)
+def test_every_call_that_was_released_still_means_the_same(public, line):
+    pinned = eval(f"lambda {line.partition('(')[2][:-1]}: None", dict(public))
+    then, now = inspect.signature(pinned).parameters, signature(public, line).parameters
+    for place, (name, was) in enumerate(then.items()):
+        assert now[name].kind == was.kind
+        assert was.default is was.empty or now[name].default == was.default
+        assert was.kind >= was.KEYWORD_ONLY or [*now][place] == name
+    assert all(now[name].default is not now[name].empty for name in now.keys() - then.keys())
+
+
+def test_the_manual_has_every_signature_as_it_is_today(public):
+    manual = MANUAL.read_text(encoding="utf-8")
+    calls = {f"{name_in(line).split('.')[-1]}{signature(public, line)}" for line in SIGNATURES}
+    assert sorted(call for call in calls if call.replace("'", '"') not in manual) == []
 
 
 @pytest.mark.parametrize(("call", "names"), ATTRIBUTES.items(), ids=list(ATTRIBUTES))
