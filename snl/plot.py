@@ -8,8 +8,7 @@
 from typing import TYPE_CHECKING
 
 from snl.charts.bars import jump_effects
-from snl.charts.convergence import running_mean
-from snl.charts.histogram import lengths
+from snl.charts.histogram import lengths, running_mean
 from snl.charts.maps import jump_uses, occupancy, policy, remaining, shortest_game, visits
 from snl.charts.matrix import transition_matrix
 

@@ -13,6 +13,7 @@ from snl.engine.layouts import as_board
 from snl.modelling.model import Model, real_choices
 from snl.pictures.canvas import inches
 from snl.pictures.drawing import Drawing, draw, draw_categories
+from snl.solving.events import turns_after_resting
 from snl.solving.solution import Solution
 from snl.words import counted, decimals_for, percent, settled, typeset
 
@@ -22,8 +23,8 @@ def remaining(solution: Solution, *, ax: Axes | None = None) -> Axes:
     left = _solved(solution).remaining()
     start = left[solution.rules.start]
     board = solution.board
+    left[:] = turns_after_resting(solution.chain)
     heat = left[sorted(set(solution.resting_squares) - {board.size, *board.roll_again})]
-    heat += heat.index.isin(board.miss_turn)
     if math.isinf(start):
         finding = f"a token can be trapped, and {percent(solution.finish_probability)} finish"
     elif not heat.max() > start * (1 + 1e-9):

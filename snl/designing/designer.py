@@ -10,7 +10,8 @@ import random
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 
-from snl.designing.layout_score import Grid, Jump
+import numpy as np
+
 from snl.engine.arguments import Seed, generator, real, whole
 from snl.engine.board import Board
 from snl.engine.rules import Rules, rules_for
@@ -18,11 +19,14 @@ from snl.progress import progress
 from snl.solving.solution import solve
 from snl.words import counted, listed, significant
 
+Jump = tuple[int, int]
 Mean = float | Mapping[Rules, float]
 
+# Every number in this file, and not just these, decides which board a seed gives.
 SWEEPS = 12
 EFFORT = 1_000_000  # a sweep's, in moves tabulated: counted and not timed, so that a seed repeats
 HOPELESS = 0.3  # A sweep that ends this far from the target, and little nearer, is the last.
+ALONG = np.linspace(0, 1, 7)  # the points at which a jump is looked at
 
 
 def design(
@@ -43,16 +47,17 @@ def design(
     >>> round(solve(board).turns.mean(), 1)
     15.0
     """
-    grid = Grid(size)
+    taste = _Taste(size)
     ladders, snakes = whole(ladders, "ladders", 0), whole(snakes, "snakes", 0)
-    if 2 * (ladders + snakes) > max(0, grid.size - 2):
+    if 2 * (ladders + snakes) > max(0, taste.size - 2):
         raise ValueError(
             f"{counted(ladders + snakes, 'jump')} need two squares each, and a board of {size} has "
-            f"only {max(0, grid.size - 2)} between its first and last. Use fewer, or a larger size."
+            f"only {max(0, taste.size - 2)} between its first and last. "
+            "Use fewer, or a larger size."
         )
-    targets = _targets(mean, grid.size)
+    targets = _targets(mean, taste.size)
     dice = random.Random(int(generator(rng).integers(2**63)))  # quicker for one draw at a time
-    return _Search(grid, targets, _positive(tolerance, "tolerance"), dice).run(ladders, snakes)
+    return _Search(taste, targets, _positive(tolerance, "tolerance"), dice).run(ladders, snakes)
 
 
 def design_many(
@@ -86,6 +91,66 @@ def design_many(
     return boards
 
 
+class _Taste:
+    """What makes a layout of one size look as if somebody drew it. Points are complex numbers."""
+
+    def __init__(self, size: int) -> None:
+        blank = Board({}, size=size)
+        self.size, self.columns = blank.size, blank.columns
+        self.points = [0j, *(complex(*blank.cell(square)) for square in range(1, self.size + 1))]
+        self._points = np.array(self.points)
+        self.least_span = min(6, max(2, self.size // 8))
+
+    def allows(self, start: int, end: int) -> bool:
+        """Whether a jump keeps off the first and last squares, and is neither tiny nor flat."""
+        if not (1 < start < self.size and 1 < end < self.size):
+            return False
+        line = self.points[end] - self.points[start]
+        return abs(end - start) >= self.least_span and abs(line.real) <= 2 * abs(line.imag)
+
+    def random_jump(
+        self, up: bool, taken: set[int], dice: random.Random, near: Jump | None = None
+    ) -> Jump | None:
+        """An allowed ladder or snake on free squares: anywhere, or `near` a given one."""
+        for _ in range(200):
+            if near:
+                reach = dice.choice([2, 2 * self.columns])  # along the track, or across rows
+                start, end = (s + dice.randint(-reach, reach) * (dice.random() < 0.7) for s in near)
+            else:
+                start = dice.randint(1, self.size)
+                span = dice.randint(1, dice.choice([self.size, 5 * self.columns]))
+                end = start + span if up else start - span
+            if (end > start) == up and not {start, end} & taken and self.allows(start, end):
+                return start, end
+        return None
+
+    def lengths_for(self, count: int) -> list[float]:
+        """Pleasing lengths for so many jumps: mostly short, and one or two long."""
+        longest = min(0.65 * self.columns, 8)
+        return [2.2 + max(0, longest - 2.2) * ((n + 0.8) / count) ** 2.5 for n in range(count)]
+
+    def clutter(self, jump: Jump, length: float, others: list[Jump]) -> float:
+        """What `jump`, which would best be so long, adds to the mess. A crossing costs about 2."""
+        a, b = self.points[jump[0]], self.points[jump[1]]
+        across, up = abs((b - a).real), abs((b - a).imag)
+        mess = 1.5 * abs(math.log(abs(b - a) / length)) + 0.6 * (across > up) + 0.3 * (across == 0)
+        if not others:
+            return mess
+        starts, ends = np.array(others).T
+        c, d = self._points[starts], self._points[ends]
+        crosses = (((c - a) / (b - a)).imag * ((d - a) / (b - a)).imag < 0) & (
+            ((a - c) / (d - c)).imag * ((b - c) / (d - c)).imag < 0
+        )
+        theirs = c + ALONG[:, None] * (d - c)
+        gaps = abs((a + ALONG * (b - a))[:, None, None] - theirs)
+        near = np.maximum(0, 1 - gaps.min(axis=1) / 0.95)
+        touching = 1.5 * near.max(axis=0) + 5 * near.mean(axis=0)  # Lying along another is worst.
+        crowding = np.exp(gaps**2 * -(len(others) + 1) / self.size).mean(axis=(0, 1))
+        # Ladders should be all over the board, and so should snakes.
+        alike = (ends > starts) == (jump[1] > jump[0])
+        return mess + float((crosses + touching + crowding * (1 + 2 * alike)).sum())
+
+
 class _Trial:
     """A layout with its means, and a first-order guess at what moving one jump does to them."""
 
@@ -116,15 +181,15 @@ class _Trial:
 
 class _Search:
     def __init__(
-        self, grid: Grid, targets: dict[Rules, float], tolerance: float, dice: random.Random
+        self, taste: _Taste, targets: dict[Rules, float], tolerance: float, dice: random.Random
     ) -> None:
-        self.grid, self.targets, self.tolerance, self.dice = grid, targets, tolerance, dice
+        self.taste, self.targets, self.tolerance, self.dice = taste, targets, tolerance, dice
         self.lengths: list[float] = []  # how long each jump would best be
 
     def run(self, ladders: int, snakes: int) -> Board:
-        self.lengths = self.grid.lengths_for(ladders) + self.grid.lengths_for(snakes)
+        self.lengths = self.taste.lengths_for(ladders) + self.taste.lengths_for(snakes)
         jumps = self._tidied(self._scatter([True] * ladders + [False] * snakes))
-        nearest = current = _Trial(jumps, self.grid.size, self.targets)
+        nearest = current = _Trial(jumps, self.taste.size, self.targets)
         for sweep in progress(range(SWEEPS if jumps else 0), "Designing", SWEEPS):
             before = self._miss(nearest.means)
             for trial in self._sweep(current, looks=0.02 ** (sweep / SWEEPS)):
@@ -134,7 +199,7 @@ class _Search:
         if self._met(current.means):
             return current.board
         raise ValueError(
-            f"The search found no board of {self.grid.size} squares with "
+            f"The search found no board of {self.taste.size} squares with "
             f"{counted(ladders, 'ladder')} and {counted(snakes, 'snake')} whose mean is within "
             f"{self.tolerance:g} of {listed(f'{mean:g}' for mean in self.targets.values())}. "
             f"The nearest mean was {listed(significant(mean, 6) for mean in nearest.means)}. "
@@ -153,7 +218,7 @@ class _Search:
 
     def _sweep(self, current: _Trial, looks: float) -> Iterator[_Trial]:
         """The layouts kept while the target pulls ever harder. The next sweep starts gently."""
-        one_solve = sum(400 + self.grid.size * len(rules.die.faces) for rules in self.targets)
+        one_solve = sum(400 + self.taste.size * len(rules.die.faces) for rules in self.targets)
         hardest = max(10, max(self.targets.values()) / self.tolerance / 10)
         effort, budget = 0, max(EFFORT, 30 * one_solve)
         while effort < budget and not self._met(current.means):
@@ -169,14 +234,16 @@ class _Search:
             effort += 100
             if guessed > allowed + (0.5 if self._met(guess) else 0):
                 continue
-            trial = _Trial([*jumps[:index], new, *jumps[index + 1 :]], self.grid.size, self.targets)
+            trial = _Trial(
+                [*jumps[:index], new, *jumps[index + 1 :]], self.taste.size, self.targets
+            )
             effort += one_solve
             if self._met(trial.means) or weight * self._miss(trial.means) <= allowed:
                 yield (current := trial)
 
     def _added_clutter(self, jumps: list[Jump], index: int, new: Jump) -> float:
         others, length = jumps[:index] + jumps[index + 1 :], self.lengths[index]
-        was, now = (self.grid.clutter(jump, length, others) for jump in (jumps[index], new))
+        was, now = (self.taste.clutter(jump, length, others) for jump in (jumps[index], new))
         return now - was
 
     def _scatter(self, going_up: list[bool]) -> list[Jump]:
@@ -184,14 +251,14 @@ class _Search:
             jumps: list[Jump] = []
             taken: set[int] = set()
             for up in going_up:
-                if not (jump := self.grid.random_jump(up, taken, self.dice)):
+                if not (jump := self.taste.random_jump(up, taken, self.dice)):
                     break
                 jumps.append(jump)
                 taken.update(jump)
             else:
                 return jumps
         raise ValueError(
-            f"There is no room for {counted(len(going_up), 'tidy jump')} on {self.grid.size} "
+            f"There is no room for {counted(len(going_up), 'tidy jump')} on {self.taste.size} "
             "squares. Use fewer jumps, or a larger size."
         )
 
@@ -201,7 +268,7 @@ class _Search:
         old = jumps[index]
         taken = set(itertools.chain(*jumps)).difference(old)
         near = old if self.dice.random() < 0.7 else None
-        return index, self.grid.random_jump(old[1] > old[0], taken, self.dice, near) or old
+        return index, self.taste.random_jump(old[1] > old[0], taken, self.dice, near) or old
 
     def _met(self, means: list[float]) -> bool:
         pairs = zip(means, self.targets.values(), strict=True)

@@ -18,7 +18,7 @@ import numpy as np
 from snl.diagnosing.length_diagnosis import diagnose_lengths, diagnose_mean
 from snl.diagnosing.matrix_diagnosis import MAX_ROWS, diagnose_matrix
 from snl.diagnosing.report import Diagnosis
-from snl.diagnosing.variant import Variant
+from snl.diagnosing.slips import Variant
 from snl.engine.arguments import real, whole
 from snl.engine.board import Board
 from snl.engine.rules import Rules

@@ -10,10 +10,16 @@ from functools import cache
 
 import numpy as np
 
-from snl.diagnosing.recording import of_limits, of_races, round_limits
 from snl.diagnosing.report import Diagnosis, explained
-from snl.diagnosing.slips import Slips, short_cut, suspects
-from snl.diagnosing.variant import Variant
+from snl.diagnosing.slips import (
+    Slips,
+    Variant,
+    of_limits,
+    of_races,
+    round_limits,
+    short_cut,
+    suspects,
+)
 from snl.progress import progress
 from snl.statistics.comparison import both_means, goodness_of_fit
 from snl.statistics.distribution import Distribution

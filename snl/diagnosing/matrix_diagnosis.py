@@ -12,8 +12,7 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import breadth_first_order
 
 from snl.diagnosing.report import Diagnosis, explained
-from snl.diagnosing.slips import Slips, suspects
-from snl.diagnosing.variant import Variant
+from snl.diagnosing.slips import Slips, Variant, suspects
 from snl.engine.board import kind
 from snl.engine.step import State, step
 from snl.markov.table import Bools, Floats, Ints

@@ -1,26 +1,54 @@
-"""The usual slips in a program for this game, each as the other game that it really plays."""
+"""The usual slips in a program for this game.
 
+Most play another game, which is a `Variant`. Some play the right one and record the wrong lengths:
+by a limit, or from a race.
+"""
+
+import math
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import replace
-from functools import reduce
+from dataclasses import dataclass, replace
+from functools import partial, reduce
 from itertools import combinations
 from typing import Any, NamedTuple
 
-from snl.diagnosing.variant import Variant
-from snl.engine.board import SPECIALS, specials
+import numpy as np
+
+from snl.engine.board import SPECIALS, Board, specials
 from snl.engine.die import Die
 from snl.engine.layouts import BOARDS
+from snl.engine.rules import Rules, rules_for
 from snl.limits import MAX_RESOLVED_MOVES
-from snl.solving.chain import table_size
+from snl.markov.table import Floats, Ints
+from snl.solving.chain import BoardChain, table_size
+from snl.solving.game_length import GameLength, counting
+from snl.solving.races import race
 from snl.statistics.distribution import Distribution
 
+MAX_LIMIT = 100_000  # turns
 TOO_LARGE = "This game is too large to try any slips. Test your program on a smaller one."
 FINISHES = {
     "overshoot": "a roll past the last square wins",
     "exact": "a roll past the last square leaves the token where it is",
     "bounce": "a roll past the last square bounces back",
 }
+
+
+@dataclass(frozen=True)
+class Variant:
+    """A game, and a way of counting its length."""
+
+    board: Board
+    rules: Rules
+    unit: str
+    tolled: frozenset[int] = frozenset()  # the starts of jumps that cost a turn
+    miscount: int = 0  # added to every length
+
+    def length(self) -> GameLength:
+        """The exact length, before the miscount."""
+        chain = BoardChain(self.board, rules_for(self.board, self.rules))
+        steps = counting(chain, chain.counts(self.unit) + chain.jumps_from(self.tolled), self.unit)
+        return GameLength.of(steps, self.rules.start, self.board.name, self, self.rules)
 
 
 class Slip(NamedTuple):
@@ -180,3 +208,66 @@ def _of_counting(truth: Variant) -> Iterator[Slip]:
     if truth.rules.third_in_a_row:
         hint = "In these rules the third repeating face of a turn ends it."
         yield Slip("third", "a third in a row is let off", hint, _rules(third_in_a_row=None))
+
+
+def of_races() -> Iterator[Slip]:
+    hint = "A winner is the quickest of several. Play one token at a time."
+    for players in (2, 3, 4):
+        words = f"the lengths are the winners', in races of {players}"
+        yield Slip("race", words, hint, record=partial(_winner, players))
+
+
+def of_limits(left_out: Iterable[int], capped: Iterable[int], unit: str) -> Iterator[Slip]:
+    hint = "Play every game to its end: the few long ones count for much of the mean."
+    for limit in left_out:
+        words = f"games of over {limit:,} {unit} are left out"
+        yield Slip("limit", words, hint, record=partial(_Limited, limit, False))
+    for limit in capped:
+        words = f"lengths are capped at {limit:,} {unit}"
+        yield Slip("limit", words, hint, record=partial(_Limited, limit, True))
+
+
+def round_limits(mean: float) -> list[int]:
+    """The limits that people choose, of those that would touch some games but not nearly all."""
+    if math.isinf(mean):
+        return [100, 1_000, 10_000]
+    usual = [digit * 10**power for power in range(1, 5) for digit in (1, 2, 5)]
+    return [limit for limit in usual if mean / 2 < limit < 12 * mean]
+
+
+def _winner(players: int, length: Distribution) -> Distribution:
+    return race(*[length] * players).rounds
+
+
+class _Limited(Distribution):
+    """A length that is truncated at a limit, or if `capped`, censored there."""
+
+    label = ""
+    finishes = 1.0
+
+    def __init__(self, limit: int, capped: bool, length: Distribution) -> None:
+        if limit > MAX_LIMIT or not length.cdf(limit):
+            raise ValueError("Nobody would stop games there.")
+        self.unit, self._ks = length.unit, np.arange(limit + 1)
+        pmf = length.pmf(self._ks)
+        pmf[limit] += capped * length.sf(limit)
+        self._pmf: Floats = pmf / pmf.sum()
+
+    def mean(self) -> float:
+        return float(self._ks @ self._pmf)
+
+    def var(self) -> float:
+        return float((self._ks - self.mean()) ** 2 @ self._pmf)
+
+    def min(self) -> float:
+        return int(np.flatnonzero(self._pmf)[0])
+
+    def longest(self) -> float:
+        return int(np.flatnonzero(self._pmf)[-1])
+
+    def prepare(self, last: int) -> None:
+        """Every chance is known already."""
+
+    def at(self, ks: Ints) -> tuple[Floats, Floats, Floats]:
+        pmf, ks = np.append(self._pmf, [0, 0]), np.minimum(ks, len(self._pmf))
+        return pmf[ks], pmf.cumsum()[ks], pmf[::-1].cumsum()[::-1][ks + 1]

@@ -1,4 +1,4 @@
-"""What one roll does. This is the only code that knows the rules."""
+"""What one roll does. Every token is moved here, in a game, a solution or a simulation."""
 
 from __future__ import annotations
 
@@ -12,6 +12,10 @@ if TYPE_CHECKING:
     from snl.engine.rules import Rules
 
 Jumps = tuple[tuple[int, int], ...]
+
+# The turns that a special square adds for a token that lands there. To roll again is to have the
+# next turn's roll as part of this one.
+EXTRA_TURNS = {"miss_turn": 1, "roll_again": -1}
 
 
 class State(NamedTuple):
@@ -95,3 +99,10 @@ def path_from(board: Board, rules: Rules, landed: int) -> tuple[int, ...]:
     while rules.chain_jumps and path[-1] in board.jumps:
         path.append(board.jumps[path[-1]])
     return tuple(path)
+
+
+def lumped(state: State, rules: Rules) -> State:
+    """A state without what these rules never look at, so that equal futures share one state."""
+    if rules.third_in_a_row == "undo":
+        return state
+    return State(state.square, state.streak if rules.third_in_a_row else 0, None, state.waits)

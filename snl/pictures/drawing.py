@@ -18,10 +18,9 @@ from snl.engine.moves import Move
 from snl.engine.rules import Rules, rules_for
 from snl.files.writing import write_atomically
 from snl.limits import MAX_PLAYERS
-from snl.pictures.categories import Categories
 from snl.pictures.colours import COLOUR, GREY
-from snl.pictures.heat import Scale
 from snl.pictures.scene import compose
+from snl.pictures.shading import Categories, Scale
 from snl.pictures.shapes import Scene
 from snl.pictures.sheet import PAPERS, Sheet, on_paper
 from snl.pictures.svg import to_svg
@@ -143,9 +142,9 @@ def file_content(suffix: str, drawings: Sequence[Drawing], sheet: Sheet | None) 
     pages = [on_paper(each.scene, each._board, sheet) if sheet else each.scene for each in drawings]
     if suffix == ".svg":
         return to_svg(pages[0]).encode()
-    from snl.pictures import canvas, fonts
+    from snl.pictures import canvas
 
-    fonts.warn_of_missing_letters(pages)
+    canvas.warn_of_missing_letters(pages)
     if suffix == ".png":
         return canvas.to_png(pages[0], dpi=288)
     return canvas.to_pdf(progress(pages, "Printing", len(pages)))

@@ -1,6 +1,7 @@
-"""Where things go: a board's squares, and the frame around them."""
+"""Where things go: a board's squares, the frame around them, and the tokens."""
 
 import math
+from collections.abc import Iterator, Sequence
 
 from snl.engine.board import Board
 from snl.engine.moves import Move
@@ -8,6 +9,15 @@ from snl.pictures.shapes import Point
 
 SQUARE = 100
 SPOT = 55 + 62j  # where jumps end and tokens stand in a square: below its number
+TOKEN_RADIUS = 30  # at a scale of 1
+
+# By the number of tokens on a square: their scale, and each one's offset from the square's spot.
+CLUSTERS: dict[int, tuple[float, tuple[Point, ...]]] = {
+    1: (1, (1j,)),
+    2: (0.78, (-29 + 6j, 19 + 6j)),
+    3: (0.72, (-28 + 14j, 20 + 14j, 12 - 32j)),
+    4: (0.7, (-28 - 30j, 19 - 30j, -28 + 15j, 19 + 15j)),
+}
 
 
 class Grid:
@@ -36,6 +46,30 @@ class Grid:
         if square == 0:
             return complex(self.left + SPOT.real, self.bottom + 1.6 * self.em)
         return self.corner(square) + SPOT
+
+
+def places(grid: Grid, squares: Sequence[int]) -> Iterator[tuple[Point, float]]:
+    """Each token's centre and scale. Those that share a square make room for each other."""
+    for seat, square in enumerate(squares):
+        if square:
+            scale, offsets = _cluster(squares.count(square))
+            yield grid.spot(square) + offsets[squares[:seat].count(square)], scale
+        else:  # In a queue, after the word START.
+            first = grid.left + 6 * grid.em
+            room = min(2.6 * grid.em, (grid.width - grid.margin - first) / len(squares))
+            yield (
+                complex(first + (seat + 0.5) * room, grid.spot(0).imag),
+                0.42 * room / TOKEN_RADIUS,
+            )
+
+
+def _cluster(count: int) -> tuple[float, Sequence[Point]]:
+    """More than four stand in rows."""
+    if count in CLUSTERS:
+        return CLUSTERS[count]
+    across = math.ceil(math.sqrt(count))
+    cells = (complex(n % across + 0.5, n // across + 0.5) for n in range(count))
+    return 1.3 / across, [-52 - 59j + 94 / across * cell for cell in cells]
 
 
 def steps(move: Move, size: int) -> list[int]:

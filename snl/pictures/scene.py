@@ -2,17 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from typing import TypeAlias
 
 from snl.engine.board import Board, headline, kind
 from snl.engine.moves import Move
-from snl.pictures import special
-from snl.pictures.categories import Categories
 from snl.pictures.colours import COLOUR, QUIET, WHITE, JumpColours, Palette, blend, ink_on
-from snl.pictures.grid import SQUARE, Grid, steps
-from snl.pictures.heat import Scale
+from snl.pictures.grid import SQUARE, Grid, places, steps
 from snl.pictures.jumps import Spine, ladder, snake
-from snl.pictures.key import key
+from snl.pictures.shading import Categories, Shading
 from snl.pictures.shapes import (
     Outline,
     Part,
@@ -29,10 +25,8 @@ from snl.pictures.shapes import (
     printable,
     star,
 )
-from snl.pictures.tokens import pieces, places
+from snl.pictures.symbols import badges, key, key_entries, pieces
 from snl.words import counted, listed
-
-Shading: TypeAlias = Scale | Categories
 
 MOST_ORNATE_JUMPS = 300
 TILE = SQUARE + SQUARE * 1j
@@ -52,7 +46,7 @@ def compose(
     grid = Grid(board)
     fills = _fills(grid, palette, shading)
     foot = grid.bottom + FOOTER_HEIGHT * grid.em
-    special_key, foot = key(special.key_entries(board, palette), grid, foot, ink_on(palette.frame))
+    special_key, foot = key(key_entries(board, palette), grid, foot, ink_on(palette.frame))
     legend, height = shading.legend(grid, foot) if shading else ([], foot)
     taken = {start for move in route for start, _ in move.jumps}
     vivid = taken if route or shading else board.jumps
@@ -66,7 +60,7 @@ def compose(
         *_finish(grid, palette),
         *_marks(grid, marked, palette),
         *_ways(grid, route, palette),
-        *special.badges(grid, palette),
+        *badges(grid, palette),
         *_rolls(grid, route, palette),
         *_numbers(grid, fills),
         *pieces(grid, tokens, palette),
@@ -96,7 +90,7 @@ def _fills(grid: Grid, palette: Palette, shading: Shading | None) -> dict[int, s
         return dict.fromkeys(squares, palette.blank) | shading.fills
     tints = [blend(palette.tints, row / max(grid.rows - 1, 1)) for row in range(grid.rows)]
     fills = {s: tints[(s - 1) // grid.columns] if s % 2 else palette.paper for s in squares}
-    fills |= {s: getattr(palette, kind).square for s, kind in special.squares(grid.board).items()}
+    fills |= {s: getattr(palette, kind).square for s, kind in grid.board.special_at.items()}
     return fills | {grid.board.size: palette.gold}
 
 
@@ -213,7 +207,7 @@ def _ways(grid: Grid, route: Sequence[Move], palette: Palette) -> Iterator[Shape
 
 def _rolls(grid: Grid, route: Sequence[Move], palette: Palette) -> Iterator[Shape]:
     """Each roll's number, where it landed."""
-    part, badged = Part("route"), special.squares(grid.board)
+    part, badged = Part("route"), grid.board.special_at
     rolls: dict[int, list[int]] = defaultdict(list)
     for index, move in enumerate(route):
         rolls[move.landed].append(index)

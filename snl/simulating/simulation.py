@@ -14,9 +14,8 @@ from snl.engine.arguments import Seed, generator, whole
 from snl.engine.board import Board
 from snl.engine.rules import Rules
 from snl.limits import MAX_GAME_ROLLS, MAX_GAMES, MAX_PLAYERS, MAX_ROLLS
-from snl.markov.chain import Chain
 from snl.progress import progress
-from snl.simulating.strides import Int32s, Strides
+from snl.simulating.strides import Strides
 from snl.solving.chain import BoardChain
 from snl.solving.races import by_seat
 from snl.solving.solution import Solution, solve, trap_warning
@@ -27,7 +26,9 @@ from snl.words import counted, figure, html_table, percent
 if TYPE_CHECKING:
     import pandas as pd
 
+# Never change these two, or how `in_chunks` seeds a chunk: they fix the games that a seed gives.
 CHUNK = 2**16  # tokens played together, from one seed
+CHUNK_ROLLS = 2e8  # about the most that they may need, so that an interrupt is soon answered
 
 # Plays these games with this generator. It takes one item for each sweep, so that a bar can show.
 Play = Callable[[slice, np.random.Generator, Iterable[int]], None]
@@ -108,31 +109,6 @@ def simulate(
     return Simulation(*samples, players, winners)
 
 
-def play_chain(chain: Chain, length: Distribution, games: int, rng: Seed) -> Int32s:
-    """The lengths of games on any chain that is sure to finish from state 0, a step at a time."""
-    games = whole(games, "games", 1, MAX_GAMES)
-    refuse_a_long_game(length)
-    rolls_needed(length, games)
-    # Each state's outcomes share out a stretch of length 1, from the state's own number upwards.
-    cuts, lasts = chain.chances.cumsum(), chain.table.bounds[1:] - 1
-    cuts += (np.arange(1, len(chain) + 1) - cuts[lasts])[chain.sources]
-    lengths = np.zeros(games, np.int32)
-
-    def play_chunk(part: slice, own_rng: np.random.Generator, sweeps: Iterable[int]) -> None:
-        playing = np.arange(part.start, part.stop)
-        states = np.zeros(len(playing), np.int64)
-        for _ in sweeps:
-            if not (left := ~chain.finished[states]).any():
-                break
-            playing, states = playing[left], states[left]
-            drawn = cuts.searchsorted(states + own_rng.random(len(states)), "right")
-            states = chain.targets[np.minimum(drawn, lasts[states])]
-            lengths[playing] += 1
-
-    in_chunks(play_chunk, games, chunk_size(length), rng)
-    return lengths
-
-
 def playable(solution: Solution) -> BoardChain:
     """The chain of a game that can be played out."""
     if solution.traps:
@@ -164,8 +140,8 @@ def rolls_needed(length: Distribution, tokens: int) -> float:
 
 
 def chunk_size(length: Distribution) -> int:
-    """Tokens to play together: it depends on the game alone, and is soon over if interrupted."""
-    return int(min(CHUNK, 2e8 / max(length.slowest, 1)))
+    """How many tokens to play together. It depends on the game alone, and never on the machine."""
+    return int(min(CHUNK, CHUNK_ROLLS / max(length.slowest, 1)))
 
 
 def in_chunks(play: Play, games: int, chunk: int, rng: Seed) -> None:

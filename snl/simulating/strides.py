@@ -15,6 +15,7 @@ from snl.statistics.lengths import UNITS
 
 Int32s = NDArray[np.int32]
 
+# Never change these four, or how `_draw` spends its bits: they fix the games that a seed gives.
 CACHED_CELLS = 2**18  # A composed table this small stays in the processor's cache.
 WIDEST_ROW = 2**13  # A row this short is drawn from 16 bits with little waste.
 LONGEST_STRIDE = 8  # rolls

@@ -28,6 +28,8 @@ def tally(
 ) -> Sample:
     """Play so many one-token games, and keep only how many had each length.
 
+    A seed gives the same counts on one version of NumPy only, as its multinomial draws may change.
+
     >>> round(tally("classic", games=10**12, rng=1).mean(), 3)
     35.835
     """

@@ -1,6 +1,6 @@
 """A board and its rules as a Markov chain: the engine's `step`, tabulated once."""
 
-from collections.abc import Callable
+from collections.abc import Container
 from fractions import Fraction
 from functools import cached_property
 from itertools import accumulate
@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from snl.engine.arguments import one_of
 from snl.engine.board import Board
 from snl.engine.rules import Rules
-from snl.engine.step import State, Step, between_turns, path_from, step
+from snl.engine.step import State, between_turns, lumped, path_from, step
 from snl.limits import MAX_MOVES
 from snl.markov.chain import Chain
 from snl.markov.table import Bools, Ints, Table
@@ -24,16 +24,10 @@ class BoardChain(Chain):
     """States 0 to `size` are the squares between turns, and any others follow as they are found.
 
     Each state has one outcome for each face. `also` are states to include although no game leads
-    to them, and `step` may be a variation on the rules.
+    to them. Seeded simulations depend on this order of the states, so it may never change.
     """
 
-    def __init__(
-        self,
-        board: Board,
-        rules: Rules,
-        *also: State,
-        step: Callable[[Board, Rules, State, int], Step] = step,
-    ) -> None:
+    def __init__(self, board: Board, rules: Rules, *also: State) -> None:
         self.board, self.rules, faces = board, rules, rules.die.faces
         _refuse_above_the_limit(table_size(board, rules), rules)
         waits = [State(square, waits=1) for square in board.miss_turn]
@@ -77,6 +71,12 @@ class BoardChain(Chain):
         one_of(unit, "unit", UNITS)
         return self.ends_turn if unit == "turns" else ~self.waiting[self.sources]
 
+    def jumps_from(self, starts: Container[int]) -> Ints:
+        """How many jumps with these starts each outcome takes."""
+        paths = (path_from(self.board, self.rules, s) for s in range(self.board.size + 1))
+        by_landing = [sum(start in starts for start in path[:-1]) for path in paths]
+        return np.where(self.landings < 0, 0, np.take(by_landing, self.landings))
+
     def fractions(self) -> NDArray[Any]:
         """Each outcome's chance, exactly."""
         weights = np.array([Fraction(weight) for weight in self.rules.die.weights.values()])
@@ -88,13 +88,6 @@ class BoardChain(Chain):
         notes = {f"roll {streak + 1}": streak, f"from {began}": began is not None, "waiting": waits}
         words = [note for note, holds in notes.items() if holds]
         return ", ".join([str(square), *words]) if words else square
-
-
-def lumped(state: State, rules: Rules) -> State:
-    """A state without what these rules never look at, so that equal futures share one state."""
-    if rules.third_in_a_row == "undo":
-        return state
-    return State(state.square, state.streak if rules.third_in_a_row else 0, None, state.waits)
 
 
 def table_size(board: Board, rules: Rules) -> int:

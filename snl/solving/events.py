@@ -5,15 +5,12 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from snl.engine.board import Board
-from snl.engine.rules import Rules
-from snl.engine.step import State, Step, path_from, step
+from snl.engine.step import EXTRA_TURNS, path_from
 from snl.markov.chain import Chain
-from snl.markov.propagation import Propagator
 from snl.markov.table import Floats
 from snl.progress import progress
 from snl.solving.chain import BoardChain
-from snl.solving.game_length import GameLength
+from snl.solving.game_length import GameLength, counting
 
 
 def landing_chances(chain: BoardChain) -> Floats:
@@ -29,30 +26,26 @@ def landing_chances(chain: BoardChain) -> Floats:
     return np.array([chain.ever(np.concatenate(outcomes[s]), rules.start) for s in squares])
 
 
-def jumps_taken(board: Board, rules: Rules, jumps: Mapping[int, int], unit: str) -> GameLength:
+def jumps_taken(chain: BoardChain, jumps: Mapping[int, int], unit: str) -> GameLength:
     """How many of these jumps a token takes in its game."""
-
-    def pausing(board: Board, rules: Rules, state: State, face: int) -> Step:
-        """The token waits once for each such jump, and for nothing else. Waits can be counted."""
-        made = step(board, rules, state, face)
-        if made.path:
-            made.state = made.state._replace(waits=sum(start in jumps for start in made.path[:-1]))
-        return made
-
-    paused = BoardChain(board, rules, step=pausing)
-    counts = paused.waiting[paused.sources]
+    board, rules, counts = chain.board, chain.rules, chain.jumps_from(jumps)
     # The count is final in a trap too, unless the token goes round and round such a jump there.
-    goes_on = np.isin(paused.components, paused.components[paused.waiting])
-    chain = Chain(paused.table, finished=paused.recurrent & ~goes_on)
-    return GameLength.of(Propagator(chain, counts, unit), rules.start, board.name, board, rules)
+    goes_on = np.isin(chain.components, chain.components[chain.sources[counts > 0]])
+    steps = counting(Chain(chain.table, finished=chain.recurrent & ~goes_on), counts, unit)
+    return GameLength.of(steps, rules.start, board.name, board, rules)
+
+
+def turns_after_resting(chain: BoardChain) -> Floats:
+    """The expected turns left after coming to rest on each square, with all that it brings."""
+    left = chain.remaining(chain.counts("turns"))[: chain.board.size + 1]
+    for square, kind in chain.board.special_at.items():
+        left[square] += EXTRA_TURNS[kind]
+    return left
 
 
 def turns_after_landing(chain: BoardChain) -> dict[int, float]:
-    """The expected turns left after landing on each square, with all that the landing brings."""
-    left = chain.remaining(chain.counts("turns"))
-    left[list(chain.board.miss_turn)] += 1
-    left[list(chain.board.roll_again)] -= 1  # The next roll is part of the turn that landed there.
-    return after_jumps(chain, left)
+    """The same after landing on each square, and so before any jump."""
+    return after_jumps(chain, turns_after_resting(chain))
 
 
 def after_jumps(chain: BoardChain, values: Floats) -> dict[int, float]:

@@ -7,9 +7,10 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from snl.engine.rules import Rules
+from snl.markov.chain import Chain
 from snl.markov.paths import longest
 from snl.markov.propagation import HittingTime, Propagator
-from snl.markov.table import Floats, Ints
+from snl.markov.table import Floats, Ints, Table
 from snl.statistics.distribution import Distribution
 
 
@@ -71,3 +72,23 @@ class GameLength(Distribution):
         sf = playing + doomed
         # The smaller of the two is known to more digits, and the larger is then 1 minus it.
         return pmf, np.where(sf < cdf, 1 - sf, cdf), np.where(sf < cdf, sf, 1 - cdf)
+
+
+def counting(chain: Chain, counts: Ints, unit: str) -> Propagator:
+    """The steps of a length to which each outcome adds its count, which may be more than 1.
+
+    A step adds just 1. So an outcome with more to add counts the rest down through extra states.
+    """
+    owed, most = np.maximum(counts - 1, 0), np.zeros(len(chain), np.int64)
+    np.maximum.at(most, chain.targets, owed)
+    ends = np.arange(len(chain)).repeat(most)  # the state that each extra one counts down to
+    extras, owing_one = len(chain) + np.arange(len(ends)), len(chain) + most.cumsum() - most
+    targets = np.where(owed, owing_one[chain.targets] + owed - 1, chain.targets)
+    table = Table(
+        sources=np.append(chain.sources, extras),
+        targets=np.append(targets, np.where(extras == owing_one[ends], ends, extras - 1)),
+        chances=np.append(chain.chances, np.ones(len(ends))),
+        positions=np.append(chain.table.positions, chain.table.positions[ends]),
+    )
+    longer = Chain(table, np.pad(chain.finished, (0, len(ends))))
+    return Propagator(longer, np.pad(counts > 0, (0, len(ends)), constant_values=True), unit)

@@ -13,12 +13,12 @@ from snl.engine.board import Board, headline, specials
 from snl.engine.game import Game, state_of
 from snl.engine.layouts import as_board
 from snl.engine.rules import Rules, rules_for
-from snl.engine.step import State, path_from
+from snl.engine.step import State, lumped, path_from
 from snl.limits import MAX_MATRIX, MAX_PLAYERS
 from snl.markov.fractions import mean_fraction
 from snl.markov.propagation import Propagator
 from snl.markov.table import Floats, Ints
-from snl.solving.chain import BoardChain, lumped
+from snl.solving.chain import BoardChain
 from snl.solving.equations import Equations, equations
 from snl.solving.events import jumps_taken, landing_chances
 from snl.solving.game_length import GameLength
@@ -154,12 +154,12 @@ class Solution:
     @cached_property
     def snakes_taken(self) -> Distribution:
         """How many snakes one token takes in its game."""
-        return jumps_taken(self.board, self.chain.rules, self.board.snakes, "snakes")
+        return jumps_taken(self.chain, self.board.snakes, "snakes")
 
     @cached_property
     def ladders_taken(self) -> Distribution:
         """How many ladders one token takes in its game."""
-        return jumps_taken(self.board, self.chain.rules, self.board.ladders, "ladders")
+        return jumps_taken(self.chain, self.board.ladders, "ladders")
 
     def occupancy(self, turns: int) -> "pd.Series":
         """The chance of being on each square after so many turns. Winners stay on the last."""

@@ -22,7 +22,7 @@ from students import (
 
 import snl
 from snl import Board, Die, Rules, diagnose
-from snl.diagnosing.variant import Variant
+from snl.diagnosing.slips import Variant
 
 EXACT = Rules(finish="exact")
 

@@ -32,6 +32,7 @@ def test_each_face_comes_up_near_a_sixth_of_60000_rolls():
 def test_weights_in_any_scale_are_exact():
     rounded = Die(dict.fromkeys(range(1, 7), 0.166666))
     assert rounded == Die.fair(6)
+    assert Die(dict.fromkeys(range(1, 7), np.float32(1 / 6))) == Die.fair(6)
     assert rounded.face(0.999999) == 6
     assert Die({1: 0.1, 2: Fraction(1, 5), 3: 0, 4: np.float64(0.7)}).weights == {1: 1, 2: 2, 4: 7}
 
