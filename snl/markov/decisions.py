@@ -23,6 +23,12 @@ class DecisionProcess:
         self.owners = table.sources[self.first_outcomes]
         self.every = np.ones(len(self.owners), bool)
 
+    def actions_in(self, state: int) -> range:
+        return range(*self.owners.searchsorted([state, state + 1]))
+
+    def outcomes_of(self, action: int) -> range:
+        return range(*self.actions.searchsorted([action, action + 1]))
+
     # From outcomes to actions, and from actions to states.
 
     def sum(self, by_outcome: Floats) -> Floats:

@@ -29,6 +29,8 @@ from snl.words import answer, chance, counted, html_table
 if TYPE_CHECKING:
     import pandas as pd
 
+    from snl.widgets.playing.model_game import ModelGame
+
 
 class Model:
     """A game given by its rule for one turn. Its states are found by search from `start`.
@@ -105,13 +107,13 @@ class Model:
 
     def worth_of_actions(self, state: int) -> dict[int, float]:
         """The same after each action of one state, with the best play from then on."""
-        space, process = self.space, self.space.process
-        outcomes = slice(*process.table.sources.searchsorted([state, state + 1]))
-        after = self.worth[process.table.targets[outcomes]]
-        after = after if space.game.score else after + space.counts[outcomes]
-        actions, which = np.unique(process.actions[outcomes], return_inverse=True)
-        sums = np.bincount(which, process.table.chances[outcomes] * after)
-        return dict(zip(actions.tolist(), sums.tolist(), strict=True))
+        space, process, worths = self.space, self.space.process, {}
+        for action in process.actions_in(state):
+            own = process.outcomes_of(action)
+            turns = 0 if space.game.score else space.counts[own]
+            after = turns + self.worth[process.table.targets[own]]
+            worths[action] = float(process.table.chances[own] @ after)
+        return worths
 
     @cached_property
     def _kept(self) -> Bools:
@@ -186,6 +188,23 @@ class Model:
         follower.name = self.name
         follower.space = StateSpace(space.states[0], game, space.max_outcomes)
         return follower
+
+    def play(
+        self,
+        *,
+        show: Callable[[Any], Any] | None = None,
+        players: Iterable[str] = ("person", "computer"),
+        rng: Seed = None,
+    ) -> "ModelGame":
+        """The game to play in a notebook, with exact chances, hints, and a review at the end.
+
+        show     show(state) gives text, or a picture from `draw`. Otherwise the repr is shown.
+        players  for each seat, "person" or "computer", which plays perfectly
+        rng      a seed, to have the same luck every time
+        """
+        from snl.widgets.playing.model_game import ModelGame
+
+        return ModelGame(self, show, players, rng)
 
     def endings(self) -> "pd.Series":
         """The chance of ending in each finished state."""

@@ -1,0 +1,1 @@
+"""Any `Model` as a game to play, against its perfect player."""

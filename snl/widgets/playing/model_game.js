@@ -1,0 +1,185 @@
+// One view of a model's game. It shows Python's state and asks for choices, but never moves.
+
+import { connect, html, keepKeys, prefersStillness, setText } from "../shared.js";
+
+const THINKING_MS = 1100; // before a computer chooses: time to read the last move
+const SLIDE = { duration: 450, easing: "ease-in-out" };
+const COLUMNS = ["Move", "State", "Choice", "Cost", "Better"];
+
+const permit = (button, on) => button.setAttribute("aria-disabled", !on);
+const tokensIn = (stage) => [...stage.querySelectorAll(".snl-seat")];
+
+/** Show the state. Tokens on a board slide from where they were. */
+function showState(stage, { svg, text }) {
+  stage.classList.toggle("snl-words", !svg);
+  if (!svg) return setText(stage, text);
+  const before = new Map(tokensIn(stage).map((token) => [token.dataset.seat, token.getBBox()]));
+  stage.innerHTML = svg; // Our renderer wrote it, and escaped the user's words.
+  for (const token of prefersStillness() ? [] : tokensIn(stage)) {
+    const [from, to] = [before.get(token.dataset.seat), token.getBBox()];
+    if (from) token.animate({ translate: [`${from.x - to.x}px ${from.y - to.y}px`, "0 0"] }, SLIDE);
+  }
+}
+
+function createSeat(seat, ask) {
+  const name = `Player ${seat + 1}`;
+  const kind = html(
+    "select",
+    { "aria-label": `${name} is`, onchange: () => ask("seat", { seat, kind: kind.value }) },
+    html("option", { value: "person" }, "Person"),
+    html("option", { value: "computer" }, "Computer"),
+  );
+  const [worth, fill] = [html("span", { class: "snl-worth" }), html("span")];
+  const bar = html("span", { class: "snl-bar" }, fill);
+  const element = html("li", {}, html("b", {}, name), kind, worth, bar);
+
+  function show(view) {
+    const own = view.seats[seat];
+    element.style.setProperty("--snl-player", own.colour);
+    element.classList.toggle("snl-lit", view.turn === seat);
+    kind.value = own.kind;
+    setText(worth, own.worth ?? "");
+    bar.hidden = own.share == null;
+    fill.style.width = `${100 * own.share}%`;
+  }
+  return { element, show };
+}
+
+function reviewOf({ seat, rows, verdict, choices }, view) {
+  const row = (tag, cells, attributes) => html("tr", attributes, cells.map((c) => html(tag, {}, c)));
+  const each = html(
+    "table",
+    {},
+    row("th", COLUMNS),
+    choices.map((cells) => row("td", cells, { class: cells.at(-1) && "snl-slip" })),
+  );
+  return html(
+    "div",
+    { class: "snl-review" },
+    html("b", {}, `Luck and skill for Player ${seat + 1}: ${view.stakes.toLowerCase()}`),
+    html("dl", {}, rows.map(([name, sum]) => html("div", {}, html("dt", {}, name), html("dd", {}, sum)))),
+    html("p", {}, verdict),
+    choices.length > 0 && html("details", {}, html("summary", {}, "What each choice cost"), each),
+  );
+}
+
+function render({ model, el }) {
+  const latest = () => model.get("_view");
+  const link = connect(model);
+  const whoChooses = () => latest().seats[latest().turn]?.kind;
+  let shown = {};
+  let thinking = null;
+  let inView = false;
+
+  async function ask(action, details) {
+    await link.ask(action, details);
+    update(); // After a refusal too, the controls show what is really so.
+  }
+
+  function tool(name, key, act) {
+    const onclick = () => button.ariaDisabled !== "true" && act();
+    const button = html("button", { onclick, "aria-keyshortcuts": key, title: `Key: ${key}` }, name);
+    return button;
+  }
+
+  const hint = tool("Hint", "H", () => ask("hint", { step: shown.step }));
+  const undo = tool("Undo", "U", () => ask("undo"));
+  const again = tool("New game", "N", () => ask("new_game"));
+  const seats = latest().seats.map((_, seat) => createSeat(seat, ask));
+  const stage = html("div", { class: "snl-stage" });
+  const choices = html("div", { class: "snl-choices", role: "group", "aria-label": "Choices" });
+  const status = html("p", { class: "snl-status", role: "status" });
+  const earlier = html("div", { class: "snl-earlier" });
+  const problem = html("div", { class: "snl-alert", role: "alert" });
+  const reviews = html("div", { class: "snl-reviews" });
+  const name = latest().name;
+  const layout = html(
+    "div",
+    { class: "snl-layout", role: "group", "aria-label": name || "A game" },
+    html("div", { class: "snl-scene" }, name && html("b", { class: "snl-title" }, name), stage),
+    html(
+      "div",
+      { class: "snl-panel" },
+      choices,
+      html("div", { class: "snl-tools" }, hint, undo, again),
+      html("div", {}, link.alert, problem, html("div", { class: "snl-story" }, status, earlier)),
+      html("p", { class: "snl-stakes" }, latest().stakes),
+      html("ul", { class: "snl-seats" }, seats.map(({ element }) => element)),
+    ),
+    reviews,
+  );
+  const root = html("div", { class: "snl snl-model", lang: "en" }, layout);
+
+  /** Buttons are used again, so that the keyboard's focus stays on them. */
+  function showChoices(view) {
+    const offered = view.turn === null ? [{ label: "Play again" }] : view.choices;
+    const hadFocus = choices.contains(document.activeElement);
+    while (choices.children.length > offered.length) choices.lastChild.remove();
+    for (let choice = choices.children.length; choice < offered.length; choice++) {
+      const choose = () =>
+        shown.turn === null ? ask("new_game") : ask("choose", { step: shown.step, choice });
+      choices.append(tool("", choice < 9 && `${choice + 1}`, choose));
+    }
+    offered.forEach(({ label, worth, best }, index) => {
+      const button = choices.children[index];
+      button.replaceChildren(label, worth ? html("small", {}, best ? ` ★ ${worth}` : ` ${worth}`) : "");
+      button.classList.toggle("snl-best", Boolean(best));
+      permit(button, whoChooses() !== "computer");
+    });
+    if (hadFocus && !choices.contains(document.activeElement)) choices.lastChild.focus();
+  }
+
+  /** A computer plays only while it can be seen. Python drops a second view's request. */
+  function cue() {
+    clearTimeout(thinking);
+    if (whoChooses() !== "computer" || !inView || document.hidden) return;
+    const { step } = latest();
+    thinking = setTimeout(() => link.ask("choose", { step }, { quiet: true }), THINKING_MS);
+  }
+
+  function update() {
+    const view = latest();
+    for (const seat of seats) seat.show(view);
+    if (view === shown) return;
+    const [last, ...before] = view.told;
+    if (view.svg !== shown.svg || view.text !== shown.text) showState(stage, view);
+    shown = view;
+    layout.style.setProperty("--snl-player", view.seats[view.turn ?? 0].colour);
+    showChoices(view);
+    permit(hint, view.hint);
+    permit(undo, view.undo);
+    status.replaceChildren(last ? `${last} ` : "", html("b", {}, view.next));
+    earlier.replaceChildren(...before.map((words) => html("p", {}, words)));
+    setText(problem, view.problem);
+    reviews.replaceChildren(...view.reviews.map((review) => reviewOf(review, view)));
+    root.dataset.step = view.step;
+    cue();
+  }
+
+  root.addEventListener("keydown", (event) => {
+    if (event.ctrlKey || event.metaKey || event.altKey || event.repeat) return;
+    const buttons = event.target.closest("select") ? [] : root.querySelectorAll("button");
+    [...buttons].find((button) => button.ariaKeyShortcuts === event.key.toUpperCase())?.click();
+  });
+  root.addEventListener("click", (e) => e.detail === 2 && e.stopPropagation(), true);
+  const observer = new IntersectionObserver((entries) => {
+    inView = entries.at(-1).isIntersecting;
+    cue();
+  });
+  observer.observe(root);
+  document.addEventListener("visibilitychange", cue);
+  el.append(root);
+  keepKeys(root);
+  model.on("change:_view", update);
+  update();
+
+  return () => {
+    clearTimeout(thinking);
+    observer.disconnect();
+    document.removeEventListener("visibilitychange", cue);
+    model.off("change:_view", update);
+    link.close();
+  };
+}
+
+export default { render };

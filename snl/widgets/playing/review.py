@@ -1,0 +1,95 @@
+"""Luck and skill in a finished game, parted as a backgammon program parts them.
+
+Every position has an exact worth. A choice *costs* what it falls short of the best one, and *luck*
+is what the outcome adds to the choice's worth. Together they lead from the start to the result.
+"""
+
+import math
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from snl.modelling.functions import brief
+from snl.modelling.model import Model
+from snl.words import figure, percent, settled
+
+
+class Ply(NamedTuple):
+    """One choice and its outcome, by their numbers in the model's table."""
+
+    state: int
+    action: int
+    outcome: int
+    after: int
+    seat: int
+
+
+class Stakes:
+    """What a model's worth means, and how to say it: a "chance", a "score" or "turns"."""
+
+    def __init__(self, model: Model) -> None:
+        space = model.space
+        self.kind = "chance" if set(space.scores.tolist()) <= {0, 1} else "score"
+        self.kind = self.kind if space.game.score else "turns"
+        self.title = {"chance": "Chance of winning", "score": "Expected score"}.get(
+            self.kind, "Expected turns"
+        )
+
+    def seen_by(self, seat: int, worth: float) -> float:
+        """Seat 1 wins whenever seat 0 does not."""
+        return 1 - settled(worth) if seat and self.kind == "chance" else settled(worth)
+
+    def sign(self, seat: int) -> int:
+        """1 if a seat wants the model's worth high, and -1 if low."""
+        return -1 if seat or self.kind == "turns" else 1
+
+    def amount(self, worth: float) -> str:
+        return percent(worth) if self.kind == "chance" else figure(worth, 2)
+
+    def change(self, by: float) -> str:
+        return f"{'−' if by < 0 else '+' * (by > 0)}{self.amount(abs(by))}"
+
+
+def label(choice: Any) -> str:
+    """A choice in words."""
+    return "Go on" if choice is None else choice if isinstance(choice, str) else brief(choice)
+
+
+def cost(model: Model, ply: Ply) -> float:
+    """How much worse than the best a choice was, for the seat that made it."""
+    worths = model.worth_of_actions(ply.state)
+    best, made = worths[int(model.best_actions[ply.state])], worths[ply.action]
+    return 0.0 if math.isclose(best, made, rel_tol=1e-11) else abs(best - made)
+
+
+def review(model: Model, plies: Sequence[Ply], seat: int) -> dict[str, Any]:
+    """One seat's account of a finished game. Its rows add up."""
+    space, stakes = model.space, Stakes(model)
+    start, end = (stakes.seen_by(seat, model.worth[state]) for state in (0, plies[-1].after))
+    if stakes.kind == "turns":
+        end = float(sum(space.counts[ply.outcome] for ply in plies))
+    chosen = {n: ply for n, ply in enumerate(plies, 1) if space.process.actions_in(ply.state)[1:]}
+    costs = {n: cost(model, ply) for n, ply in chosen.items()}
+    own = {n: costs[n] for n, ply in chosen.items() if ply.seat == seat}
+    gain = 1 if stakes.kind == "chance" else stakes.sign(seat)  # the way that this seat's luck goes
+    effects = {"Your choices": -gain * sum(own.values())} if own else {}
+    if len(own) < len(costs):
+        effects["Their choices"] = gain * sum(costs[n] for n in costs if n not in own)
+    rows = [("At the start", stakes.amount(start))]
+    rows += [(name, stakes.change(by)) for name, by in effects.items()]
+    if math.isfinite(luck := end - start - sum(effects.values())):
+        rows.append(("Luck", stakes.change(round(luck, 10))))
+
+    def told(n: int) -> list[str]:
+        ply = chosen[n]
+        better = label(space.choices[model.best_actions[ply.state]]) if own[n] else ""
+        made, lost = label(space.choices[ply.action]), stakes.amount(own[n]) if own[n] else "0"
+        return [str(n), brief(space.states[ply.state]), made, lost, better]
+
+    verdict = "Every choice was perfect." if own else ""
+    if any(own.values()):
+        move, _, made, lost, better = told(max(own, key=lambda n: settled(own[n])))
+        lost += " turns" * (stakes.kind == "turns")
+        verdict = f"Your costliest choice was “{made}” at move {move}: it cost {lost}. "
+        verdict += f"“{better}” was better."
+    rows.append(("Result", stakes.amount(end)))
+    return {"rows": rows, "verdict": verdict, "choices": [told(n) for n in own]}
