@@ -1,5 +1,7 @@
 """The fewest rolls in which a person has won, for each layout and set of rules.
 
+The runners-up are kept too, since one of them is the record once a better win is taken back.
+
 The file is changed only under a lock, and replaced in one step. Trouble with it never raises:
 the record is remembered in memory, and a notice says what happened. docs/playing.md gives the
 format.
@@ -10,7 +12,6 @@ import json
 import os
 from collections.abc import Callable
 from contextlib import suppress
-from itertools import count
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -18,10 +19,13 @@ from platformdirs import user_data_path
 
 from snl.engine.board import Board, specials
 from snl.engine.rules import Rules, changed
-from snl.files.writing import write_atomically
+from snl.files.writing import free_name, write_atomically
 
-VERSION = 1
+VERSION = 2
 LOCK_SECONDS = 10
+MOST_WINS = 50  # that are kept for one layout and its rules
+
+Wins = dict[str, list[int]]  # for each fingerprint, the rolls that its best wins took
 
 
 def records_path() -> Path:
@@ -57,7 +61,7 @@ class Records:
     def __init__(self) -> None:
         self.path = records_path()
         self.notices: list[str] = []
-        self._unsaved: dict[str, int] = {}
+        self._unsaved: Wins = {}
 
     def best(self, board: Board, rules: Rules) -> int | None:
         """The record in rolls, or None if nobody has won yet."""
@@ -67,46 +71,48 @@ class Records:
         except (OSError, _DamagedError, _NewerError) as error:
             self._note("The records could not be read", error)
             saved = {}
-        return _smallest(saved, self._unsaved).get(key)
+        return min(_joined(saved, self._unsaved).get(key, []), default=None)
 
     def submit(self, board: Board, rules: Rules, rolls: int) -> int | None:
-        """Keep `rolls` if it beats the record. Return the record that stood before."""
+        """Keep a win. Return the record that stood before."""
         key = fingerprint(board, rules)
-        return self._change(lambda records: _smallest(records, {key: rolls})).get(key)
+        before = self._change(lambda wins: _joined(wins, {key: [rolls]}))
+        return min(before.get(key, []), default=None)
 
-    def withdraw(self, board: Board, rules: Rules, rolls: int, before: int | None) -> None:
-        """Undo a `submit` that returned `before`, unless somebody has done better since."""
+    def withdraw(self, board: Board, rules: Rules, rolls: int) -> None:
+        """Undo a `submit`."""
         key = fingerprint(board, rules)
 
-        def restored(records: dict[str, int]) -> dict[str, int]:
-            if records.get(key) != rolls:
-                return records
-            others = {other: best for other, best in records.items() if other != key}
-            return others | ({key: before} if before else {})
+        def without(wins: Wins) -> Wins:
+            left = [*wins.get(key, [])]
+            with suppress(ValueError):
+                left.remove(rolls)
+            return wins | {key: left}
 
-        self._change(restored)
+        self._change(without)
 
-    def _change(self, edit: Callable[[dict[str, int]], dict[str, int]]) -> dict[str, int]:
-        """Save the edited records, and return them as they were."""
+    def _change(self, edit: Callable[[Wins], Wins]) -> Wins:
+        """Save the edited wins, and return them as they were."""
         saved = {}
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
             with self._lock(LOCK_SECONDS):
                 saved = self._read_or_set_aside()
-                before = _smallest(saved, self._unsaved)
-                if (after := edit(before)) != saved:
-                    text = json.dumps({"version": VERSION, "records": after}, indent=1)
+                before = _joined(saved, self._unsaved)
+                after = {key: wins for key, wins in edit(before).items() if wins}
+                if after != saved:
+                    text = json.dumps({"version": VERSION, "records": after})
                     write_atomically(self.path, f"{text}\n".encode())
             self._unsaved = {}
         except (OSError, _NewerError) as error:
             self._note("The records could not be saved", error)
             with suppress(OSError, _DamagedError, _NewerError):
                 saved = self._read()
-            before = _smallest(saved, self._unsaved)
+            before = _joined(saved, self._unsaved)
             self._unsaved = edit(self._unsaved)
         return before
 
-    def _look(self) -> dict[str, int]:
+    def _look(self) -> Wins:
         if not self.path.exists():
             return {}  # Looking creates nothing.
         # Readers lock too, because Windows cannot replace a file that is being read.
@@ -117,7 +123,7 @@ class Records:
     def _lock(self, seconds: float) -> FileLock:
         return FileLock(self.path.with_suffix(".lock"), timeout=seconds)
 
-    def _read(self) -> dict[str, int]:
+    def _read(self) -> Wins:
         try:
             content = json.loads(self.path.read_bytes())
         except FileNotFoundError:
@@ -127,18 +133,17 @@ class Records:
         match content:
             case {"version": int(version)} if version > VERSION:
                 raise _NewerError("it was written by a newer version of snl")
-            case {"version": 1, "records": dict(records)} if all(
-                type(rolls) is int and rolls > 0 for rolls in records.values()
-            ):
-                return records
+            case {"version": 1, "records": dict(records)} if _are_rolls([*records.values()]):
+                return {key: [rolls] for key, rolls in records.items()}
+            case {"version": 2, "records": dict(wins)} if all(map(_are_rolls, wins.values())):
+                return wins
         raise _DamagedError("it is damaged")
 
-    def _read_or_set_aside(self) -> dict[str, int]:
+    def _read_or_set_aside(self) -> Wins:
         try:
             return self._read()
         except _DamagedError:
-            names = (self.path.with_name(f"records-damaged-{n}.json") for n in count(1))
-            aside = self.path.rename(next(name for name in names if not name.exists()))
+            aside = self.path.rename(free_name(self.path, "-damaged-"))
             self.notices.append(
                 f"The records file was damaged, so it was set aside as {aside}. "
                 "Records start afresh."
@@ -152,5 +157,9 @@ class Records:
         self.notices.append(f"{what} ({self.path}: {why}). You can go on playing.")
 
 
-def _smallest(one: dict[str, int], other: dict[str, int]) -> dict[str, int]:
-    return one | {key: min(rolls, one.get(key, rolls)) for key, rolls in other.items()}
+def _are_rolls(wins: object) -> bool:
+    return isinstance(wins, list) and all(type(rolls) is int and rolls > 0 for rolls in wins)
+
+
+def _joined(one: Wins, other: Wins) -> Wins:
+    return one | {key: sorted(one.get(key, []) + wins)[:MOST_WINS] for key, wins in other.items()}

@@ -1,6 +1,7 @@
-// What the game and the editor share in the browser. base.py is the other end.
+// What the widgets share in the browser. base.py is the other end.
 
 const PATIENCE_MS = 4000;
+const BURST_MS = 1000;
 const SILENCE =
   "Python is not answering. It may be busy with another cell. " +
   "If the kernel was restarted, run this cell again.";
@@ -49,13 +50,46 @@ export function keepKeys(root) {
 }
 
 /**
+ * Let a double click or a held key press a button once: by the second time, something else may be
+ * in its place. A button with `data-counts`, such as Undo, counts every click.
+ */
+export function pressOnce(root, pressable = "button") {
+  let pressedAt = -Infinity;
+
+  function swallow(event) {
+    event.preventDefault();
+    event.stopPropagation();
+  }
+
+  function click(event) {
+    if (!event.target.closest(pressable) || event.target.closest("[data-counts]")) return;
+    // A browser counts on for as long as the clicks keep coming, and those cannot all be slips.
+    const isSoon = event.timeStamp - pressedAt < BURST_MS;
+    if (event.detail === 2 || (event.detail > 2 && isSoon)) swallow(event);
+    else pressedAt = event.timeStamp;
+  }
+
+  function press(event) {
+    const moves = /^(Arrow|Tab$|Page)/.test(event.key) || event.ctrlKey || event.metaKey;
+    if (event.repeat && !moves && event.target.closest(pressable)) swallow(event);
+  }
+
+  root.addEventListener("click", click, { capture: true });
+  root.addEventListener("keydown", press, { capture: true });
+}
+
+/** Grey a button out, or bring it back. `disabled` would drop the keyboard's focus. */
+export const allow = (button, on) => button.setAttribute("aria-disabled", !on);
+
+/**
  * A view's line to Python.
  *
  * `ask(action, details)` calls the widget's `_on_<action>(**details)`. Once the traits that it
  * changed have arrived, it resolves to what went wrong, or to "". `alert` is an element for the
  * view to place: it shows that problem, or says that Python is silent. A `quiet` request is one
- * that no person made, so it leaves an earlier problem on show. `settled()` resolves once every
- * request so far is answered, or Python has been silent too long. Call `close` when the view goes.
+ * that no person made, so it leaves an earlier problem on show. The problem of an `aside` request
+ * is its caller's to show. `answered()` resolves once every request so far is answered, and
+ * `settled()` no later than the alert speaks, to whether they are. Call `close` when the view goes.
  */
 export function connect(model, silence = SILENCE) {
   const alert = html("div", { class: "snl-alert", role: "alert" });
@@ -64,8 +98,14 @@ export function connect(model, silence = SILENCE) {
   let watchdog = null;
   let lastRequest = null;
 
+  function tellOfSilence() {
+    setText(alert, silence);
+    const isAwaited = [...waiting.values()].some(({ quiet }) => !quiet);
+    if (isAwaited && alert.closest(".snl:focus-within")) alert.scrollIntoView({ block: "nearest" });
+  }
+
   function watch() {
-    watchdog ??= setTimeout(() => setText(alert, silence), PATIENCE_MS);
+    watchdog ??= setTimeout(tellOfSilence, PATIENCE_MS);
   }
 
   function hear(message) {
@@ -75,27 +115,28 @@ export function connect(model, silence = SILENCE) {
     clearTimeout(watchdog);
     watchdog = null;
     if (waiting.size) watch();
-    if (message.problem || !request.quiet) problem = message.problem;
+    if (message.problem || !request.quiet) problem = request.aside ? "" : message.problem;
     setText(alert, problem);
     request.resolve(message.problem);
   }
 
-  function ask(action, details = {}, { quiet = false } = {}) {
+  function ask(action, details = {}, { quiet = false, aside = false } = {}) {
     lastRequest = new Promise((resolve) => {
       const id = Math.random().toString(36).slice(2);
-      waiting.set(id, { resolve, quiet });
+      waiting.set(id, { resolve, quiet, aside });
       watch();
       try {
         model.send({ id, action, details });
       } catch {
-        setText(alert, silence); // The kernel has gone, and the line with it.
+        tellOfSilence(); // The kernel has gone, and the line with it.
       }
     });
     return lastRequest;
   }
 
+  const answered = () => Promise.resolve(lastRequest).then(() => true);
   const settled = () =>
-    Promise.race([lastRequest, new Promise((resolve) => setTimeout(resolve, PATIENCE_MS))]);
+    Promise.race([answered(), new Promise((resolve) => setTimeout(resolve, PATIENCE_MS, false))]);
 
   function close() {
     clearTimeout(watchdog);
@@ -103,5 +144,5 @@ export function connect(model, silence = SILENCE) {
   }
 
   model.on("msg:custom", hear);
-  return { ask, settled, alert, close };
+  return { ask, answered, settled, alert, close };
 }

@@ -156,20 +156,22 @@ def test_a_real_dies_faces_wait_their_turn_and_a_slip_is_mended(play, page):
     for face in (4, 3, 5, 6):
         table.button(f"I rolled {face}").click()
     table.undo_button.click()
-    table.button("I rolled 2").dblclick()
-    expect(table.root.locator(".snl-waiting")).to_have_text("Next: 3, 5, 2")
+    table.button("I rolled 2").dblclick()  # The same face twice, however quickly, is two faces.
+    expect(table.root.locator(".snl-waiting")).to_have_text("Next: 3, 5, 2, 2")
+    page.reload()
     table.hurry()
-    table.wait_for_step(7)
+    table.wait_for_step(8)
     *people, computer = table.squares()
-    assert people == [14 + 5, 3 + 2]
+    assert people == [42, 3 + 2]  # 14 + 5 + 2 is the foot of a ladder.
 
-    table.act(table.undo_button.dblclick)
-    expect(table.status).to_have_text("Player 2’s 2 is taken back. Player 2 to roll.")
+    table.undo_button.click(click_count=3)
+    expect(table.status).to_have_text("Player 1’s 5 is taken back. Player 1 to roll.")
     table.idle()
-    assert table.squares()[:2] == [19, 3]
-    table.enter(5)
-    table.wait_for_step(10)
-    assert table.squares() == [19, 8, computer]
+    assert table.squares()[:2] == [14, 3]
+    step = table.step
+    table.enter(1, 5)
+    table.wait_for_step(step + 3)
+    assert table.squares() == [15, 8, computer]
 
 
 def test_with_reduced_motion_a_double_press_is_one_roll(play, page):
@@ -208,7 +210,7 @@ def test_the_largest_board_scrolls_to_follow_the_token(play, page):
 def test_every_control_is_on_a_full_screen(play, page):
     table = play(
         "?board=classic&players=person,person,person,person&finish=bounce&again_on=6"
-        "&switches=chances,shading,real-die"
+        "&third_in_a_row=undo&enter_on=3,4&chain_jumps=true&switches=chances,shading,real-die"
     )
     expect(table.control("Bounce finish")).to_be_checked()
     table.hurry()
@@ -219,6 +221,9 @@ def test_every_control_is_on_a_full_screen(play, page):
         expect(table.button("Leave full screen")).to_be_visible()
         panel = table.root.locator(".snl-panel").bounding_box()
         assert panel["y"] >= 0 and panel["y"] + panel["height"] <= height
+        if width == 1280:
+            size = "words => parseFloat(getComputedStyle(words).fontSize)"
+            assert table.players.first.evaluate(size) >= 15
         table.button("Leave full screen").click()
 
 
@@ -240,7 +245,7 @@ def test_records_chances_shading_and_luck(play, page, server):
     expect(table.record).to_have_text("Record: 7 rolls")
     expect(table.players).to_contain_text(["100% to win", "0% to win"])
     expect(table.card).to_contain_text(re.compile("first record.*Very lucky!.*none are quicker"))
-    assert [*json.loads((server.data / "records.json").read_text())["records"].values()] == [7]
+    assert [*json.loads((server.data / "records.json").read_text())["records"].values()] == [[7]]
     table.button("Close, to see the board").click()
     expect(table.card).to_be_hidden()
     table.act(table.undo_button.click)
@@ -274,5 +279,8 @@ def test_it_is_readable_by_everyone(play, page, dark, width):
     expect(table.card).to_contain_text("Of all 4-player games")
     table.check_it_is_readable()
     assert table.is_dark() == dark
+    cross = table.button("Close, to see the board").bounding_box()
+    words = "p => (r => (r.selectNodeContents(p), r.getBoundingClientRect().right))(new Range())"
+    assert table.card.locator(".snl-title").evaluate(words) <= cross["x"] + 1
     if width == 360:
         assert min(min(box["width"], box["height"]) for box in table.controls()) >= 44

@@ -92,17 +92,35 @@ def test_past_the_cap_a_page_says_so_and_starts_once_there_is_room(home, page):
 
 
 def test_a_game_goes_on_when_its_server_is_started_again(page, tmp_path):
+    from playwright.sync_api import Error
+
     page.emulate_media(reduced_motion="reduce")
+    page.set_viewport_size({"width": 390, "height": 500})
+    trouble = page.locator("#trouble")
     with page_running(tmp_path, "--players=person") as server:
         page.goto(server.url)
         table = Table(page)
         table.roll()
         squares = table.squares()
-    expect(page.locator("#trouble")).to_contain_text("Check that snl play is running.")
+        table.root.get_by_text("Share this set-up").click()
+        table.control("Set-up").fill("half a li")
+    expect(trouble).to_contain_text("Check that snl play is running.")
+    assert page.evaluate("scrollY") > 300 and trouble.bounding_box()["y"] == 0
+    expect(page.locator("#game")).to_have_css("opacity", "0.4")
 
     again = ["-m", "snl", "play", f"--port={urlsplit(server.url).port}", "--no-browser"]
     with running(again, tmp_path, r"Play at (\S+)\s"):
-        expect(page.locator("#trouble")).to_be_empty()
+        expect(trouble).to_be_empty()
+        expect(table.control("Set-up")).to_be_focused()
+        expect(table.control("Set-up")).to_have_value("half a li")
         assert table.squares() == squares
+        table.roll()
+        later = table.squares()
+
+    with pytest.raises(Error, match="REFUSED"):
+        page.reload()
+    with running(again, tmp_path, r"Play at (\S+)\s"):
+        page.reload()
+        assert Table(page).squares() == later
         table.act(table.undo_button.click)
-        assert table.squares() == [0]
+        assert table.squares() == squares

@@ -7,6 +7,7 @@ import os
 import subprocess
 import sys
 from dataclasses import replace
+from itertools import permutations
 from pathlib import Path
 
 import pytest
@@ -60,7 +61,7 @@ def test_a_record_belongs_to_a_layout_and_its_rules_not_to_a_name():
 def test_the_file_is_as_documented(missed, key):
     Records().submit(replace(TINY, miss_turn=missed), Rules(finish="exact", die=Die.fair(2)), 4)
     text = b'{"die":[[1,1],[2,1]],"finish":"exact","jumps":[[2,7],[8,4]],%b"size":9}' % key
-    expected = {"version": 1, "records": {hashlib.sha256(text).hexdigest(): 4}}
+    expected = {"version": 2, "records": {hashlib.sha256(text).hexdigest(): [4]}}
     assert json.loads(records_path().read_text()) == expected
 
 
@@ -91,17 +92,29 @@ def test_a_withdrawn_result_gives_way_to_the_record_that_it_beat(writable):
     for rolls in (9, 5, 5, 7):
         book.submit(TINY, PLAIN, rolls)
     left = []
-    for rolls, before in [(7, 5), (5, 5), (5, 9), (9, None)]:
-        book.withdraw(TINY, PLAIN, rolls, before)
+    for rolls in (7, 5, 5, 9):
+        book.withdraw(TINY, PLAIN, rolls)
         left.append(book.best(TINY, PLAIN))
     assert (left, book.best(BOARDS["classic"], PLAIN)) == ([5, 5, 9, None], 5)
 
 
-def test_withdrawing_leaves_a_better_record_that_was_set_since():
-    before = Records().submit(TINY, PLAIN, 9)
-    Records().submit(TINY, PLAIN, 4)
-    Records().withdraw(TINY, PLAIN, 9, before)
-    assert Records().best(TINY, PLAIN) == 4
+@pytest.mark.parametrize("order", [*permutations([2, 3, 9])])
+def test_the_record_is_the_best_win_that_stands_whichever_are_withdrawn(order):
+    standing = [2, 3, 9]
+    for rolls in standing:
+        Records().submit(TINY, PLAIN, rolls)
+    for rolls in order:
+        Records().withdraw(TINY, PLAIN, rolls)
+        standing.remove(rolls)
+        assert Records().best(TINY, PLAIN) == min(standing, default=None)
+
+
+def test_only_the_best_wins_are_kept(monkeypatch):
+    monkeypatch.setattr(records, "MOST_WINS", 2)
+    for rolls in (7, 9, 5, 8):
+        Records().submit(TINY, PLAIN, rolls)
+    Records().withdraw(TINY, PLAIN, 9)
+    assert [*json.loads(records_path().read_text())["records"].values()] == [[5, 7]]
 
 
 def test_the_folder_is_the_users_unless_overridden_and_looking_creates_nothing(monkeypatch):
@@ -156,8 +169,9 @@ Records().submit(Board({{}}), Rules(), 20)""")
         b'{"records": {}}',
         b'{"version": 1, "records": {"a": "7"}}',
         b'{"version": 1, "records": {"a": 0}}',
+        b'{"version": 2, "records": {"a": 7}}',
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_a_damaged_file_is_set_aside_each_time(damage):
     book = Records()
@@ -172,7 +186,7 @@ def test_a_damaged_file_is_set_aside_each_time(damage):
 
 
 def test_a_newer_versions_file_is_left_alone():
-    saved(content := b'{"version": 2, "scores": []}')
+    saved(content := b'{"version": 3, "scores": []}')
     book = Records()
     book.submit(TINY, PLAIN, 3)
     assert book.best(TINY, PLAIN) == 3

@@ -62,6 +62,22 @@ def test_a_slow_solve_holds_up_no_other_game(monkeypatch):
     asyncio.run(visit())
 
 
+def test_stopping_in_the_middle_of_a_move_is_quiet(monkeypatch, caplog):
+    begun, stopped = threading.Event(), threading.Event()
+    monkeypatch.setattr(Odds, "chances", lambda _: begun.set() or (stopped.wait(60) and []))
+
+    async def visit():
+        async with serving() as site:
+            tab = await websocket_connect(f"ws://{site}/socket")
+            with closing(tab):
+                tab.write_message(json.dumps({"query": "switches=chances", "memory": None}))
+                await asyncio.to_thread(begun.wait, 60)
+
+    asyncio.run(visit())  # Its end cancels what is under way, as Ctrl+C does.
+    stopped.set()
+    assert caplog.records == []
+
+
 def test_serving_refuses_a_port_in_use_and_bad_players():
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]

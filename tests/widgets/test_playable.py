@@ -109,7 +109,7 @@ def test_a_refusal_says_why_and_loses_nothing():
     roll(widget, "3")
     state = widget._state
     assert "below the last square, 100" in widget._answer("board", key="classic")
-    assert "no 7" in widget._answer("roll", step=state["step"], by="computer", face="7")
+    assert "no 7" in widget._answer("enter", step=state["step"], face="7")
     assert "no set-up" in widget._answer("open", address="hello")
     assert (widget._state, widget.game.squares) == (state, (153, 150))
 
@@ -256,6 +256,15 @@ def test_chances_and_luck_agree_with_counting_every_game():
     assert f"3 turns. Of all 2-player games, {quicker:.1%} are quicker" in luck["words"]
     assert f"{longer:.1%} take longer" in luck["words"]
     assert luck["bars"][luck["own"]] == pytest.approx(lengths.count(3) / 256)
+
+
+def test_no_position_is_shown_beside_the_chances_of_another():
+    widget = snl.play("?board=custom&size=4&die=2&players=person,person&switches=chances")
+    shown = []
+    widget.observe(lambda change: shown.append(change.new["chances"][0]["share"]), "_state")
+    roll(widget, 2)
+    winners = [seat for seat, _ in coin_races((2, 0), 1)]
+    assert shown == pytest.approx([winners.count(0) / len(winners)])
 
 
 def test_a_jumps_start_is_shaded_like_its_end():

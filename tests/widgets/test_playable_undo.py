@@ -1,14 +1,15 @@
 """Taking back a roll or a new game, what that does to records, and what a tab remembers."""
 
 import json
+from pathlib import Path
 
 import pytest
 from asking import ask, roll
 
 import snl
 from snl import Board, Die, Rules
-from snl.files.records import Records
-from snl.widgets.game.page_game import PageGame
+from snl.files.records import Records, records_path
+from snl.widgets.game.page import PageGame
 from snl.widgets.game.playable import MOST_EARLIER_GAMES
 
 SHORT, COIN = Board({}, size=4), Rules(die=Die.fair(2))
@@ -111,6 +112,49 @@ def test_undo_brings_back_a_game_that_the_set_up_replaced(action, details):
     assert widget._state["turn"] == 1
 
 
+def test_a_win_that_is_taken_back_leaves_the_record_to_one_in_another_tab():
+    one, other = snl.play(SOLO), snl.play(SOLO)
+    roll(one, 2, 2)
+    roll(other, 1, 1, 2)
+    ask(one, "undo")
+    assert (record(), one._state["record"]) == (3, "3 rolls")
+
+
+def test_undo_gives_back_a_seat_before_it_gives_up_a_game():
+    widget = snl.play("classic")
+    ask(widget, "board", key="empty")
+    roll(widget, 4, None)
+    game = widget.game
+    ask(widget, "seat", seat=0, kind="computer")
+    roll(widget)
+    squares = game.squares
+    assert widget._state["undo"] == "Make Player 1 a person again"
+    ask(widget, "undo")
+    assert (widget.game, game.squares, game.is_person(0)) == (game, squares, True)
+    ask(widget, "undo")
+    assert game.squares[0] == 4
+
+
+def test_a_seat_stays_the_computers_while_there_are_later_rolls_to_undo():
+    widget = snl.play("empty", players=["person", "person"])
+    ask(widget, "seat", seat=1, kind="computer")
+    roll(widget, 4, None)
+    ask(widget, "undo")
+    assert (widget.game.squares, widget.game.is_person(1)) == ((0, 0), False)
+
+
+@pytest.mark.parametrize("first", ["person", "computer"])
+def test_no_change_of_seat_takes_back_a_random_roll_for_nothing(first):
+    widget = snl.play(SHORT, COIN, players=["person", first])
+    roll(widget, 1, None)
+    ask(widget, "seat", seat=1, kind="computer")
+    while widget.game.history:
+        ask(widget, "undo")
+    ask(widget, "seat", seat=1, kind="person")
+    roll(widget, 1, 2, 1, 2)
+    assert (widget.game.winner, record()) == (1, None)
+
+
 class Tab:
     """Holds a page's memory, as its browser would."""
 
@@ -140,6 +184,39 @@ def test_a_reload_keeps_the_game_and_its_claim_to_the_record():
     assert (tab.state["winner"], record()) == (0, None)
 
 
+def test_faces_wait_in_order_through_a_reload_and_are_undone_first():
+    tab = Tab("?board=empty&players=person,person")
+    game = tab.load()
+    for face in "3356":
+        ask(game, "enter", face=face, step=None)
+    ask(game, "roll", step=tab.state["step"], by="person")  # The queue comes first.
+    ask(game := tab.load(), "undo")
+    assert (tab.state["entered"], game.game.history) == (["3", "3", "5"], [])
+    for _ in range(4):
+        ask(game, "roll", step=tab.state["step"], by="real-die")
+    assert game.game.squares == (3 + 5, 3)
+
+
+def test_the_memory_and_the_records_of_version_1_1_0_open_whole():
+    # Its games: a win in 3 rolls, one on Classic with a roll taken back, and a win in 2.
+    stored = json.loads((Path(__file__).parents[1] / "data" / "tab-1.1.0.json").read_bytes())
+    records_path().parent.mkdir()
+    records_path().write_text(stored["records"])
+    tab = Tab(SOLO)
+    tab.memory = stored["memory"]
+    tab.load()
+    game = tab.load()
+    assert (tab.state["news"], record()) == ("A new record! The old one was 3 rolls.", 2)
+    for _ in range(3):
+        ask(game, "undo")
+    assert (record(), game.game.squares) == (3, (14, 5))
+    roll(game, 1, None)
+    assert game.game.history[-1].face == 4
+    for _ in range(4):
+        ask(game, "undo")
+    assert (record(), game.game.squares) == (None, (2,))
+
+
 def test_a_reload_keeps_earlier_games_and_what_the_controls_cannot_make():
     tab = Tab("?board=custom&name=Ours&size=30&jumps=3-22&finish=bounce&players=person")
     game = tab.load()
@@ -159,7 +236,7 @@ def test_a_reload_keeps_earlier_games_and_what_the_controls_cannot_make():
     assert (game.game.board.name, game.game.rules.finish) == ("Ours", "bounce")
 
 
-@pytest.mark.parametrize("memory", ["{", "[]", '{"version": 2}', '{"version": 1, "games": []}'])
+@pytest.mark.parametrize("memory", ["{", "[]", '{"version": 3}', '{"version": 1, "games": []}'])
 def test_a_memory_that_cannot_be_read_gives_a_notice_and_a_new_game(memory):
     tab = Tab(SOLO)
     tab.memory = memory

@@ -2,7 +2,7 @@
 // Each has an `element`, and a `show` that brings it into line with what Python last said.
 
 import { facePicture } from "./die.js";
-import { html, setText } from "../shared.js";
+import { allow, html, setText } from "../shared.js";
 import { SHAPE_NAMES, token } from "./board.js";
 
 const MOST_FACE_BUTTONS = 12;
@@ -128,14 +128,17 @@ export function createRealDie(enter) {
   const element = html("div", { class: "snl-real", role: "group", "aria-label": "A real die" });
   let shownFaces = "";
 
+  // The same face may well come twice, and quickly.
+  const button = (attributes, content) =>
+    html("button", { ...attributes, "data-counts": true }, content);
+
   function build(faces) {
     if (faces.length > MOST_FACE_BUTTONS) {
       const face = choice(faces.map((f) => [f, f]), () => {}, { "aria-label": "The face rolled" });
-      return [face, html("button", { onclick: () => enter(face.value) }, "Move by this face")];
+      return [face, button({ onclick: () => enter(face.value) }, "Move by this face")];
     }
     return faces.map((face) =>
-      html(
-        "button",
+      button(
         { class: "snl-pick", "aria-label": `I rolled ${face}`, onclick: () => enter(face) },
         facePicture(face, faces),
       ),
@@ -149,7 +152,9 @@ export function createRealDie(enter) {
     element.replaceChildren(...build(faces));
   }
 
-  return { element, show };
+  const allowFaces = (on) => element.querySelectorAll("button").forEach((face) => allow(face, on));
+
+  return { element, show, allowFaces };
 }
 
 export function createHelp() {

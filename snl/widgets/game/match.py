@@ -1,6 +1,7 @@
 """A game as it is played on screen: with its set-up, and with how each roll came about."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any, Self
 
 from snl.engine.arguments import Seed
@@ -8,12 +9,15 @@ from snl.engine.game import Game
 from snl.engine.moves import Move
 from snl.widgets.game.setups import Setup, read_address
 
+ROLLED_AGAIN = "a random roll was taken back"
+_REMEMBERED = ("postponed", "entered", "handed_over", "no_record", "beaten", "submitted")
+
 
 class Match(Game):
     """A `Game` that knows whether its win may set a record.
 
-    A cell calls `roll` and `undo`, which tell `on_change`. The controls call `play` and
-    `take_back`.
+    A cell calls `roll` and `undo`, which tell `on_change`. The controls call `play`,
+    `take_back` and `reseat`.
     """
 
     on_change: Callable[[Move | None], None] | None = None  # with the move, if one was made
@@ -23,6 +27,8 @@ class Match(Game):
         self.setup = setup
         self.thrown: list[bool] = []  # for each roll, whether chance chose its face
         self.postponed: list[int] = []  # faces that computers must roll again, the next one last
+        self.entered: list[int] = []  # a real die's faces that wait for people's turns
+        self.handed_over: list[list[int]] = []  # each seat that a person left, and at which roll
         self.no_record = ""  # why this game can set none
         self.beaten: int | None = None  # the record that stood before this game's win
         self.submitted: int | None = None  # the winner's rolls, if the records have them
@@ -37,6 +43,7 @@ class Match(Game):
 
     def undo(self) -> Move:
         move = self._undo()
+        self.entered.clear()  # They were for another position.
         if self.on_change:
             self.on_change(None)
         return move
@@ -54,6 +61,26 @@ class Match(Game):
             self.postponed.append(super().undo().face)
         return self._undo()
 
+    def reseat(self, seat: int, kind: str) -> None:
+        """Give a seat to a person or a computer."""
+        players = [*self.setup.players]
+        if players[seat] == kind:
+            return
+        players[seat] = kind
+        self.setup = replace(self.setup, players=tuple(players))
+        self.handed_over = [each for each in self.handed_over if each[0] != seat]
+        if kind == "computer":
+            self.handed_over.append([seat, len(self.history)])
+        if self.postponed:  # Those faces would no longer go to the seats that rolled them.
+            self.no_record, self.postponed = ROLLED_AGAIN, []
+
+    def last_seat_left(self) -> int | None:
+        """The seat that a person left to a computer, if no person has rolled since."""
+        if not self.handed_over:
+            return None
+        seat, rolls = self.handed_over[-1]
+        return None if any(self.is_person(move.player) for move in self.history[rolls:]) else seat
+
     def is_person(self, seat: int) -> bool:
         """Whether a person plays that seat now."""
         return self.setup.players[seat] == "person"
@@ -70,11 +97,11 @@ class Match(Game):
 
     @classmethod
     def recalled(cls, memory: dict[str, Any]) -> Self:
-        """The game that was `remembered`, played again."""
+        """The game that was `remembered`, played again. What an older version left out is empty."""
         match = cls(read_address(memory["address"])[0])
         for face, thrown in memory["rolls"]:
             match._roll(face, thrown=thrown)
-        vars(match).update({name: memory[name] for name in _REMEMBERED})
+        vars(match).update({name: memory[name] for name in _REMEMBERED if name in memory})
         return match
 
     def _roll(self, face: int | None, *, thrown: bool) -> Move:
@@ -83,16 +110,15 @@ class Match(Game):
             self.no_record = "a cell moved a token"
         move = super().roll(face)
         self.thrown.append(thrown)
+        if move.won:
+            self.entered.clear()
         return move
 
     def _undo(self) -> Move:
         move = super().undo()
         if self.thrown.pop():
-            self.no_record = "a random roll was taken back"
+            self.no_record = ROLLED_AGAIN
         return move
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"on_change": None}  # A copy is on nobody's screen.
-
-
-_REMEMBERED = ("postponed", "no_record", "beaten", "submitted")

@@ -88,13 +88,6 @@ def taken_back(move: Move, no_record: str) -> str:
     return f"Player {move.player + 1}’s {move.face} is taken back.{cost}"
 
 
-def undo_hint(move: Move | None) -> str:
-    """What Undo will do."""
-    if move:
-        return f"Take back Player {move.player + 1}’s {move.face}"
-    return "Bring back the last game"
-
-
 def record_news(game: Match) -> str:
     """How a person's win compares with the record that stood before it."""
     if game.no_record and game.winner is not None and game.is_person(game.winner):

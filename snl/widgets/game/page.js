@@ -1,5 +1,4 @@
-// The game on a page of its own: a WebSocket stands in for Jupyter. page_game.py is the other end.
-// The game's memory lies in the tab's history, so a reload and Back find it, and a link does not.
+// The game on a page of its own: a WebSocket stands in for Jupyter. page.py is the other end.
 
 import { showGame } from "./playable.js";
 import { setText } from "../shared.js";
@@ -13,7 +12,10 @@ const LOST =
 const [trouble, el] = ["trouble", "game"].map((id) => document.getElementById(id));
 const theme = new URLSearchParams(location.search).get("theme");
 const system = matchMedia("(prefers-color-scheme: dark)");
-let closeView = () => {};
+const model = createModel();
+const unanswered = new Set(); // the ids of requests
+let socket = null;
+let focused = null; // the control that was in use when the line went down
 
 function followTheme() {
   const dark = theme ? /dark/i.test(theme) : system.matches;
@@ -21,7 +23,7 @@ function followTheme() {
 }
 
 /** As much of a Jupyter widget's model as the view uses. */
-function createModel(socket) {
+function createModel() {
   const traits = {};
   const listeners = {};
   return {
@@ -30,43 +32,71 @@ function createModel(socket) {
     on: (event, listener) => (listeners[event] ??= new Set()).add(listener),
     off: (event, listener) => listeners[event].delete(listener),
     emit: (event, detail) => listeners[event]?.forEach((listener) => listener(detail)),
-    send: (request) => socket.send(JSON.stringify(request)),
+    send(request) {
+      unanswered.add(request.id);
+      socket.send(JSON.stringify(request));
+    },
   };
 }
 
+/**
+ * The game's memory lies in the tab's history, where a reload and Back find it. A reload that finds
+ * no server wipes that, so the tab's storage has a copy, under the game's address.
+ */
 function remember(memory, address) {
-  const parts = [address.slice(1), theme && `theme=${encodeURIComponent(theme)}`];
   if (memory === history.state) return; // Browsers ration these changes.
+  const parts = [address.slice(1), theme && `theme=${encodeURIComponent(theme)}`];
+  withStorage((storage) => storage.removeItem(location.search));
   history.replaceState(memory, "", `?${parts.filter(Boolean).join("&")}`);
+  withStorage((storage) => storage.setItem(location.search, memory));
+}
+
+const recall = () => history.state ?? withStorage((storage) => storage.getItem(location.search));
+
+function withStorage(use) {
+  try {
+    return use(sessionStorage);
+  } catch {
+    return null; // It is full, or forbidden.
+  }
+}
+
+function hear({ traits, fits, memory, ...reply }) {
+  if (!traits) {
+    unanswered.delete(reply.answers);
+    return model.emit("msg:custom", reply);
+  }
+  const isFirst = !model.get("_state");
+  Object.assign(model.traits, traits, { site: fits ? location.origin + location.pathname : "" });
+  if (el.inert) {
+    el.inert = false;
+    setText(trouble, "");
+    focused?.focus({ preventScroll: true });
+  }
+  model.emit("change:_state");
+  if (isFirst) {
+    el.replaceChildren();
+    showGame({ model, el }, BUSY);
+  }
+  remember(memory, fits ? traits._state.address : "");
+}
+
+/** The view stays as it is, with whatever is open or typed in it, until the line is back. */
+function lose({ reason }) {
+  if (!el.inert) focused = document.activeElement;
+  el.inert = true;
+  if (document.fullscreenElement) document.exitFullscreen();
+  setText(trouble, reason || LOST);
+  for (const id of unanswered) hear({ answers: id, problem: "" });
+  model.emit("change:_state"); // A computer that was about to roll must wait.
+  setTimeout(join, RETRY_MS);
 }
 
 function join() {
-  const socket = new WebSocket(new URL("socket", location.href.replace("http", "ws")));
-  const model = createModel(socket);
-
-  socket.onopen = () => model.send({ query: location.search, memory: history.state });
-  socket.onmessage = ({ data }) => {
-    const { traits, fits, memory, ...reply } = JSON.parse(data);
-    if (!traits) return model.emit("msg:custom", reply);
-    const isFirst = !model.get("_state");
-    Object.assign(model.traits, traits, { site: fits ? location.origin + location.pathname : "" });
-    model.emit("change:_state");
-    if (isFirst) {
-      closeView();
-      el.replaceChildren();
-      el.inert = false;
-      setText(trouble, "");
-      closeView = showGame({ model, el }, BUSY);
-    }
-    remember(memory, fits ? traits._state.address : "");
-  };
-  socket.onclose = ({ reason }) => {
-    closeView();
-    el.inert = true;
-    if (document.fullscreenElement) document.exitFullscreen();
-    setText(trouble, reason || LOST);
-    setTimeout(join, RETRY_MS);
-  };
+  socket = new WebSocket(new URL("socket", location.href.replace("http", "ws")));
+  socket.onopen = () => socket.send(JSON.stringify({ query: location.search, memory: recall() }));
+  socket.onmessage = ({ data }) => hear(JSON.parse(data));
+  socket.onclose = lose;
 }
 
 system.addEventListener("change", followTheme);

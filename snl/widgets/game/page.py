@@ -1,4 +1,4 @@
-"""The game alone in a browser, served to this machine only.
+"""The game alone in a browser, served to this machine only. `page.js` is the other end.
 
 The page is three fixed files. Its script then opens a WebSocket, and only that starts a game.
 """
@@ -9,9 +9,10 @@ import json
 import socket
 import threading
 import webbrowser
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -19,13 +20,74 @@ from tornado.httpserver import HTTPServer
 from tornado.web import Application, HTTPError, RequestHandler
 from tornado.websocket import WebSocketClosedError, WebSocketHandler
 
-from snl.engine.arguments import whole
+from snl.engine.arguments import one_of, whole
 from snl.engine.board import Board
 from snl.engine.rules import Rules
 from snl.widgets.base import script
-from snl.widgets.game.page_game import LONGEST_ADDRESS, PageGame
-from snl.widgets.game.playable import STYLES
-from snl.widgets.game.setups import PLAYERS, Setup
+from snl.widgets.game.match import Match
+from snl.widgets.game.playable import STYLES, Playable
+from snl.widgets.game.setups import PLAYERS, Setup, read_address
+
+MEMORY_VERSION = 2
+LONGEST_ADDRESS = 30_000  # well within the 64 kB that servers allow a request's headers
+
+
+class PageGame(Playable):
+    """A game whose one view is at the end of `post`, and not of a Jupyter kernel.
+
+    It lasts as long as its connection. So each change goes out with a memory of the games so far,
+    which the tab keeps, and hands to a new PageGame after a reload, Back or a restart.
+    """
+
+    def __init__(
+        self, query: str, default: str, memory: str | None, post: Callable[[str], object]
+    ) -> None:
+        self._post, self._is_ready = post, False
+        super().__init__(*read_address(query, default))
+        self.close()  # ipywidgets would hold on to it for ever, for a kernel that is not there.
+        try:
+            if memory:
+                self._recall(json.loads(memory))
+        except (ValueError, TypeError, LookupError):
+            self._notices.append("This tab’s last game could not be read, so a new one has begun.")
+        self._is_ready = True
+        self._show(table=True)
+
+    def hear(self, request: dict[str, Any]) -> None:
+        """Do what the view asks, and reply."""
+        problem = self._answer(request["action"], **request["details"])
+        self._post(json.dumps({"answers": request["id"], "problem": problem}))
+
+    def _show(self, table: bool = False) -> None:
+        if self._is_ready:
+            traits = {"_table": self._describe_table()} if table else {}
+            traits["_state"] = self._describe_state()
+            fits = len(traits["_state"]["address"]) <= LONGEST_ADDRESS
+            self._post(json.dumps({"traits": traits, "fits": fits, "memory": self._memory()}))
+
+    def _memory(self) -> str:
+        return json.dumps(
+            {
+                "version": MEMORY_VERSION,
+                "games": [game.remembered() for game in (*self._earlier, self._game)],
+                "custom": self._custom and replace(self._setup, board=self._custom).address(),
+                "exact_finish": self._exact_finish,
+            }
+        )
+
+    def _recall(self, memory: dict[str, Any]) -> None:
+        one_of(memory["version"], "the version", range(1, MEMORY_VERSION + 1))
+        games = [*map(Match.recalled, memory["games"])]
+        *earlier, game = games
+        if memory["version"] == 1:  # Records then kept the better of two wins. Undo needs both.
+            for won in games:
+                if won.submitted and won.beaten:
+                    self._records.submit(won.board, won.rules, max(won.submitted, won.beaten))
+        self._custom = memory["custom"] and read_address(memory["custom"])[0].board
+        self._exact_finish = memory["exact_finish"]
+        self._earlier.extend(earlier)
+        self._switch_to(game)
+
 
 HOST = "127.0.0.1"
 HOST_NAMES = (HOST, "localhost", "[::1]")
@@ -115,7 +177,8 @@ class _GameSocket(_Local, WebSocketHandler):
             return self.close(TRY_AGAIN_LATER, FULL)
         self.open_games.add(self)
         self.set_nodelay(True)
-        await self.loop.run_in_executor(self.worker, self.hear, json.loads(message))
+        with suppress(asyncio.CancelledError):  # by Ctrl+C, which Tornado would log as an error
+            await self.loop.run_in_executor(self.worker, self.hear, json.loads(message))
 
     def hear(self, request: dict[str, Any]) -> None:
         if self.game:
@@ -124,7 +187,8 @@ class _GameSocket(_Local, WebSocketHandler):
             self.game = PageGame(request["query"], self.default, request["memory"], self.post)
 
     def post(self, message: str) -> None:
-        self.loop.call_soon_threadsafe(self.write_if_open, message)
+        with suppress(RuntimeError):  # Ctrl+C has closed the loop.
+            self.loop.call_soon_threadsafe(self.write_if_open, message)
 
     def write_if_open(self, message: str) -> None:
         with suppress(WebSocketClosedError):  # The tab may close at any moment.

@@ -9,7 +9,16 @@ import {
 } from "./controls.js";
 import { createDie } from "./die.js";
 import { createFinale } from "./finale.js";
-import { connect, html, keepKeys, prefersStillness, setText, svg } from "../shared.js";
+import {
+  allow,
+  connect,
+  html,
+  keepKeys,
+  prefersStillness,
+  pressOnce,
+  setText,
+  svg,
+} from "../shared.js";
 import { createBoard, perform } from "./board.js";
 
 const PAUSE_MS = 650; // before a computer rolls
@@ -19,7 +28,8 @@ const ASK_AGAIN_MS = 2000;
 const ARROW = { d: "M6 1 1.5 5.5 6 10M2 5.5h11a4.5 4.5 0 0 1 0 9H9" };
 
 const seatInView = (state) => state.move?.seat ?? state.turn ?? 0;
-const allow = (button, on) => button.setAttribute("aria-disabled", !on); // `disabled` drops focus.
+const takesFaces = ({ turn, players }) =>
+  turn !== null && players.some(({ kind }) => kind === "person");
 
 function ignoreAbort(error) {
   if (error.name !== "AbortError") throw error;
@@ -49,17 +59,6 @@ function fullScreenButton(root, signal) {
   return button;
 }
 
-/** A double click, or a key that is held down, presses a button once. */
-function pressOnce(root) {
-  const swallow = (event) => {
-    if (!event.target.closest("button, .snl-die")) return;
-    event.preventDefault();
-    event.stopPropagation();
-  };
-  root.addEventListener("click", (e) => e.detail === 2 && swallow(e), true);
-  root.addEventListener("keydown", (e) => e.repeat && e.key === "Enter" && swallow(e), true);
-}
-
 /** Show a game in `el`. `silence` is what to say if Python does not answer. */
 export function showGame({ model, el }, silence) {
   const life = new AbortController();
@@ -72,7 +71,6 @@ export function showGame({ model, el }, silence) {
   let motion = null; // aborts the move that is being animated
   let pause = null; // aborts a computer's pause
   let asked = null; // a person's last request, until it is answered
-  let entered = []; // a real die's faces that wait for their turns
   let previous = null; // the last state heard of
   let spoken = "";
 
@@ -86,7 +84,11 @@ export function showGame({ model, el }, silence) {
   const sharing = createSharing(sharingLink);
   const rollButton = html("button", { class: "snl-roll", onclick: roll }, "Roll the die");
   const arrow = svg("svg", { viewBox: "0 0 19 16", "aria-hidden": "true" }, svg("path", ARROW));
-  const undoButton = html("button", { class: "snl-undo", onclick: undo }, arrow, "Undo");
+  const undoButton = html(
+    "button",
+    { class: "snl-undo", "data-counts": true, onclick: () => ask("undo") },
+    [arrow, "Undo"],
+  );
   const status = html("p", { class: "snl-status", role: "status" });
   const earlier = html("p", { class: "snl-earlier" });
   const waiting = html("p", { class: "snl-waiting", "aria-live": "polite" });
@@ -94,6 +96,7 @@ export function showGame({ model, el }, silence) {
   const notices = html("div", { class: "snl-alert", role: "alert" });
   const root = html("div", { class: "snl snl-play", lang: "en" });
   const spare = html("div", { class: "snl-spare" }, earlier);
+  const throwing = html("div", { class: "snl-throw" }, die.element, rollButton, undoButton);
   const layout = html(
     "div",
     { class: "snl-layout", role: "group", "aria-label": "Snakes and Ladders" },
@@ -101,8 +104,7 @@ export function showGame({ model, el }, silence) {
     html(
       "div",
       { class: "snl-panel" },
-      html("div", { class: "snl-throw" }, die.element, rollButton, undoButton),
-      realDie.element,
+      html("div", { class: "snl-rolling" }, throwing, realDie.element),
       link.alert,
       notices,
       html("div", { class: "snl-story" }, status, spare, waiting),
@@ -121,12 +123,12 @@ export function showGame({ model, el }, silence) {
   // Beside a real die's faces, a click on the picture is a slip.
   die.element.addEventListener("click", () => realDie.element.hidden && roll());
 
-  const whoRolls = () => (motion ? null : latest().players[latest().turn]?.kind);
+  const whoRolls = () => (motion || el.inert ? null : latest().roller);
   // Python drops a repeated roll. One is let through now and then, in case the first was lost.
   const isRepeat = () => asked?.action === "roll" && performance.now() - asked.at < ASK_AGAIN_MS;
 
   async function ask(action, details) {
-    const own = (asked = { action, at: performance.now(), facesAhead: entered.length });
+    const own = (asked = { action, at: performance.now() });
     await link.ask(action, details);
     if (asked === own) asked = null;
     rollButton.classList.remove("snl-pressed");
@@ -135,21 +137,14 @@ export function showGame({ model, el }, silence) {
   }
 
   function roll() {
-    if (whoRolls() !== "person" || entered.length || isRepeat()) return;
+    if (whoRolls() !== "person" || isRepeat()) return;
     rollButton.classList.add("snl-pressed");
     if (!prefersStillness()) die.rattle();
     ask("roll", { step, by: "person" });
   }
 
   function enter(face) {
-    entered.push(face);
-    cue();
-  }
-
-  function undo() {
-    if (entered.length) entered.pop();
-    else if ((latest().undo || asked) && asked?.action !== "undo") ask("undo");
-    cue();
+    if (takesFaces(latest())) ask("enter", { face, step: motion ? null : step });
   }
 
   /** For buttons that go away when they are pressed. */
@@ -162,19 +157,15 @@ export function showGame({ model, el }, silence) {
     ask("new_game");
   }
 
-  /** Let whoever is next roll: a person by the buttons, a computer after its pause. */
+  /** Let whoever is next roll: a person by the buttons or the queue, a computer after its pause. */
   function cue() {
-    const { turn, players, undo } = latest();
-    const peoplePlay = turn !== null && players.some(({ kind }) => kind === "person");
-    if (!peoplePlay) entered = [];
-    if (entered.length && whoRolls() === "person" && !asked) {
-      ask("roll", { step, by: "person", face: entered.shift() });
-    }
+    const { entered, undo } = latest();
+    if (whoRolls() === "real-die") link.ask("roll", { step, by: "real-die" }, { quiet: true });
     setText(waiting, entered.length ? `Next: ${entered.join(", ")}` : "");
-    undoButton.title = entered.length ? `Take back the ${entered.at(-1)}` : (undo ?? "");
-    allow(undoButton, undoButton.title);
+    undoButton.title = undo ?? "";
+    allow(undoButton, undo);
     allow(rollButton, whoRolls() === "person");
-    for (const button of realDie.element.querySelectorAll("button")) allow(button, peoplePlay);
+    realDie.allowFaces(takesFaces(latest()));
 
     pause?.abort();
     if (whoRolls() !== "computer" || asked || !inSight()) return;
@@ -249,8 +240,6 @@ export function showGame({ model, el }, silence) {
       motion?.abort();
       motion = null;
       step = state.step;
-      // After a new game or an undo, the faces entered before it are for another position.
-      if (!state.move) entered.splice(0, asked?.facesAhead ?? Infinity);
       asked = null;
       if (follows && inSight()) animate(state).catch(ignoreAbort);
     }
@@ -263,7 +252,7 @@ export function showGame({ model, el }, silence) {
   root.append(layout);
   el.append(root);
   keepKeys(root);
-  pressOnce(root);
+  pressOnce(root, "button, .snl-die");
   model.on("change:_state", update);
   model.on("change:_table", update);
   update();

@@ -1,9 +1,10 @@
 """The playable board. Python owns the game: a view only shows it, and asks for rolls."""
 
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from traitlets import Dict
@@ -12,7 +13,7 @@ from snl.engine.arguments import Seed, generator, one_of, whole
 from snl.engine.board import Board, headline
 from snl.engine.game import Game
 from snl.engine.layouts import BOARDS
-from snl.engine.moves import Move
+from snl.engine.moves import Move, checked_face
 from snl.engine.rules import Rules
 from snl.files.records import Records
 from snl.pictures.colours import COLOUR
@@ -94,6 +95,12 @@ class Playable(Widget):
     def _setup(self) -> Setup:
         return self._game.setup
 
+    def move_to(self, board: Board, rules: Rules) -> None:
+        """Start a game on this board, unless the one on show is on it."""
+        setup = replace(self._setup, board=board, rules=rules)
+        if setup.address() != self._setup.address():
+            self._start(setup)
+
     def _still(self) -> Drawing | None:
         return draw(self._setup.board)
 
@@ -103,19 +110,23 @@ class Playable(Widget):
 
     # What a view can ask for.
 
-    def _on_roll(self, step: int, by: str, face: str | None = None) -> None:
+    def _on_roll(self, step: int, by: str) -> None:
         """Roll, unless the request is stale: a second view's, or one of many fast clicks."""
         game = self._game
-        if step == self._step and game.winner is None and by == self._setup.players[game.player]:
-            self._moved(game.play(None if face is None else int(face)))
+        if step == self._step and by == self._next_roller():
+            self._moved(game.play(game.entered.pop(0) if by == "real-die" else None))
+
+    def _on_enter(self, face: str, step: int | None) -> None:
+        """Queue a real die's face. A view at rest gives its `step`, and the face need not wait."""
+        self._game.entered.append(checked_face(self._game.rules, int(face)))
+        if step == self._step and self._next_roller() == "real-die":
+            self._on_roll(step, "real-die")
+        else:
+            self._show()
 
     def _on_undo(self) -> None:
-        """Take back a person's last roll or, before the first, the change that began this game."""
-        game = self._game
-        if game.last_persons_move():
-            self._moved(remark=narration.taken_back(game.take_back(), game.no_record))
-        elif self._earlier:
-            self._switch_to(self._earlier.pop(), remark="The last game is back.")
+        if undo := self._next_undo():
+            undo[1]()
 
     def _on_new_game(self) -> None:
         self._start(self._setup)
@@ -134,10 +145,8 @@ class Playable(Widget):
         self._start(replace(self._setup, players=players))
 
     def _on_seat(self, seat: int, kind: str) -> None:
-        players = [*self._setup.players]
         one_of(kind, "a player", PLAYERS)
-        players[whole(seat, "seat", 0, len(players) - 1)] = kind
-        self._game.setup = replace(self._setup, players=tuple(players))
+        self._game.reseat(whole(seat, "seat", 0, len(self._setup.players) - 1), kind)
         self._show()
 
     def _on_switch(self, name: str, on: bool) -> None:
@@ -153,11 +162,45 @@ class Playable(Widget):
 
     # The game.
 
+    def _next_roller(self) -> str | None:
+        """Where the next face comes from: "person", "computer" or "real-die"."""
+        game = self._game
+        if game.winner is not None:
+            return None
+        kind = self._setup.players[game.player]
+        return "real-die" if kind == "person" and game.entered else kind
+
+    def _next_undo(self) -> tuple[str, Callable[[], None]] | None:
+        """What Undo would do, in words and as a function: take back the last thing a person did."""
+        game = self._game
+
+        def drop_face() -> None:
+            game.entered.pop()
+            self._show()
+
+        def give_back(seat: int) -> None:
+            game.reseat(seat, "person")
+            self._moved(remark=f"Player {seat + 1} is a person again.")
+
+        def take_back() -> None:
+            self._moved(remark=narration.taken_back(game.take_back(), game.no_record))
+
+        def bring_back() -> None:
+            self._switch_to(self._earlier.pop(), remark="The last game is back.")
+
+        if game.entered:
+            return f"Take back the {game.entered[-1]}", drop_face
+        if (seat := game.last_seat_left()) is not None:
+            return f"Make Player {seat + 1} a person again", partial(give_back, seat)
+        if move := game.last_persons_move():
+            return f"Take back Player {move.player + 1}’s {move.face}", take_back
+        return ("Bring back the last game", bring_back) if self._earlier else None
+
     def _start(self, setup: Setup, notices: Iterable[str] = ()) -> None:
         old, new = self._game, Match(setup, self._rng)
         if old.history or old.setup.address() != setup.address():
             self._earlier.append(old)
-        cut_short = old.last_persons_move() and old.winner is None
+        cut_short = (old.last_persons_move() or old.handed_over) and old.winner is None
         self._switch_to(new, notices, narration.KEPT if cut_short else "")
 
     def _switch_to(self, game: Match, notices: Iterable[str] = (), remark: str = "") -> None:
@@ -180,14 +223,15 @@ class Playable(Widget):
         self._step += 1
         self._remark = remark
         self._route = move and token_layout.route(self._grid, move, game.thrown[-1])
-        if move:
-            self._show()  # At once: the rest can be done while the token is on its way.
+        # The rest can be done while the token is on its way. But chances go with their position.
+        if move and "chances" not in self._setup.switches:
+            self._show()
         if move and move.won and game.is_person(move.player) and not game.no_record:
             game.submitted = narration.rolls_of(game, move.player)
             game.beaten = self._records.submit(game.board, game.rules, game.submitted)
             self._record = min(game.submitted, game.beaten or game.submitted)
         elif game.submitted and game.winner is None:
-            self._records.withdraw(game.board, game.rules, game.submitted, game.beaten)
+            self._records.withdraw(game.board, game.rules, game.submitted)
             self._record, game.submitted = self._records.best(game.board, game.rules), None
         self._work_out()
         self._show(table)
@@ -248,7 +292,7 @@ class Playable(Widget):
         trapped = self._found.get("trapped", [False] * len(game.squares))
         stuck = all(trapped)
         told = [narration.told(move, game.board.size, game.rules) for move in game.history[-2:]]
-        undoable = game.last_persons_move()
+        undo = self._next_undo()
         return {
             "step": self._step,
             "players": [
@@ -258,11 +302,13 @@ class Playable(Widget):
             "waiting": sorted(game.waiting),
             "places": token_layout.places(self._grid, game.squares),
             "turn": game.player if game.winner is None and not stuck else None,
+            "roller": None if stuck else self._next_roller(),
+            "entered": [str(face) for face in game.entered],
             "winner": game.winner,
             "move": self._route,
             "face": str(game.history[-1].face) if game.history else None,
             "told": [*filter(None, [self._remark, *reversed(told)])],
-            "undo": narration.undo_hint(undoable) if undoable or self._earlier else None,
+            "undo": undo and undo[0],
             "next": narration.STUCK if stuck else narration.whats_next(game),
             "record": counted(self._record, "roll") if self._record else None,
             "news": narration.record_news(game),
