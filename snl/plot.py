@@ -9,10 +9,12 @@ from typing import TYPE_CHECKING
 
 from snl.charts.bars import jump_effects
 from snl.charts.histogram import lengths, running_mean
-from snl.charts.maps import jump_uses, occupancy, policy, remaining, shortest_game, visits
+from snl.charts.maps import Subject, jump_uses, occupancy, policy, remaining, shortest_game, visits
 from snl.charts.matrix import transition_matrix
 
 if TYPE_CHECKING:
+    from snl.engine.board import Board
+    from snl.modelling.model import Model
     from snl.solving.solution import Solution
     from snl.widgets.slider import OccupancySlider
 
@@ -31,11 +33,19 @@ __all__ = [
 ]
 
 
-def occupancy_slider(solution: "Solution", *, turns: int = 60) -> "OccupancySlider":
-    """A widget: where the token is after n turns, with a slider over n from 0 to `turns`."""
+def occupancy_slider(
+    solution: "Solution | Model", *, turns: int = 60, board: "Board | str | None" = None
+) -> "OccupancySlider":
+    """A widget: `occupancy` after n turns, with a slider over n from 0 to `turns`."""
     from snl.widgets.slider import OccupancySlider
 
-    return OccupancySlider(solution, turns)
+    subject = Subject(solution, board)
+
+    class Slider(OccupancySlider):  # A model may have no board to be named after.
+        def __repr__(self) -> str:
+            return f"<Slider over 0 to {self.slider.max} turns of {subject}>"
+
+    return Slider(subject, turns)  # type: ignore[arg-type]
 
 
 def __dir__() -> list[str]:

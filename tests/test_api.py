@@ -100,6 +100,10 @@ Model.total(gain)
 Model.long_run()
 Model.occupancy(turns)
 Model.transition_matrix()
+plot.remaining(solution, *, board=None, ax=None)
+plot.visits(solution, *, board=None, ax=None)
+plot.occupancy(solution, turns, *, board=None, ax=None)
+plot.occupancy_slider(solution, *, turns=60, board=None)
 """.strip().splitlines()
 
 LENGTHS = "unit label mean var std median mode min pmf cdf sf quantile"

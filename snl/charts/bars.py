@@ -1,10 +1,15 @@
-"""What each jump is worth, as bars."""
+"""Bar charts: of what each jump is worth, and of a number for each state of a model."""
 
 import math
+from base64 import b64encode
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from io import BytesIO
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
 from snl.charts import chart
@@ -14,11 +19,13 @@ from snl.engine.rules import Rules
 from snl.solving import effects
 from snl.words import counted, decimals_for, listed, typeset
 
-MAX_BARS = 30
-LOOKS: dict[str, dict[str, Any]] = {
-    "ladder": {"facecolor": chart.BLUE, "edgecolor": chart.BLUE},
-    "snake": {"facecolor": "#f5c6a0", "edgecolor": chart.VERMILION, "hatch": "////"},
-}
+MAX_JUMPS = 30
+MAX_NAMED, MAX_NUMBERED = 60, 250  # states: each with its name, or along an axis of numbers
+MAX_WRITTEN = 16  # states; up to here each bar has room for its value
+SOLID: dict[str, Any] = {"facecolor": chart.BLUE, "edgecolor": chart.BLUE}
+HATCHED: dict[str, Any] = {"facecolor": "#f5c6a0", "edgecolor": chart.VERMILION, "hatch": "////"}
+PALE: dict[str, Any] = {"facecolor": "#e4e4e4", "edgecolor": chart.MUTED, "linestyle": "dashed"}
+LOOKS = {"ladder": SOLID, "snake": HATCHED}
 
 
 def jump_effects(board: Board | str, rules: Rules | None = None, *, ax: Axes | None = None) -> Axes:
@@ -29,7 +36,7 @@ def jump_effects(board: Board | str, rules: Rules | None = None, *, ax: Axes | N
     table["name"] = [f"{start}→{end}" for start, end in table.end.items()]
     table["odd"] = table.verdict == table.kind.map({"ladder": "hurts", "snake": "helps"})
     ranked = table.assign(size=table.effect.abs()).sort_values(["odd", "size"], ascending=False)
-    shown = ranked.head(MAX_BARS).sort_values(["effect", "start"])
+    shown = ranked.head(MAX_JUMPS).sort_values(["effect", "start"])
 
     ax = chart.axes(ax, 8, 1.6 + 0.24 * max(len(shown), 4))
     finite = np.where(np.isfinite(shown.effect), shown.effect, 0)
@@ -90,3 +97,64 @@ def _finding(table: Any) -> str:
         return "no ladder hurts and no snake helps"
     most = table.loc[table.effect.abs().idxmax()]
     return f"no ladder hurts, no snake helps, and the {most.kind} {most['name']} matters most"
+
+
+@dataclass(frozen=True)
+class StateBars:
+    """A bar for each state. It stands in for the `Drawing` of a board."""
+
+    values: Mapping[Any, float]
+    label: str
+    finished: Collection[Any]
+
+    def plot(self, ax: Axes | None = None) -> Axes:
+        ax, states = chart.axes(ax), [*self.values]
+        numbered = len(states) > MAX_WRITTEN and _are_numbered(states)
+        places = np.array(states if numbered else range(len(states)))
+        values = np.array([*self.values.values()])
+        top = values[np.isfinite(values)].max(initial=0) or 1
+        heights = np.minimum(values, 1.25 * top)  # An infinite bar runs off the top.
+        over, endless = np.array([s in self.finished for s in states], bool), np.isinf(values)
+        others = {"Finished": (HATCHED, over), "Infinite": (PALE, endless)}
+        for look, chosen in ((SOLID, ~over & ~endless), *others.values()):
+            ax.bar(places[chosen], heights[chosen], 0.7, linewidth=0.8, **look)
+        for place, value in zip(places, values, strict=True):
+            if 0 < value < math.inf and len(states) <= MAX_WRITTEN:
+                words = typeset(value, decimals_for(top / 50))
+                ax.text(place, value + top / 80, words, ha="center", va="bottom", size=9)
+        if numbered:
+            chart.whole_ticks(ax.xaxis)
+        else:
+            chart.state_ticks(ax.xaxis, places, states)
+        ax.set(xlabel="State", ylabel=self.label, ylim=(0, 1.25 * top), xmargin=0.02)
+        chart.tidy(ax)
+        if keyed := {name: Patch(**look) for name, (look, chosen) in others.items() if any(chosen)}:
+            chart.legend(ax, [*keyed.values()], [*keyed])
+        return ax
+
+    def png(self, dpi: int) -> bytes:
+        figure, file = Figure(figsize=(6, 3.6), layout="constrained"), BytesIO()
+        self.plot(figure.add_subplot())
+        figure.savefig(file, format="png", dpi=dpi)
+        return file.getvalue()
+
+    @property
+    def svg(self) -> str:
+        """The PNG in a frame. Matplotlib's own SVG has styles that would leak into a page."""
+        address = f"data:image/png;base64,{b64encode(self.png(192)).decode()}"
+        image = f'<title>{self.label}</title><image width="600" height="360" href="{address}"/>'
+        return f'<svg role="img" viewBox="0 0 600 360">{image}</svg>'
+
+
+def refuse_too_many(states: Collection[Any]) -> None:
+    """Refuse states that a chart of bars has no room for."""
+    if len(states) > MAX_NAMED and not _are_numbered(states):
+        raise ValueError(
+            f"{len(states):,} states are too many for bars: there is room for {MAX_NAMED}, or for "
+            f"{MAX_NUMBERED} whole numbers in a row. If they are squares, give board=. Otherwise "
+            "take the model's own Series, such as visits(), and group it or plot a part."
+        )
+
+
+def _are_numbered(states: Collection[Any]) -> bool:
+    return all(map(chart.is_whole, states)) and max(states) - min(states) <= MAX_NUMBERED

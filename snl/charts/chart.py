@@ -2,6 +2,8 @@
 
 import re
 import textwrap
+from collections.abc import Iterable
+from numbers import Integral
 from typing import Any
 
 from matplotlib.axes import Axes
@@ -82,13 +84,31 @@ def whole_ticks(axis: Any) -> None:
 def percent_ticks(axis: Any) -> None:
     """Ticks in per cent, which differ however small the shares are."""
 
-    def label(share: float, _: object) -> str:
+    def written(share: float, _: object) -> str:
         return f"{scientific(100 * share) if 0 < share < 1e-6 else significant(100 * share, 3)}%"
 
-    axis.set_major_formatter(FuncFormatter(label))
+    axis.set_major_formatter(FuncFormatter(written))
 
 
-def shortened(name: str) -> str:
+def state_ticks(axis: Any, places: Iterable[int], states: Iterable[object]) -> None:
+    """A tick with the name of each state. Along the foot they stand on end, if they must."""
+    names = [label(state) for state in states]
+    letters = len(names) * (max(map(len, names), default=0) + 1)
+    upright = axis.axis_name == "x" and letters > 12 * room(axis.axes)
+    size = min(10, 55 * room(axis.axes) / max(len(names), 1))
+    axis.set_ticks([*places], names, rotation=90 * upright, size=size, parse_math=False)
+
+
+def is_whole(state: object) -> bool:
+    return isinstance(state, Integral) and not isinstance(state, bool)
+
+
+def label(state: object) -> str:
+    """A state of a user's model, in few enough letters for an axis."""
+    return shortened(str(state), 24) or repr(state)
+
+
+def shortened(name: str, most: int = 48) -> str:
     """A user's name for something, on one line and no longer than a chart has room for."""
     name = " ".join(name.split())
-    return name if len(name) <= 48 else f"{name[:47]}…"
+    return name if len(name) <= most else f"{name[: most - 1]}…"

@@ -9,7 +9,7 @@ from io import BytesIO
 from numbers import Real
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Protocol
 
 from snl.engine.arguments import one_of, several, text, whole
 from snl.engine.board import Board, contents
@@ -89,6 +89,11 @@ class Drawing:
         """The picture as SVG text."""
         return to_svg(self.scene)
 
+    def png(self, dpi: int) -> bytes:
+        from snl.pictures.canvas import to_png
+
+        return to_png(self.scene, dpi)
+
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         """Draw on `ax`, or on a new figure."""
         from snl.pictures.canvas import inches, paint
@@ -150,15 +155,16 @@ def file_content(suffix: str, drawings: Sequence[Drawing], sheet: Sheet | None) 
     return canvas.to_pdf(progress(pages, "Printing", len(pages)))
 
 
-def thumbnail(drawing: Drawing) -> str:
+class Picture(Protocol):
+    def png(self, dpi: int) -> bytes: ...
+
+
+def thumbnail(picture: Picture) -> str:
     """A small PNG in base 64, for notebooks that are not trusted to show SVG."""
     from PIL import Image  # Matplotlib depends on it
 
-    from snl.pictures.canvas import to_png
-
-    file = BytesIO()
-    picture = Image.open(BytesIO(to_png(drawing.scene, dpi=96)))
-    picture.quantize(256, Image.Quantize.FASTOCTREE).save(file, "png", optimize=True)
+    image, file = Image.open(BytesIO(picture.png(dpi=96))), BytesIO()
+    image.quantize(256, Image.Quantize.FASTOCTREE).save(file, "png", optimize=True)
     return b64encode(file.getvalue()).decode()
 
 

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from snl.engine.arguments import expect, whole
+from snl.engine.arguments import whole
 from snl.limits import MAX_PLAYERS, MAX_RACE_TURNS
 from snl.markov.table import Floats, Ints
 from snl.statistics.distribution import Distribution
@@ -34,8 +34,11 @@ def race(*lengths: Distribution) -> "Race":
     """
     whole(len(lengths), "the number of racers", 1, MAX_PLAYERS)
     for seat, length in enumerate(lengths):
-        mend = "Give one for each seat, as in race(solution.turns, model.turns)"
-        expect(length, f"Seat {seat}", Distribution, mend=mend)
+        if not isinstance(length, Distribution):
+            raise TypeError(
+                f"Seat {seat} has a {type(length).__name__}, and needs a Distribution. Give one "
+                "for each seat, as in race(solution.turns, model.turns)."
+            )
         if length.unit != "turns":
             raise ValueError(f"A race goes by turns, but seat {seat} counts {length.unit}.")
         if length.pmf(0):

@@ -1,7 +1,9 @@
 """The charts: what they draw is read back from their axes."""
 
 import io
+import re
 from collections import Counter
+from functools import partial
 from itertools import accumulate
 
 import matplotlib.pyplot as plt
@@ -11,7 +13,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import StepPatch
 
 import snl
-from snl import BOARDS, Board, Die, Rules, Sample, plot, solve
+from snl import BOARDS, Board, Die, Model, Rules, Sample, plot, solve
 
 EXACT = Rules(finish="exact")
 CLASSIC = solve("classic", EXACT)
@@ -20,6 +22,11 @@ NEVER = solve(Board({}, size=3), Rules(finish="exact", die=Die({4: 1})))
 WAIT_FOR_A_SIX = solve(Board({}, size=1), Rules(enter_on=(6,)))
 ONE_STEP = Rules(die=Die.fair(1))
 LENGTHS = [12, 40, 25, 19, 64, 25, 19, 101]
+SIXES = Model(0, lambda n: [(1 / 6, n + 1), (5 / 6, 0)], lambda n: n == 2)
+WEATHER = Model("sun", lambda day: [(0.75, day), (0.25, "rain" if day == "sun" else "sun")])
+PAIRS = Model(
+    (0, 0), lambda s: [(0.5, (s[0] + 1, s[1])), (0.5, (s[0], s[1] + 1))], lambda s: 9 in s
+)
 
 
 @pytest.fixture
@@ -230,6 +237,73 @@ def test_the_slider_redraws_and_leaves_a_picture_in_a_saved_notebook():
     assert bundle["image/png"].startswith("iVBOR")
 
 
+def by_state(ax):
+    names = {tick.get_position()[0]: tick.get_text() for tick in ax.get_xticklabels()}
+    return {names[round(bar.get_center()[0])]: bar.get_height() for bar in ax.patches}
+
+
+@pytest.mark.parametrize(
+    ("chart", "heights", "finding"),
+    [
+        (partial(plot.remaining, SIXES), {"0": 42, "1": 36}, "42.0 turns to go at the start"),
+        (partial(plot.visits, SIXES), {"0": 36, "1": 6}, "State 0 is the busiest, with 36.00"),
+        (
+            partial(plot.occupancy, SIXES, 2),
+            {"0": 100 * 30 / 36, "1": 100 * 5 / 36, "2": 100 / 36},
+            "2.8% of tokens have finished",
+        ),
+        (partial(plot.occupancy, WEATHER, 2), {"rain": 37.5, "sun": 62.5}, "state sun (62.5%)"),
+    ],
+)
+def test_a_model_has_a_bar_for_each_state(ax, chart, heights, finding):
+    chart(ax=ax)
+    assert by_state(ax) == pytest.approx(heights)
+    assert finding in title(ax)
+
+
+def test_an_infinite_bar_is_said_to_be(ax):
+    plot.visits(Model(0, lambda n: [(0.5, 1), (0.5, 2)] if n == 0 else [(1, n)], (2).__eq__), ax=ax)
+    assert (legend(ax), by_state(ax)["1"]) == (["Infinite"], ax.get_ylim()[1])
+    assert "state 1 for ever" in title(ax)
+
+
+@pytest.mark.parametrize("chart", [plot.remaining, plot.visits, partial(plot.occupancy, turns=9)])
+def test_a_model_of_squares_has_the_findings_of_the_board(ax, chart):
+    def turn(state):  # It rolls, then moves, so some of its states are no squares.
+        if isinstance(state, int):
+            return [(1 / 6, (state + face,), 0) for face in range(1, 7)]
+        return [(1, BOARDS["classic"].jumps.get(state[0], state[0]))]
+
+    model = Model(0, turn, lambda state: state in range(100, 106))
+    assert title(chart(model, board="classic", ax=ax)) == title(chart(solve("classic"), ax=ax))
+
+
+def test_the_matrix_of_a_model_names_its_states(ax):
+    plot.transition_matrix(WEATHER, ax=ax)
+    assert [tick.get_text() for tick in ax.get_yticklabels()] == ["rain", "sun"]
+    assert [text.get_text() for text in ax.texts] == ["3/4", "1/4", "1/4", "3/4"]
+    assert plot.transition_matrix(PAIRS).get_xticklabels()[1].get_text() == "(1, 0)"
+
+
+def test_a_policy_for_a_score_states_the_score(ax):
+    def bet(money, stake):
+        return [(0.4, money + stake), (0.6, money - stake)]
+
+    stakes = {1: [1], 2: [1, 2], 3: [1]}.get
+    gambler = Model(2, bet, lambda m: m in (0, 4), choices=stakes, score=lambda m: m == 4)
+    assert title(plot.policy(gambler, Board({}, size=4), ax=ax)).endswith("expected score is 0.4")
+
+
+@pytest.mark.parametrize(("board", "place"), [(None, "in state 0"), ("empty", "off the board")])
+def test_the_slider_takes_a_model(board, place):
+    widget = plot.occupancy_slider(SIXES, turns=9, board=board)
+    widget.slider.value = 2
+    assert re.search(f"2.8% of tokens have finished.*{place}.*<svg", widget.children[1].value)
+    bundle = widget._repr_mimebundle_()
+    assert bundle["text/plain"].startswith("<Slider over 0 to 9 turns")
+    assert bundle["image/png"].startswith("iVBOR")
+
+
 @pytest.mark.parametrize(
     ("ask", "error", "words"),
     [
@@ -247,6 +321,11 @@ def test_the_slider_redraws_and_leaves_a_picture_in_a_saved_notebook():
         ),
         (lambda: plot.visits("classic"), TypeError, r"not a str\. Use solve"),
         (lambda: plot.policy(CLASSIC, "classic"), TypeError, r"not a Solution\. Use Model"),
+        (lambda: plot.visits(PAIRS), ValueError, "99 states are too many for bars"),
+        (lambda: plot.visits(PAIRS, board="empty"), ValueError, r"state \(.*\) is no square"),
+        (lambda: plot.visits(CLASSIC, board="empty"), ValueError, "board= is for a Model"),
+        (lambda: plot.remaining(WEATHER), ValueError, "no end"),
+        (lambda: plot.jump_uses(SIXES), TypeError, "not a Model"),
         (lambda: plot.occupancy_slider(CLASSIC, turns=0), ValueError, "not 0"),
     ],
 )
