@@ -10,7 +10,7 @@ import re
 import reprlib
 import sys
 import threading
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager, redirect_stdout, suppress
 from decimal import Decimal
 from fractions import Fraction
@@ -23,9 +23,10 @@ import numpy as np
 
 from snl.engine.board import Board
 from snl.statistics.lengths import Lengths
-from snl.words import listed
+from snl.words import listed, significant
 
 Exercise = Callable[[Any], str]
+Case = tuple[Any, ...]  # the arguments of one call of a student's function
 
 MAX_STEPS = 200_000  # lines that one call of a student's function may run
 SLACK = 1 + 1e-9  # An answer on the very edge of its tolerance passes, whatever the last bit is.
@@ -59,7 +60,7 @@ def refusals_as_hints() -> Iterator[None]:
 
 
 @contextmanager
-def luck_as_hint(function: Any, cases: Iterable[tuple[Any, ...]], mend: str) -> Iterator[None]:
+def luck_as_hint(function: Any, cases: Iterable[Case], mend: str) -> Iterator[None]:
     """Around the judging of a function that should roll no dice. If it does, that is the hint."""
     try:
         yield
@@ -150,7 +151,7 @@ def near(
             raise Wrong(its_hint)
     if 0 < right < 1 < given and abs(given / 100 - right) <= max(within, 0.0051):
         raise Wrong("That looks like a percentage. Give a number from 0 to 1.")
-    rounded = {float(f"{each:.{n}g}") for each in (right / SLACK, right * SLACK) for n in (2, 3)}
+    rounded = [float(significant(right, digits)) for digits in (2, 3)]
     if abs(given - right) <= 0.5 * SLACK and given in rounded:
         raise Wrong("That is right as far as it goes, but rounded too much. Keep more digits.")
     if abs(given - right) <= 3 * within:
@@ -165,6 +166,16 @@ def call(function: Any, *arguments: object) -> float:
         return one_number(result)
     except Wrong:
         raise Wrong(f"Your function should return one number, not {described(result)}.") from None
+
+
+def strategy(function: Any, cases: Iterable[Case], choices: Collection[str]) -> dict[Case, str]:
+    """What a student's function chooses in each case. Give a `Model` this, not the function."""
+    chosen = {case: run(function, *case) for case in cases}
+    for case, choice in chosen.items():
+        if not (isinstance(choice, str) and choice in choices):
+            offer = listed((f'"{each}"' for each in choices), "or")
+            raise Wrong(f"Return {offer}. Given {listed(case)}, you return {described(choice)}.")
+    return chosen
 
 
 def run(function: Any, *arguments: object) -> Any:

@@ -28,7 +28,7 @@ from snl.course import check, vary
 from snl.course.exercises import EXERCISES
 
 NOTEBOOKS = Path(__file__).parents[2] / "notebooks"
-LESSONS = sorted(NOTEBOOKS.glob("0[1-9]-*.ipynb"))
+LESSONS = sorted(NOTEBOOKS.glob("*.ipynb"))[1:]  # without the tour
 every_lesson = pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
 
 
@@ -42,11 +42,11 @@ def shown_by(cell):
 
 
 def verdicts_in(path):
-    return re.findall(r"Exercise (\d\.\d): ([a-z ]+)\.", "\n".join(map(shown_by, cells_of(path))))
+    return re.findall(r"Exercise (\d+\.\d): ([a-z ]+)\.", "\n".join(map(shown_by, cells_of(path))))
 
 
 def exercises_of(path):
-    return [name for name in EXERCISES if name[0] == path.name[1]]
+    return [name for name in EXERCISES if name.startswith(f"{int(path.name[:2])}.")]
 
 
 # The notebooks
@@ -59,7 +59,7 @@ def test_every_check_belongs_to_a_lesson():
 @every_lesson
 def test_every_exercise_has_a_check_that_is_not_tried(path):
     prose = "\n".join(cell.source for cell in cells_of(path) if cell.cell_type == "markdown")
-    assert re.findall(r"### Exercise (\d\.\d)", prose) == exercises_of(path)
+    assert re.findall(r"### Exercise (\d+\.\d)", prose) == exercises_of(path)
     assert verdicts_in(path) == [(name, "not tried yet") for name in exercises_of(path)]
     assert prose.index("**Predict.**") < prose.index("\n## ")
     assert prose.partition("## Summary")[2].count("### Exercise") >= 2
@@ -75,7 +75,7 @@ def test_the_solutions_pass_every_check(path):
 def test_tags_mark_what_a_handout_changes(path):
     for cell in cells_of(path):
         tags = cell.metadata.get("tags", [])
-        assert ("exercise" in tags) == bool(re.search(r'\ncheck\("\d\.\d", \w+\)$', cell.source))
+        assert ("exercise" in tags) == bool(re.search(r'\ncheck\("\d+\.\d", \w+\)$', cell.source))
         assert ("solutions-link" in tags) == ("solutions/" in cell.source)
 
 
@@ -86,7 +86,7 @@ def test_the_tour_leaves_lesson_1_its_question():
 
 @every_lesson
 def test_something_moves_and_is_saved_as_a_picture(path):
-    widgets = r"\b(vary|snl\.play|snl\.explore|occupancy_slider)\("
+    widgets = r"\b(vary|play|snl\.explore|occupancy_slider)\("
     moving = [c for c in cells_of(path) if c.cell_type == "code" and re.search(widgets, c.source)]
     assert moving
     assert all("image/png" in cell.outputs[-1].data for cell in moving)
@@ -191,6 +191,25 @@ def no_else(square):
     if square == 27:
         return "small"
 
+
+def holding_at(enough):
+    return lambda mine, hers, pot: "hold" if pot >= enough(mine, hers) else "throw"
+
+
+def locked_up(visitors=False, moves=1):
+    """The share of state 20, a prisoner, from a high power of the small Monopoly's matrix."""
+    matrix = np.zeros((21, 21))
+    for state, one, other in np.ndindex(21, 6, 6):
+        roll = one + other + 2
+        landed = (state + roll) % 20 if state < 20 else 5 + roll * moves if one == other else 20
+        ends = {3: [0, 20, 3, 3], 17: [0, 20, 17, 17], 15: [20], 5: [20 if visitors else 5]}
+        for end in (ends := ends.get(landed, [landed])):
+            matrix[state, end] += 1 / 36 / len(ends)
+    return np.linalg.matrix_power(matrix, 1024)[0, 20]
+
+
+# Bold play goes from 60 to 100 or 20, from 20 by 40 to 80, and from 80 to 100 or 60.
+BOLD_FROM_60 = (0.55 + 0.45 * 0.55**3) / (1 - 0.45**2 * 0.55**2)
 
 WRONG = [
     ("1.1", loop(fixed={}), "takes no jumps"),
@@ -312,7 +331,7 @@ WRONG = [
     ("9.1", lambda square: "big", "takes 39.23 turns. On 27"),
     ("9.1", lambda square: "small", "takes 65.90 turns. The small die is slow"),
     ("9.1", lambda square: "small" if square == 27 else "big", "other ladders"),
-    ("9.1", lambda square: [1, 2, 3], "On 0 you return [1, 2, 3]"),
+    ("9.1", lambda square: [1, 2, 3], "Given 0, you return [1, 2, 3]"),
     ("9.1", no_else, "nothing when given 0. Every way through it must come to a `return`. Has an"),
     ("9.1", lambda square: random.choice(["big", "small"]), "not by chance"),
     ("9.2", 3, "steps from square 1"),
@@ -321,6 +340,48 @@ WRONG = [
     ("9.3", 60, "No ladder"),
     ("9.3", 51, "Refusing that ladder costs"),
     ("9.4", 10.85, "Keep the repeats"),
+    ("10.1", 1 / 6, "Look again at 76"),
+    ("10.1", 5 / 36, "You can change dice"),
+    ("10.1", 1 / 9, "begins with the small die"),
+    ("10.1", 0, "lands on 80"),
+    ("10.2", 1 / 2, "it is your turn"),
+    ("10.2", 3 / 7, "second player"),
+    ("10.2", 5 / 7, "That is W(0, 0, 1)"),
+    ("10.2", 3 / 5, "Holding gives you"),
+    ("10.2", 8 / 15, "holds after the first head"),
+    ("10.2", 1, "1 minus hers"),
+    # These chances come from value iteration, without snl.
+    ("10.3", lambda mine, hers, pot: "throw", "wins 1.9% of its games. It never holds"),
+    ("10.3", holding_at(lambda mine, hers: 2), "wins 49.5% of its games. It looks only at the pot"),
+    (
+        "10.3",
+        holding_at(lambda mine, hers: 1 + (mine >= hers)),
+        "42.4% of its games. It plays safe",
+    ),
+    ("10.3", holding_at(lambda mine, hers: 1 + (mine < hers)), "49.1% of its games. With"),
+    ("10.3", lambda mine, hers, pot: "roll", '"throw" or "hold". Given 0, 0 and 1'),
+    ("10.3", lambda mine, hers, pot: "hold" if pot > 1 else None, "nothing when given 0, 0 and 1"),
+    ("10.3", lambda mine, hers, pot: random.choice(["throw", "hold"]), "not by chance"),
+    ("10.4", 0.55**3 * (0.55 + 0.45 * BOLD_FROM_60), "bold play"),
+    ("10.4", (9 / 11) ** 10, "going broke"),
+    ("10.4", 0.1, "fair coin"),
+    ("11.1", [1 / 4] * 4, "Read down each column"),
+    ("11.1", [7, 3, 5, 6], "ratios are right, but your shares add up to 21"),
+    ("11.1", [7 / 6, 1 / 2, 1, 1], "Your shares add up to 3.667"),
+    ("11.1", [1 / 3, 2 / 7, 5 / 21, 1 / 7], "wrong order"),
+    ("11.1", [0.33, 0.14, 0.24, 0.29], "more digits"),
+    ("11.1", [0.3, 0.1, 0.2, 0.4], "square 7's share from 0.400 to 0.250"),
+    ("11.1", 1 / 3, "four shares"),
+    ("11.2", 0.525129 / 39.2251, "share of the turns"),
+    ("11.2", 39.2251 / 0.525129 / 6, "One face in six"),
+    ("11.2", 39.2, "one lap"),
+    ("11.2", 1 / 0.525129, "in laps"),
+    ("11.3", [4, 8, 12], "multiple of 4"),
+    ("11.3", [1, 2, 5], "chances settle"),
+    ("11.3", [1, 4, 7], "period is 3"),
+    ("11.3", [1, 5, 13], "from 1 to 12"),
+    ("11.4", lambda: locked_up(visitors=True), "visitors are locked up"),
+    ("11.4", lambda: locked_up(moves=0), "also moves it"),
 ]
 
 
@@ -368,6 +429,16 @@ def test_every_check_has_a_wrong_answer_above():
         ("9.2", "5/2"),
         ("9.3", 40),
         ("9.4", 10.263889),
+        ("10.1", "7/36"),
+        ("10.2", 0.571),  # Neller and Presser's 4/7
+        ("10.3", holding_at(lambda mine, hers: 1 + (mine <= hers))),
+        ("10.4", (1 - (9 / 11) ** 10) / (1 - (9 / 11) ** 100)),  # the gambler's ruin
+        ("11.1", [0.333, 0.143, 0.238, 0.286]),
+        ("11.1", {7: "2/7", 5: "5/21", 4: "1/7", 1: "1/3"}),
+        ("11.1", pd.Series([7, 3, 5, 6], [1, 4, 5, 7]) / 21),
+        ("11.2", 39.225122 / 0.525129),  # the mean, over VanderPlas's bites a game
+        ("11.3", (11, 3, 7)),
+        ("11.4", locked_up()),
     ],
 )
 def test_a_right_answer_may_take_any_usual_form(name, answer):
@@ -439,7 +510,7 @@ def test_an_endless_loop_is_stopped(wrapped):
     assert check("1.1", loop())
 
 
-@pytest.mark.parametrize("name", ["1.1", "2.2", "5.1", "8.1", "9.1"])
+@pytest.mark.parametrize("name", ["1.1", "2.2", "5.1", "8.1", "9.1", "10.3"])
 @pytest.mark.parametrize("generator", [yields_for_ever, never_yields])
 def test_every_check_of_a_function_stops_an_endless_generator(name, generator):
     names = {"__name__": "__main__"}  # Under the wrapper, it is still the notebook's code.

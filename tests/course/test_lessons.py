@@ -20,7 +20,7 @@ from snl.course.sliders import Varied
 from snl.pictures.drawing import Drawing
 
 ROOT = Path(__file__).parents[2]
-LESSONS = sorted(ROOT.glob("notebooks/0[1-9]-*.ipynb"))
+LESSONS = sorted(ROOT.glob("notebooks/*.ipynb"))[1:]  # without the tour
 JUMPS = {3: 11, 8: 19, 15: 27, 25: 6, 31: 21, 34: 13}  # an answer to 7.1
 
 pytestmark = pytest.mark.filterwarnings("ignore:FigureCanvasAgg is non-interactive")

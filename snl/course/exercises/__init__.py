@@ -1,5 +1,12 @@
-"""Every lesson's exercises, by number."""
+"""Every lesson's exercises, by number.
 
-from snl.course.exercises import chains, experiments, models, variants
+A figure that is solved from a student's answer goes through `snl.words`, as it may be a tie.
+"""
 
-EXERCISES = experiments.EXERCISES | chains.EXERCISES | variants.EXERCISES | models.EXERCISES
+from snl.course.exercises import chains, experiments, loops, models, variants, winning
+
+EXERCISES = {
+    number: exercise
+    for lessons in (experiments, chains, variants, models, winning, loops)
+    for number, exercise in lessons.EXERCISES.items()
+}

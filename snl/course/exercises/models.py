@@ -6,12 +6,22 @@ from dataclasses import replace
 from numbers import Integral, Real
 from typing import Any
 
-from snl.course.judging import Exercise, Wrong, described, luck_as_hint, near, one_number, run
+from snl.course.judging import (
+    Exercise,
+    Wrong,
+    described,
+    luck_as_hint,
+    near,
+    one_number,
+    run,
+    strategy,
+)
 from snl.engine.die import Die
 from snl.engine.layouts import BOARDS
 from snl.engine.rules import Rules
 from snl.modelling.model import Model
 from snl.solving.solution import solve
+from snl.words import figure
 
 LADDERS, SNAKES = {3: 16, 5: 7, 15: 25, 18: 20, 21: 32}, {12: 2, 14: 11, 17: 4, 31: 19, 35: 22}
 JUMPS, LAST, FACES = LADDERS | SNAKES, 36, range(1, 7)
@@ -137,33 +147,30 @@ def no_capture(answer: Any) -> str:
     return f"It is {chance:.4f}. To find the chance of an event, make it one of the endings."
 
 
-def _with_dice(dice: Callable[[int], list[Faces]], finish: str = "exact") -> float:
+def _with_dice(dice: Callable[[int], list[Faces]]) -> float:
     """The classic board's mean under the best choice among dice(square), each a list of faces."""
 
     def turn(square: int, faces: Faces) -> Iterator[tuple[float, int]]:
         for face in faces:
-            landed = square + face if finish == "exact" else min(square + face, 100)
+            landed = square + face
             yield 1 / len(faces), square if landed > 100 else CLASSIC.jumps.get(landed, landed)
 
     return Model(0, turn, lambda square: square == 100, choices=dice).turns.mean()
 
 
 def a_good_strategy(answer: Any) -> str:
-    chosen = {square: run(answer, square) for square in range(100) if square not in CLASSIC.jumps}
-    for square, die in chosen.items():
-        if not (isinstance(die, str) and die in DICE):
-            raise Wrong(f'Return "small" or "big". On {square} you return {described(die)}.')
-    mean = _with_dice(lambda square: [DICE[chosen[square]]])
+    chosen = strategy(answer, [(at,) for at in range(100) if at not in CLASSIC.jumps], DICE)
+    mean = _with_dice(lambda square: [DICE[chosen[(square,)]]])
     if mean < 30:
-        return f"It takes {mean:.2f} turns. Read on, to see how near that is to the best."
-    if chosen[27] == "big":
+        return f"It takes {figure(mean, 2)} turns. Read on, to see how near that is to the best."
+    if chosen[(27,)] == "big":
         hint = "On 27, which die is likelier to reach the ladder on 28?"
     elif list(chosen.values()).count("small") > 35:
         hint = "The small die is slow. Use it only when there is something to aim at."
     else:
         hint = "Aim at the other ladders too, and at square 100."
-    with luck_as_hint(answer, zip(chosen), "Choose by the square, and not by chance."):
-        raise Wrong(f"Your strategy takes {mean:.2f} turns. {hint}")
+    with luck_as_hint(answer, chosen, "Choose by the square, and not by chance."):
+        raise Wrong(f"Your strategy takes {figure(mean, 2)} turns. {hint}")
 
 
 def best_by_hand(answer: Any) -> str:
@@ -193,7 +200,9 @@ def a_ladder_to_refuse(answer: Any) -> str:
     refused = replace(hillside, jumps={a: b for a, b in hillside.jumps.items() if a != foot})
     saved = solve(hillside, rules).turns.mean() - solve(refused, rules).turns.mean()
     if saved < 0:
-        raise Wrong(f"Refusing that ladder costs {-saved:.2f} turns. Are you using the small die?")
+        raise Wrong(
+            f"Refusing that ladder costs {figure(-saved, 2)} turns. Are you using the small die?"
+        )
     return (
         f"Refusing it saves {saved:.2f} turns. With the big die, the same ladder is worth taking."
     )
@@ -202,10 +211,7 @@ def a_ladder_to_refuse(answer: Any) -> str:
 def efrons_dice(answer: Any) -> str:
     mean = _with_dice(lambda _: EFRON)
     evenly = _with_dice(lambda _: [tuple(set(faces)) for faces in EFRON])
-    slips = [
-        (evenly, "Your dice show each of their numbers equally often. Keep the repeats."),
-        (_with_dice(lambda _: EFRON, "overshoot"), "A roll past 100 is lost, and does not win."),
-    ]
+    slips = [(evenly, "Your dice show each of their numbers equally often. Keep the repeats.")]
     near(answer, mean, 0.01, slips, "Offer all four dice on every square, and take every jump.")
     return f"It is {mean:.2f} turns. These dice are slower than an ordinary one, but can be aimed."
 

@@ -22,7 +22,7 @@ from snl.engine.layouts import BOARDS
 from snl.engine.moves import move
 from snl.engine.rules import Rules
 from snl.solving.solution import solve, trap_warning
-from snl.words import counted, figure
+from snl.words import counted, figure, listed, percent
 
 CLASSIC = BOARDS["classic"]
 EXACT, BOUNCE = Rules(finish="exact"), Rules(finish="bounce")
@@ -90,7 +90,9 @@ def best_spinner(answer: Any) -> str:
         raise Wrong(f"Give a whole number of faces from 1 to {len(means)}, not {faces:g}.")
     mean = means[int(faces)]
     if mean > min(means.values()):
-        raise Wrong(f"On the empty board that takes {mean:.3f} turns. Another spinner is faster.")
+        raise Wrong(
+            f"On the empty board that takes {figure(mean, 3)} turns. Another spinner is faster."
+        )
     return f"It takes {mean:.3f} turns. More faces save less on the way than they cost at the end."
 
 
@@ -98,7 +100,7 @@ def mend_two_dice(answer: Any) -> str:
     solution = solve(_one_more_jump(answer), replace(EXACT, die=Die.sum_of(Die.fair(), Die.fair())))
     if solution.traps:
         raise Wrong(f"{trap_warning(solution)} How could no token ever rest there?")
-    return f"Every game now ends, in {solution.turns.mean():.2f} turns on average."
+    return f"Every game now ends, in {figure(solution.turns.mean(), 2)} turns on average."
 
 
 def race_to_a_six(answer: Any) -> str:
@@ -119,7 +121,7 @@ def fairest_head_start(answer: Any) -> str:
     if square not in squares:
         raise Wrong(f"Choose a square up to 20 on which a token can rest, not {square:g}.")
     wins = {s: solution.race(squares=[0, s]).wins[1] for s in squares}
-    found = f"From there the second player wins {wins[int(square)]:.2%} of the games."
+    found = f"From there the second player wins {percent(wins[int(square)], 2)} of the games."
     if square != min(wins, key=lambda s: abs(wins[s] - 0.5)):
         raise Wrong(f"{found} Another square comes nearer to 50%, from above or below.")
     return f"{found} It takes so many squares because a head start skips ladders too."
@@ -138,9 +140,9 @@ def a_snake_that_helps(answer: Any) -> str:
             hint = "Its head is well placed. Try other squares for its tail."
         else:
             hint = "Which ladder is worth the most, and where is a token that has just missed it?"
-        effect = f"{'saves' if saved > 0 else 'costs'} {abs(saved):.2f} turns"
+        effect = f"{'saves' if saved > 0 else 'costs'} {figure(abs(saved), 2)} turns"
         raise Wrong(f"That snake {effect}. {hint}")
-    return f"It saves {saved:.2f} turns, by giving a second try at the ladder to square 100."
+    return f"It saves {figure(saved, 2)} turns, by giving a second try at the ladder to square 100."
 
 
 def another_circle(answer: Any) -> str:
@@ -164,7 +166,7 @@ def fifteen_turns(answer: Any) -> str:
     if min(len(made.ladders), len(made.snakes)) < 3:
         has = f"{counted(len(made.ladders), 'ladder')} and {counted(len(made.snakes), 'snake')}"
         raise Wrong(f"Your board has {has}. It needs at least three of each.")
-    return f"Its mean is {_require_mean(made, Rules(), 15, 0.25):.2f} turns."
+    return f"Its mean is {figure(_require_mean(made, Rules(), 15, 0.25), 2)} turns."
 
 
 def a_steady_board(answer: Any) -> str:
@@ -172,10 +174,12 @@ def a_steady_board(answer: Any) -> str:
     mean, spread = _require_mean(made, Rules(), 15, 0.25), solve(made).turns.std()
     if spread * SLACK >= 5:
         raise Wrong(
-            f"The mean is right, but the standard deviation is {spread:.2f} turns. One big setback "
-            "varies more than many small ones."
+            f"The mean is right, but the standard deviation is {figure(spread, 2)} turns. "
+            "One big setback varies more than many small ones."
         )
-    return f"Its mean is {mean:.2f} turns, and its standard deviation only {spread:.2f}."
+    return (
+        f"Its mean is {figure(mean, 2)} turns, and its standard deviation only {figure(spread, 2)}."
+    )
 
 
 def a_cruel_board(answer: Any) -> str:
@@ -198,10 +202,11 @@ def two_targets(answer: Any) -> str:
     plain, bounced = _require_mean(made, Rules(), 30, 0.1), solve(made, BOUNCE).turns.mean()
     if abs(bounced - 40) > 0.1 * SLACK:
         raise Wrong(
-            f"The overshoot finish is on target, but with bounce the mean is {bounced:.2f} turns. "
-            "Give snl.design both targets at once."
+            f"The overshoot finish is on target, but with bounce the mean is "
+            f"{figure(bounced, 2)} turns. Give snl.design both targets at once."
         )
-    return f"Its means are {plain:.2f} and {bounced:.2f} turns. Look at its last few squares."
+    means = listed(figure(mean, 2) for mean in (plain, bounced))
+    return f"Its means are {means} turns. Look at its last few squares."
 
 
 EXERCISES: dict[str, Exercise] = {
