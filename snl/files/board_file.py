@@ -98,14 +98,25 @@ def _game(text: str, size: int) -> tuple[Board, Rules | None]:
                     raise ValueError(f"{key} to {end} is not a {name}. Check it, or move it.")
     with _blaming(text, *_BOARD_KEYS):
         board = Board(jumps, **{key: data[key] for key in _BOARD_KEYS if key in data})
+    rules = _rules(text, data)
+    with _blaming(text, *_RULE_KEYS):
+        return board, rules and rules_for(board, rules)
+
+
+def parse_rules(text: str) -> Rules | None:
+    """The rules in a `[rules]` table that stands alone, if they are not the plain ones."""
+    return _rules(text, _toml(text))
+
+
+def _rules(text: str, data: dict[str, Any]) -> Rules | None:
     values = _table(text, data, "rules")
     _check_keys(text, values, _RULE_KEYS)
     if "die" in values:
         with _blaming(text, "die"):
             values["die"] = read_rule("die", str(values["die"]))
     with _blaming(text, *_RULE_KEYS):
-        rules = rules_for(board, Rules(**values))
-    return board, rules if changed(rules) else None
+        rules = Rules(**values)
+    return rules if changed(rules) else None
 
 
 def _table(text: str, data: dict[str, Any], name: str) -> dict[str, Any]:

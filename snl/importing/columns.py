@@ -4,21 +4,28 @@ import os
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import Any
 
 from snl.files.writing import expanded
-from snl.importing.sheets import Rows, Sheet, plain, read_sheets, text_sheet
-from snl.statistics.grids import split_thousands
+from snl.importing.patterns import split_thousands, statistics_of
+from snl.importing.sheets import Filled, Rows, Sheet, plain, read_sheets, text_sheet
 
 MAX_BYTES = 10_000_000
 MAX_COLUMNS = 702  # A to ZZ
+MOST_SUMMARIES = 40
 
 LENGTH = re.compile(r"(?<![a-z])(turns|rolls|moves|throws|lengths?|turn.?count)(?![a-z])", re.I)
-STATISTIC = (
-    r"(?:sub)?totals?|sum|mean|average|avg|median|mode|shortest|longest|lowest|highest|minimum"
-    r"|maximum|range|variance|sd|st(?:d|andard)?\.? ?dev\w*|std"
-    r"|summe|mittelwert|durchschnitt|moyenne|promedio"
-)
+# A label in other words is not known, but its row is still suspect if its numbers give it away.
+_LABELS = {
+    "sum": r"(?:sub)?totals?|sum|summe",
+    "least": r"shortest|lowest|fewest|minimum",
+    "greatest": r"longest|highest|maximum",
+    "mean": r"mean|average|avg|mittelwert|durchschnitt|moyenne|promedio",
+    "median": r"m[eé]dian[ae]?",
+}
+STATISTIC = "|".join([*_LABELS.values(), r"mode|range|variance|sd|st(?:d|andard)?\.? ?dev\w*|std"])
+_AGREEING = {"count": "count|games|anzahl", "least": "^min$|least", "greatest": "^max$|most"}
 SUMMARY = re.compile(
     rf"((class|grand|overall) )?({STATISTIC}|count|number of games)( turns| rolls| length)?\W*",
     re.I,
@@ -57,14 +64,22 @@ def sheets_in(source: Any) -> list[Sheet]:
     if not isinstance(source, str | os.PathLike):
         what = type(source).__name__
         raise TypeError(f"source must be a path, text or a DataFrame, not a {what}. Try Sample.")
-    is_text = isinstance(source, str) and not re.fullmatch(r"[^\n]*\.[A-Za-z]+", source)
-    if is_text and not os.path.exists(source):  # noqa: PTH110 (A Path refuses long text.)
-        return [_in_columns(text_sheet(plain(str(source))))]
+    if isinstance(source, str) and _is_pasted(source):
+        return [_in_columns(text_sheet(plain(source)))]
     with expanded(source).open("rb") as file:
         data = file.read(MAX_BYTES + 1)
     if len(data) > MAX_BYTES:
         raise ValueError("This file is over 10 MB. Read it with pandas, and give Sample a column.")
     return [*map(_in_columns, read_sheets(data))]
+
+
+def _is_pasted(text: str) -> bool:
+    """Whether this is a table, and not a path. One line with words in it has to be a list too."""
+    if re.search(r"[\n\r]", text):
+        return True
+    is_list = re.search(r"[,;\t|:] *\d|\d +\d+ +\d", text) or not re.search(r"[^\W\d]", text)
+    is_path = re.search(r"\.[A-Za-z]+$|[^\W\d][/\\]|[/\\][^\W\d]", text)
+    return bool(is_list) and not is_path and not os.path.exists(text)  # noqa: PTH110 (It may be long.)
 
 
 def _in_columns(sheet: Sheet) -> Sheet:
@@ -104,10 +119,10 @@ def columns_of(sheet: Sheet, unit: str) -> tuple[list[Column], dict[int, str]]:
     wide = [any(row[1:]) for n, row in filled.items() if n > top]
     if not any(header[1:]) and 2 * sum(wide) > len(wide):  # One cell over a wide table is a title.
         header = []
-    body: dict[int, list[str]] = {}
+    body: Filled = {}
     skipped = {}
     for n, row in filled.items():
-        if n > top and row != header and not _is_summary(row, body.values()):
+        if n > top and row != header and not SUMMARY.fullmatch(next(filter(None, row))):
             body[n] = row
         elif n != top or not header:
             skipped[n] = next(filter(None, row))
@@ -123,7 +138,7 @@ def columns_of(sheet: Sheet, unit: str) -> tuple[list[Column], dict[int, str]]:
     return columns, skipped
 
 
-def _header_row(rows: dict[int, list[str]]) -> int:
+def _header_row(rows: Filled) -> int:
     """The fullest of the rows above the numbers, or 0 if there are none."""
     ranks: dict[int, tuple[int, bool]] = {}
     met = 0  # rows with numbers
@@ -141,14 +156,44 @@ def _header_row(rows: dict[int, list[str]]) -> int:
     return max(ranks, key=ranks.__getitem__, default=0)
 
 
-def _is_summary(row: list[str], above: Iterable[list[str]]) -> bool:
-    label = next(filter(None, row)).lower()
-    if label not in ("min", "max"):
-        return bool(SUMMARY.fullmatch(label))
-    # Min and Max are names too, so these have to be what they say.
-    extreme = min if label == "min" else max
-    columns = ((cell, numbers_in(r[n] for r in above if n < len(r))) for n, cell in enumerate(row))
-    return any(len(others) > 2 and number(cell) == extreme(others) for cell, others in columns)
+def summaries(used: list[Column], labels: dict[int, str]) -> tuple[list[int], dict[int, set[str]]]:
+    """The rows whose numbers sum up those above, as their labels say; and others that may.
+
+    Each of the others, which close the table, comes with the statistics that it could be.
+    """
+    rows = [n for n in used[0].cells if any(n in column.numbers for column in used)]
+    claims = {n: said for n in rows if (said := _claimed(labels[n]))}
+    certain: list[int] = []
+    for n in [*claims][-MOST_SUMMARIES:]:
+        games = [row for row in rows if row < n and row not in certain]
+        group = [row for row in games if row > max(certain, default=0)]  # For a subtotal
+        agrees = claims[n] & (_statistics(used, n, games) | _statistics(used, n, group))
+        if agrees and (games[2:] or labels[n].lower() not in ("min", "max")):  # They are names too.
+            certain.append(n)
+    rows = [n for n in rows if n not in certain]
+    for start in range(max(2, len(rows) - 6), len(rows)):
+        found = {n: _statistics(used, n, rows[:start]) for n in rows[start:]}
+        if all(found.values()) and len({*map(frozenset, found.values())}) == len(found):
+            return certain, found
+    return certain, {}
+
+
+def _claimed(label: str) -> set[str]:
+    words = [*_LABELS.items(), *_AGREEING.items()]
+    return {name for name, pattern in words if re.search(rf"(?i)\b({pattern})\b", label)}
+
+
+def _statistics(used: list[Column], row: int, above: list[int]) -> set[str]:
+    """What every number in a row could be, of its own column or of them all."""
+    columns = [[c.numbers[n] for n in above if n in c.numbers] for c in used]
+    every = [*chain(*columns)]
+    found = [
+        statistics_of(c.numbers[row], own)
+        | (statistics_of(c.numbers[row], every) if used[1:] else set())
+        for c, own in zip(used, columns, strict=True)
+        if row in c.numbers
+    ]
+    return set.intersection(*found) if len(every) > 1 else set()
 
 
 def numbers_in(cells: Iterable[str]) -> list[float]:

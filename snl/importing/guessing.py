@@ -1,4 +1,4 @@
-"""Guess at a board that the reader refuses, from the shape of its numbers. No word is understood.
+"""Guess at a board that the reader refuses, from the shape of its numbers. It needs no words.
 
 Each shape is read in each way that programs use, and is scored by how much of the text it explains
 and how much the result looks like a board. Scores are rough log odds.
@@ -14,9 +14,10 @@ from typing import NamedTuple
 from snl.engine.arguments import whole
 from snl.engine.board import Board, contents
 from snl.importing.boards import DEFAULT_SIZE, load, read_bytes
-from snl.importing.pairings import NOT_WHOLE, Number, Run, Shape, numbers_in, shapes_of
+from snl.importing.boards.grammar import stated_size
+from snl.importing.pairings import NOT_WHOLE, Number, Run, Shape, numerals_in, shapes_of
 from snl.limits import MAX_SIZE
-from snl.words import listed
+from snl.words import some
 
 MOST_GUESSES = 6
 MARGIN = 4  # A guess that scores this far below the best is not offered.
@@ -37,7 +38,7 @@ class _Guesses(tuple[Board, ...]):
         if not self:
             return "No guesses: these numbers do not fall into jumps."
         return "\n".join(
-            f"[{index}] {contents(board)}: {_listed([f'{a}→{b}' for a, b in board.jumps.items()])}."
+            f"[{index}] {contents(board)}: {some([f'{a}→{b}' for a, b in board.jumps.items()])}."
             f"\n    {note}"
             for index, (board, note) in enumerate(zip(self, self.notes, strict=True))
         )
@@ -47,6 +48,8 @@ def guess_boards(
     text: str | bytes | PathLike[str], *, size: int | None = None
 ) -> tuple[Board, ...]:
     """The boards that a text, or the file at a Path, could be, likeliest first. Check your choice.
+
+    As for `parse_board`, `size` applies where the text states none.
 
     >>> guess_boards("velden = 30; stap = {3: +19, 11: +15, 21: -12, 27: -26}")[0]
     Board({3: 22, 11: 26, 21: 9, 27: 1}, size=30)
@@ -64,15 +67,21 @@ def guesses(source: str | bytes, *, size: int | None = None) -> list[Guess]:
     size = None if size is None else whole(size, "size", 1, MAX_SIZE)
     text = load(source)
     if not isinstance(text, str):
-        text = str(load("\n".join("\t".join(row) for rows in text.values() for row in rows)))
+        text = str(load("\n".join(sheet.text() for sheet in text)))
     # A comment on a line of its own often parts the ladders from the snakes, so it leaves a mark.
-    code = _COMMENT.sub(lambda comment: "#" if comment[1] is not None else "", text)
-    numbers = numbers_in(code)
+    code = _COMMENT.sub(lambda comment: "#" if comment[1] is not None else " ", text)
+    numbers = numerals_in(code)
     if len(numbers) < 2:  # The board itself may stand in a comment.
-        code, numbers = text, numbers_in(text)
-    scored = [each for shape in shapes_of(numbers) for each in _scored(shape, numbers, size)]
+        code, numbers = text, numerals_in(text)
+    stated = stated_size(code)
+    scored = [
+        each
+        for shape in shapes_of(numbers)
+        for most in ([MAX_SIZE, max(stated, size)] if size else [MAX_SIZE])
+        for each in _scored(shape, numbers, most, stated, size)
+    ]
     scored.sort(key=lambda each: -each[0])
-    note = " Numbers in comments were ignored too." if len(numbers_in(text)) > len(numbers) else ""
+    note = " Numbers in comments were ignored too." if len(numerals_in(text)) > len(numbers) else ""
     found: dict[Board, str] = {}
     for score, jumps, last, how in scored:
         if len(found) < MOST_GUESSES and score > scored[0][0] - MARGIN:
@@ -81,19 +90,23 @@ def guesses(source: str | bytes, *, size: int | None = None) -> list[Guess]:
 
 
 def _scored(
-    shape: Shape, numbers: Run, given: int | None
+    shape: Shape, numbers: Run, most: int, stated: int, given: int | None
 ) -> Iterator[tuple[float, dict[int, int], int, str]]:
-    """Each reading of a shape that makes a board: its score, jumps, size and description."""
+    """Each reading of a shape that fits in `most` squares: its score, jumps, size and words."""
     pairs = [pair for part in shape.parts for pair in part]
     for prior, way, ends in _readings(shape):
-        jumps, fitting = _legal(pairs, ends, given or MAX_SIZE)
+        jumps, fitting = _legal(pairs, ends, most)
         if not jumps:
             continue
         used = {n.at for pair in fitting for n in pair}
-        used |= {entry.at for entry in shape.entries} - {other.at for _, other in pairs}
+        if places := [entry.at for entry in shape.entries]:
+            used |= {*range(min(places), max(places) + 1)} - {other.at for _, other in pairs}
         ignored = [number for number in numbers if number.at not in used]
-        header = [number for number in ignored if number.at < max(pairs[0][0].at, 0)][-20:]
-        size, why, stating = _size(jumps, header, len(shape.entries), given)
+        header = [number for number in ignored if number.at < pairs[0][0].at][-20:]
+        least = max(max(jumps) + 1, *jumps.values())
+        size, why, stating = _size(least, len(jumps), header, len(shape.entries), stated, given)
+        if size < least:
+            continue
         ignored = [number for number in ignored if number not in stating]
         ladders = sum(end > start for start, end in jumps.items())
         counts = {ladders, len(jumps) - ladders, len(jumps), size}
@@ -110,7 +123,7 @@ def _scored(
         score += 1.3 * len({number.value for number in header[-3:]} & counts)
         (one, other), (start, end) = fitting[0], next(iter(jumps.items()))
         how = f"{shape.how}, {way}: {one.text} and {other.text} make {start}→{end}."
-        told = _listed([number.text for number in ignored]) or "no numbers"
+        told = some([number.text for number in ignored]) or "no numbers"
         yield score, jumps, size, f"{how} Size {size}, {why}. Ignored {told}."
 
 
@@ -141,8 +154,7 @@ def _sides(shape: Shape) -> list[bool]:
     """For each pair, whether it is of a second kind: by its part, or by the word before it."""
     if len(shape.parts) == 2:
         return [part is shape.parts[1] for part in shape.parts for _ in part]
-    gaps = [one.gap.rpartition("\n")[2] for part in shape.parts for one, _ in part]
-    labels = [re.sub(r"\W", "", gap) for gap in gaps]
+    labels = [one.label for part in shape.parts for one, _ in part]
     return [label != labels[0] for label in labels] if len({*labels}) == 2 and all(labels) else []
 
 
@@ -162,12 +174,12 @@ def _legal(
 
 
 def _size(
-    jumps: dict[int, int], header: Run, entries: int, given: int | None
+    least: int, jumps: int, header: Run, entries: int, stated: int, given: int | None
 ) -> tuple[int, str, Run]:
     """The likeliest size, why, and the numbers of the `header` that state it."""
-    if given:
-        return given, "as given", []
-    least = max(max(jumps) + 1, *jumps.values())
+    # In a program, a vast "size" is more likely that of its window.
+    if least <= stated and (given or stated <= 2 * max(least, DEFAULT_SIZE)):
+        return stated, f"stated as {stated}", [n for n in header if n.value == stated]
     for size in (entries, entries - 1):
         if least <= size <= MAX_SIZE and _is_round(size):
             return size, "from the number of entries", []
@@ -176,15 +188,15 @@ def _size(
         size = math.prod(factor.value for factor in factors)
         if least <= size <= min(1.25 * least, MAX_SIZE) and _is_round(size):
             return size, f"stated as {'×'.join(factor.text for factor in factors)}", factors
-    if least <= DEFAULT_SIZE and (least > 64 or len(jumps) < 5):
+    if given:
+        return given, "as given", []
+    if least <= DEFAULT_SIZE and (least > 64 or jumps < 5):
         return DEFAULT_SIZE, "the usual", []
     return next(filter(_is_round, count(least))), "the first round number that fits", []
 
 
 def _is_round(size: int) -> bool:
-    return (
-        size % 10 == 0 or math.isqrt(size) ** 2 == size or size in (42, 48, 56, 72)
-    )  # 6×7, 6×8...
+    return size % 10 == 0 or math.isqrt(size) ** 2 == size or size in (6 * 7, 6 * 8, 7 * 8, 8 * 9)
 
 
 def _likeness(jumps: dict[int, int], size: int, parts: int) -> float:
@@ -208,9 +220,3 @@ def _likeness(jumps: dict[int, int], size: int, parts: int) -> float:
         - 2 * (size > 4 * DEFAULT_SIZE)
         - oddities / len(jumps)
     )
-
-
-def _listed(items: list[str], most: int = 8) -> str:
-    if len(items) > most + 1:
-        items = [*items[:most], f"{len(items) - most:,} more"]
-    return listed(items)

@@ -16,9 +16,10 @@ from snl.importing.columns import (
     number,
     numbers_in,
     sheets_in,
+    summaries,
 )
-from snl.importing.sheets import Sheet, unseen
-from snl.statistics.grids import is_register, pattern_in, split_thousands
+from snl.importing.patterns import is_register, pattern_in, split_thousands
+from snl.importing.sheets import Sheet, unseen, warn
 from snl.statistics.lengths import UNITS
 from snl.statistics.sample import Sample
 from snl.words import counted, listed, some
@@ -35,6 +36,9 @@ _LABEL = re.compile(
     r"|age|year|class|group|date|time(stamp)?",
     re.I,
 )
+_GAME = re.compile(r"g(ame)?[ _#]*\d+", re.I)
+_SAYS_SO = re.compile(rf"\b({STATISTIC})\b", re.I)
+_TALLY = re.compile(r"[|Il/\\卌 ]*")
 _DERIVED = re.compile(
     rf"(?<![a-z])({STATISTIC}|min|max|guess\w*|predict\w*|estimate\w*|think)(?![a-z])", re.I
 )
@@ -49,7 +53,7 @@ def read_lengths(
             table, {lengths: games}; for one sheet of several, "Sheet2" or "Sheet2!C"
 
     >>> read_lengths("Name,Turns\\nAda,34\\nBen,absent\\nCat,22").mean()
-    Read 2 games from column B ('Turns').
+    Read 2 games from column B ('Turns'), row 2 ('Ada') to row 4 ('Cat').
     Skipped column A ('Name'); B3 ('absent').
     28.0
     """
@@ -60,15 +64,44 @@ def read_lengths(
     if not any(each.numbers for each in columns):
         raise ValueError("This holds no game lengths. Give each length a cell of its own.")
     used, counts = _chosen(columns, column, unit)
-    sample = _from_frequencies(used[0], counts, unit) if counts else _from_cells(used, unit)
+    labels = _labels(columns, used)
+    left_out, suspect = ([], {}) if counts else summaries(used, labels)
+    rows = [row for row in labels if row not in left_out]
+    if not isinstance(column, list | tuple | range):
+        _question(suspect, {row: labels[row] for row in rows}, used)
+    sample = _from_frequencies(used[0], counts, unit) if counts else _from_cells(used, rows, unit)
 
     how_many = f", as often as column {counts} says" if counts else ""
-    print(f"Read {counted(len(sample), 'game')} from {_named(used)}{how_many}.")
+    read = [row for row in rows if any(row in each.numbers for each in used)]
+    span = " to ".join(_row(row, labels[row]) for row in sorted({read[0], read[-1]}))
+    print(f"Read {counted(len(sample), 'game')} from {_named(used)}, {span}{how_many}.")
     unused = [c for c in columns if c not in (*used, counts) and any(c.cells.values())]
-    if skipped := _skipped(unused, skipped_rows, used):
+    if skipped := _skipped(unused, skipped_rows | {row: labels[row] for row in left_out}, used):
         print(f"Skipped {skipped}.")
-    for note in unseen(sheet, sheets):
+    for note in unseen([sheet], sheets):
         print(note)
+    return sample
+
+
+def pasted_sample(text: str) -> Sample:
+    """The games in a text that has to be nothing but lengths, as `Sample` takes one."""
+    if split := split_thousands(text):
+        raise ValueError(
+            f"Is {split!r} one game of over a thousand? Write that in digits alone, and put a "
+            "space between games. For a table, use read_lengths."
+        )
+    lines = [line.strip().rstrip(",; \t") for line in text.splitlines()]
+    rows = [re.split(r"\s*[,;]\s*|\s+", line) for line in lines if line]
+    try:
+        sample = Sample([cell for row in rows for cell in row])
+    except ValueError as error:
+        raise ValueError(f"{error} For a file or a table, use read_lengths.") from None
+    each = iter(sample.values.tolist())
+    if pattern := pattern_in([[next(each) for _ in row] for row in rows]):
+        raise ValueError(
+            f"These numbers are not all lengths: {pattern}. Use read_lengths for a register, or "
+            "Sample.from_counts for a frequency table. If they are all lengths, give a list."
+        )
     return sample
 
 
@@ -89,7 +122,7 @@ def _skipped(unused: list[Column], rows: dict[int, str], used: list[Column]) -> 
     blanks = [*unread.values()].count("")
     parts = [
         _named(unused),
-        some(f"row {row} ({label[:40]!r})" for row, label in rows.items()),
+        some(_row(*each) for each in sorted(rows.items())),
         some(f"{at} ({cell[:40]!r})" for at, cell in unread.items() if cell),
         counted(blanks, "blank cell") if blanks else "",
     ]
@@ -112,13 +145,7 @@ def _chosen(columns: list[Column], asked: Any, unit: str) -> tuple[list[Column],
                 f"Cell {after.letter}{min(after.numbers)} has a number and no heading. Did a comma "
                 f"split a cell? To leave it out, add column={[c.letter for c in used]}."
             )
-    counts = None if used[1:] else _counts_of(columns, used[0])
-    if not counts and (rows := set.intersection(*(_summaries(c, columns[0]) for c in used))):
-        raise ValueError(
-            f"Is row {min(rows)} the total or the mean of {_named(used)}? If so, label it "
-            f"Total or Mean. If not, add column={[c.letter for c in used]}."
-        )
-    return used, counts
+    return used, None if used[1:] else _counts_of(columns, used[0])
 
 
 def _likely(columns: list[Column], unit: str) -> list[Column]:
@@ -129,7 +156,7 @@ def _likely(columns: list[Column], unit: str) -> list[Column]:
         c for c in filled if not (unwanted.search(c.heading) or _FREQUENCY.fullmatch(c.heading))
     ]
     named = [c for c in possible if LENGTH.search(c.heading)]
-    games = [c for c in possible if re.fullmatch(r"(?i)g(ame)?[ _#]*\d+", c.heading)]
+    games = [c for c in possible if _GAME.fullmatch(c.heading)]
     numeric = [c for c in possible if c.numbers and not _is_label(c)]
     numbered = [c for c in numeric if number(c.heading) is not None]
     used = [c for c in possible if c in named + games + numbered] or numeric
@@ -137,7 +164,7 @@ def _likely(columns: list[Column], unit: str) -> list[Column]:
     stems = {re.sub(r"[\W\d_]", "", c.heading.lower()) for c in used}
     if len(stems) != 1 or (used[1:] and set(numeric) - set(used)):
         doubt = f"There are numbers in {_named([c for c in filled if c.numbers])}"
-    elif named or games or not (doubt := _doubt(columns, used)):
+    elif named or not (doubt := _rival(columns, used) or ("" if games else _doubt(columns, used))):
         return used
     raise ValueError(
         f"Which column holds the {unit}? {doubt}. Add column= with a heading, a letter, a range "
@@ -145,14 +172,25 @@ def _likely(columns: list[Column], unit: str) -> list[Column]:
     )
 
 
+def _rival(columns: list[Column], used: list[Column]) -> str:
+    """A heading, or the label of a row, that speaks of lengths where those of `used` do not."""
+    labels = {n: cell for n, cell in _labels(columns, used).items() if n in used[0].numbers}
+    rows = [n for n, label in labels.items() if LENGTH.search(label) and not _SAYS_SO.search(label)]
+    if 0 < len(rows) < len(labels) and not _FREQUENCY.fullmatch(labels[max(labels)]):
+        return f"If only {_row(rows[0], labels[rows[0]])} does, delete the other rows"
+    rivals = [c for c in columns if LENGTH.search(c.heading)]
+    is_series = used[1:] or number(used[0].heading) or _GAME.fullmatch(used[0].heading)
+    return f"It could be {_named(rivals)} or {_named(used)}" if rivals and not is_series else ""
+
+
 def _doubt(columns: list[Column], used: list[Column]) -> str:
     """Why columns that no heading vouches for may not be a plain grid of lengths."""
     rows = [[c.numbers.get(row) for c in used] for row in used[0].cells]
-    if pattern := pattern_in([row for row in rows if any(row)]):
-        return f"In the numbers of {_named(used)}, {pattern}"
     others = [cell for c in columns if c not in used and not c.numbers for cell in c.cells.values()]
     if any(map(_FREQUENCY.fullmatch, others)):
         return "A frequency table has to run down the page"
+    if pattern := pattern_in([row for row in rows if any(row)]):
+        return f"In the numbers of {_named(used)}, {pattern}"
     if used[0].heading:
         return ""
     unclear = (
@@ -166,18 +204,28 @@ def _doubt(columns: list[Column], used: list[Column]) -> str:
     return f"There is no heading over {_named(used)}" if unclear else ""
 
 
-def _summaries(column: Column, labels: Column) -> set[int]:
-    """The rows at the foot of a column that hold the total or the mean of the numbers above."""
-    rows, numbers = [*column.numbers], [*column.numbers.values()]
-    if len(numbers) < 4 or len(set(numbers[:-1])) < 2:
-        return set()
-    found = {rows[n] for n in range(3, len(rows))[-3:] if numbers[n] == sum(numbers[:n])}
-    # A game is often near the mean, so that counts only after a gap, or where a label could be.
-    set_off = rows[-1] > rows[-2] + 1 or not _has_digits(labels.cells[rows[-1]])
-    mean = sum(numbers[:-1]) / (len(numbers) - 1)
-    if len(numbers) > 4 and abs(numbers[-1] - mean) <= (0.5 if set_off else 0):
-        found.add(rows[-1])
-    return found
+def _labels(columns: list[Column], used: list[Column]) -> dict[int, str]:
+    """What each row is called: its first cell with a word in it, outside the `used` columns."""
+    others = [c.cells for c in columns if c not in used]
+    return {
+        row: next((cells[row] for cells in others if re.search(r"[^\W\d]", cells[row])), "")
+        for row in used[0].cells
+    }
+
+
+def _question(suspect: dict[int, set[str]], labels: dict[int, str], used: list[Column]) -> None:
+    """Warn of closing rows that may be summaries. Refuse an exact total, which is seldom chance."""
+    mend = f"If so, label it Total or Mean. If not, add column={[c.letter for c in used]}."
+    named = [row for row in [*labels][-3:] if _SAYS_SO.search(labels[row])]
+    # In a bare list, with no label and no gap, a game that ties with another is no surprise.
+    is_bare = not any(labels.values()) and len(suspect) < 3
+    for row in sorted({*suspect, *named}):
+        found = sorted(suspect.get(row, ["summary"]))
+        question = f"{_row(row, labels[row])} the {listed(found, 'or')} of the games above it?"
+        if "sum" in found and row > min(labels) + 2:
+            raise ValueError(f"Is {question} {mend}")
+        if not is_bare or row - 1 not in labels or "sum" in found:
+            warn(f"It was read as a game, but is {question} {mend}")
 
 
 def _is_label(column: Column) -> bool:
@@ -190,7 +238,9 @@ def _counts_of(columns: list[Column], lengths: Column) -> Column | None:
     """The column that says how many games had each length, if there is one."""
     others = [c for c in columns if c.numbers and c is not lengths]
     counts = [c for c in others if _FREQUENCY.fullmatch(c.heading)]
-    has_names = any(any(c.cells.values()) for c in columns if not c.numbers)
+    worded = [c for c in columns if not c.numbers and any(c.cells.values())]
+    tallies = [c for c in worded if all(map(_TALLY.fullmatch, c.cells.values()))]
+    has_names = worded != tallies
     by_student = has_names or any(_is_label(c) for c in others if c not in counts)
     numbers = [*lengths.numbers.values()]
     distinct = len(set(numbers)) == len(numbers)
@@ -200,6 +250,9 @@ def _counts_of(columns: list[Column], lengths: Column) -> Column | None:
             return counts[0]
     elif in_order and len(numbers) > 2 and not has_names:
         counts += [c for c in others if not (_is_label(c) or LENGTH.search(c.heading))]
+        if tallies and not counts:
+            mend = f"If so, write them in digits. If not, add column={[lengths.letter]}."
+            raise ValueError(f"Does column {tallies[0]} count the games of each length? {mend}")
     if counts:
         raise ValueError(
             f"Does column {counts[0]} say how many games had each length? If so, add "
@@ -229,8 +282,8 @@ def _find(columns: list[Column], names: Iterable[Any]) -> list[Column]:
     return [*dict.fromkeys(found)]
 
 
-def _from_cells(used: list[Column], unit: str) -> Sample:
-    read = [_whole(column, row, 1) for row in used[0].cells for column in used]
+def _from_cells(used: list[Column], rows: list[int], unit: str) -> Sample:
+    read = [_whole(column, row, 1) for row in rows for column in used]
     return Sample([length for length in read if length], unit=unit)
 
 
@@ -263,6 +316,10 @@ def _has_digits(cells: Iterable[str]) -> bool:
 
 def _adjoin(columns: list[Column]) -> bool:
     return all(after.place == before.place + 1 for before, after in pairwise(columns))
+
+
+def _row(row: int, label: str) -> str:
+    return f"row {row} ({label[:40]!r})" if label else f"row {row}"
 
 
 def _named(columns: list[Column]) -> str:

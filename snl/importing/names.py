@@ -4,7 +4,6 @@ A student is a row that has what the other students have. Every other row is nam
 """
 
 import re
-import warnings
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -12,10 +11,9 @@ from pathlib import Path
 from statistics import median_high
 
 from snl.importing.columns import SUMMARY, number
-from snl.importing.sheets import Sheet, read_sheets, unseen
+from snl.importing.sheets import Filled, Sheet, read_sheets, unseen, warn
 
 LONGEST_NAME = 100
-Table = dict[int, list[str]]  # Rows of one width, by their index in the sheet.
 
 # Headings are compared in lower case, with only their letters.
 _WHOSE = r"(.*your|students?|pupils?|learner)?"
@@ -65,7 +63,7 @@ def read_names(path: Path) -> list[str]:
         if seen[name] > 1:
             notes.append(f"{name} is listed again, and becomes {names[-1]}.")
     for note in notes:
-        warnings.warn(note, stacklevel=2)
+        warn(note)
     return names
 
 
@@ -83,7 +81,7 @@ def read_roster(path: Path) -> Roster:
         raise ValueError(f"{path} has no names. Write one on each line.")
     read = {student.row for student in students}
     first, last = (f"{each.name} (row {each.row + 1})" for each in (students[0], students[-1]))
-    told = [f"The students run from {first} to {last}.", *unseen(sheet, sheets)]
+    told = [f"The students run from {first} to {last}.", *unseen([sheet], sheets)]
     for index, row in sheet.filled().items():
         place = f"Row {index + 1} ({next(filter(None, row))[:40]!r})"
         if index not in read and (header is None or rows.get(index) != rows[header]):
@@ -99,16 +97,22 @@ def _promise(sheet: Sheet) -> tuple[bool, bool, bool]:
     return bool(rows), not sheet.is_hidden, any(_part(cell) for row in rows for cell in row)
 
 
-def _table(sheet: Sheet) -> Table:
-    rows = {index: row for index, row in sheet.filled().items() if not row[0].startswith("# ")}
-    headings = max((row for row in rows.values() if any(map(_part, row))), key=len, default=[])
-    if sheet.delimiter and len(headings) == 1:  # Then a comma is part of a name.
-        return {index: [_name(row, [])] for index, row in rows.items()}
-    for row in rows.values():
-        if sheet.delimiter and headings and any(row[len(headings) :]):
+def _table(sheet: Sheet) -> Filled:
+    """The rows at one width, less comments, and with a name such as "Lee, Ana" in one cell."""
+    filled = {n: row for n, row in sheet.filled().items() if not row[0].startswith("# ")}
+    headings = max((row for row in filled.values() if any(map(_part, row))), key=len, default=[])
+    rows = {}
+    for n, row in filled.items():
+        if re.match(r"#[^\W\d]", row[0]) and len(row) != len(headings):  # Else it may be a login.
+            continue
+        is_typed = len(row) == 2 and sheet.rows[n][1][:1] == " " and all(map(_is_wordy, row))
+        if sheet.delimiter and (len(headings) == 1 or (is_typed and not headings)):
+            row = [_name(row, [])]
+        elif sheet.delimiter and headings and any(row[len(headings) :]):
             raise ValueError(f"{', '.join(row)!r} has more cells than there are headings.")
+        rows[n] = row
     width = max(map(len, rows.values()), default=0)
-    return {index: row + [""] * (width - len(row)) for index, row in rows.items()}
+    return {n: row + [""] * (width - len(row)) for n, row in rows.items()}
 
 
 def _part(cell: str) -> str:
@@ -117,7 +121,7 @@ def _part(cell: str) -> str:
     return next((p for p, form in _HEADINGS.items() if letters and re.fullmatch(form, letters)), "")
 
 
-def _header(rows: Table) -> int | None:
+def _header(rows: Filled) -> int | None:
     """The row of headings, known by a word for names or by standing over numbers or addresses."""
     # A title may say "Students" too, but it has fewer cells than the headings below it.
     if named := [index for index, row in rows.items() if any(map(_part, row))]:
@@ -136,10 +140,12 @@ def _is_wordy(cell: str) -> bool:
     return any(map(str.isalpha, cell)) and not re.search(r"\w@\w|\d", cell)
 
 
-def _lists(rows: Table, header: int | None) -> list[Table]:
+def _lists(rows: Filled, header: int | None) -> list[Filled]:
     """The table, or each of the lists that stand side by side under the same headings."""
     headings = [] if header is None else rows[header]
-    for width in range(1, len(headings)):
+    first = next(filter(None, headings), None)
+    if (places := [column for column, cell in enumerate(headings) if cell == first])[1:]:
+        width = places[1] - places[0]
         starts = range(0, len(headings), width)
         parts = {tuple(filter(None, headings[start : start + width])) for start in starts}
         if len(parts) == 1:
@@ -147,7 +153,7 @@ def _lists(rows: Table, header: int | None) -> list[Table]:
     return [rows]
 
 
-def _students(rows: Table, header: int | None, notes: dict[int, str]) -> Iterator[Student]:
+def _students(rows: Filled, header: int | None, notes: dict[int, str]) -> Iterator[Student]:
     """The students of one list. `notes` is told why a row is left out, or is in doubt."""
     headings = [] if header is None else rows[header]
     body = {
@@ -177,16 +183,17 @@ def _students(rows: Table, header: int | None, notes: dict[int, str]) -> Iterato
     notes |= {n: how for n, (_, how) in odd.items()}
 
 
-def _name_columns(headings: list[str], body: Table) -> list[int]:
+def _name_columns(headings: list[str], body: Filled) -> list[int]:
     """The columns that make up a name; none if each row has to show which cells do."""
     columns = [[*filter(None, cells)] for cells in zip(*body.values(), strict=True)]
     wordy = [c for c, cells in enumerate(columns) if 2 * sum(map(_is_wordy, cells)) > len(cells)]
     headed = [c for c, heading in enumerate(headings) if _part(heading)]
     headed = [c for c in headed if c in wordy] or headed  # Not the ids under "Student"
     if not headed:
-        # Two columns may be a surname and a first name, unless they are headed or one repeats.
-        varied = [c for c in wordy if len(columns[c]) < 3 or 2 * len({*columns[c]}) > len(body)]
-        if wordy[1:] and (headings or (varied != wordy and len(columns[wordy[1]]) == len(body))):
+        # Two columns may be a surname and a first name, if both are full and neither is a class.
+        full = [c for c in wordy if len(columns[c]) > 0.75 * len(body) - 1]
+        varied = [c for c in full if len({*columns[c]}) > 1 or len(columns[c]) < 3]
+        if wordy[1:] and (headings or varied != wordy):
             raise ValueError(f"which column holds the names? {_MEND}")
         return wordy if headings else []
     found = {_part(headings[c]): c for c in reversed(headed)}
@@ -201,12 +208,13 @@ def _name(row: list[str], columns: list[int]) -> str:
     cells = [_BULLET.sub("", cell) for cell in row if cell]
     lettered = [c for c in cells if any(map(str.isalpha, c)) and not re.search(r"\w@\w", c)]
     words = [*filter(_is_wordy, cells)] or lettered or cells
-    if len(words) > 2:
+    is_note = cells[2:] and len({word.islower() for word in words}) > 1  # 17, Ana Lee, absent
+    if words[2:] or is_note:
         raise ValueError(f"which part of {', '.join(cells)!r} is the name? {_MEND}")
     return ", ".join(words)
 
 
-def _keys(headings: list[str], body: Table, names: dict[int, str]) -> dict[int, dict[int, str]]:
+def _keys(headings: list[str], body: Filled, names: dict[int, str]) -> dict[int, dict[int, str]]:
     """Each row's ids, logins and addresses by column: the cells that tell students apart."""
     keys: dict[int, dict[int, str]] = {n: {} for n in body}
     for column in range(max(map(len, body.values()), default=0)):
@@ -223,7 +231,7 @@ def _keys(headings: list[str], body: Table, names: dict[int, str]) -> dict[int, 
 
 
 def _outsiders(
-    body: Table, names: dict[int, str], keys: dict[int, dict[int, str]]
+    body: Filled, names: dict[int, str], keys: dict[int, dict[int, str]]
 ) -> Iterator[tuple[int, bool, str]]:
     """Each row that is unlike the students: its index, whether that is certain, and how."""
     titles = {n for n, name in names.items() if _TITLE.search(name) or SUMMARY.fullmatch(name)}
@@ -251,7 +259,7 @@ def _traits(row: list[str], name: str, keys: dict[int, str]) -> set[int | str]:
     return columns | {look for look, is_so in looks.items() if is_so}
 
 
-def _is_title(body: Table, names: dict[int, str]) -> bool:
+def _is_title(body: Filled, names: dict[int, str]) -> bool:
     """Whether the first line of a list with no heading is plainly none of its names."""
     first, *others = names
     if not others[1:]:

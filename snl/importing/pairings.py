@@ -8,8 +8,10 @@ from itertools import combinations, pairwise
 from typing import NamedTuple
 
 LONGEST_RECORD = 8  # In numbers.
+FEWEST_ENTRIES = 9  # Of a board that has one for each square.
 NOT_WHOLE = -(10**9)  # The value of a fraction: no reading makes a square of it.
 _NUMBER = re.compile(r"(?:(?<![\w)\]-])[-+])?\d++(?:\.\d++)?(?:[eE]\+\d++)?")
+_STEP = re.compile(r"\b(\w+) *+(?:([-+])=|= *+\1 *+([-+])) *+(?=\d)")  # p += 21, p = p - 22
 
 
 class Number(NamedTuple):
@@ -19,6 +21,11 @@ class Number(NamedTuple):
     value: int
     text: str = ""
     gap: str = ""
+
+    @property
+    def label(self) -> str:
+        """The letters that lead up to it on its line."""
+        return re.sub(r"\W", "", self.gap.rpartition("\n")[2])
 
 
 Run = list[Number]
@@ -33,9 +40,9 @@ class Shape(NamedTuple):
     entries: Sequence[Number] = ()  # If there is one for each square.
 
 
-def numbers_in(text: str) -> Run:
+def numerals_in(text: str) -> Run:
     """Every number, in order."""
-    numbers, end = [], 0
+    text, numbers, end = _STEP.sub(r"\1 = \2\3", text), [], 0
     for at, match in enumerate(_NUMBER.finditer(text)):
         value = float(match.group())
         whole = int(value) if value.is_integer() and value < -NOT_WHOLE else NOT_WHOLE
@@ -48,6 +55,7 @@ def shapes_of(numbers: Run) -> Iterator[Shape]:
     """Every shape that is worth a look."""
     for records in (*_repeats(numbers), _closest(numbers)):
         yield from _columns(records) if records else ()
+    yield from _row_for_each_square(numbers)
     lists = _lists(numbers)
     yield from _parallel(lists)
     for items in sorted(lists, key=len)[-3:]:
@@ -109,6 +117,9 @@ def _columns(records: list[Run]) -> Iterator[Shape]:
     selections = [parts, [parts[0][1:], *parts[1:]]]  # The first may be a line of counts.
     for least in {2, sorted(map(len, parts))[-2:][0]}:
         selections.append([part for part in parts if len(part) >= least])
+    labels = Counter(record[0].label for record in records)  # Other calls come among the jumps.
+    if len(common := [label for label, times in labels.most_common(2) if times > 1]) < len(labels):
+        selections.append([[r for r in records if r[0].label == label] for label in common])
     # A record is bound more tightly within than to the one before it.
     first, *others = max(parts, key=len)[-1]
     prior = -2 * (max(_width(n.gap)[:2] for n in others) > _width(first.gap)[:2] and first.at > 0)
@@ -158,10 +169,29 @@ def _counted(items: Run) -> Iterator[Shape]:
         yield Shape(parts, "Pairs after their count")
 
 
+def _row_for_each_square(numbers: Run) -> Iterator[Shape]:
+    """Lines that begin 1, 2, 3, of which a few go on to say where that square leads."""
+    rows: list[Run] = []
+    for number in numbers:
+        if rows and "\n" not in number.gap:
+            rows[-1].append(number)
+        elif number.value == len(rows) + 1:
+            rows.append([number])
+        elif len(rows) < FEWEST_ENTRIES:
+            rows = [[number]] if number.value == 1 else []
+        else:
+            break
+    jumps = [(at, to) for at, *rest in rows for to in rest if to.value not in (at.value, 0, -1)]
+    if len(rows) >= FEWEST_ENTRIES and 0 < len(jumps) < len(rows) * 2 / 3:
+        yield Shape(
+            [jumps], "A row for each square", 1, [row[0] for row in rows[:-1]] + rows[-1][-1:]
+        )
+
+
 def _entries(items: Run, how: str) -> Iterator[Shape]:
     """Most squares have no jump, so most entries are one blank, or else their own square."""
     [(blank, blanks)] = Counter(item.value for item in items).most_common(1)
-    for first in (1, 0) if len(items) >= 9 else ():
+    for first in (1, 0) if len(items) >= FEWEST_ENTRIES else ():
         jumps = [
             (Number(-1, square, f"entry {square}"), item)
             for square, item in enumerate(items, first)

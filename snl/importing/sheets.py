@@ -4,6 +4,8 @@ import csv
 import io
 import json
 import re
+import sys
+import traceback
 import unicodedata
 import warnings
 import zipfile
@@ -27,6 +29,7 @@ _OTHER_FILES = {
 _STATED_DELIMITER = re.compile(r'"?sep=([\t;|,])"?\n')  # Excel's first line
 
 Rows = list[list[str]]
+Filled = dict[int, list[str]]  # Some of a sheet's rows, by their place in it.
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +43,7 @@ class Sheet:
     is_hidden: bool = False
     hidden_rows: frozenset[int] = frozenset()  # By index.
 
-    def filled(self) -> dict[int, list[str]]:
+    def filled(self) -> Filled:
         """The rows that hold something, by index, with each cell as one tidy line."""
         first = self.delimiter.join(self.rows[0]) if self.rows else ""
         return {
@@ -48,6 +51,10 @@ class Sheet:
             for index, row in enumerate(self.rows)
             if "".join(row).strip() and (index or not _STATED_DELIMITER.match(f"{first}\n"))
         }
+
+    def text(self) -> str:
+        """The rows as lines, with tabs between their cells."""
+        return "\n".join("\t".join(" ".join(cell.split()) for cell in row) for row in self.rows)
 
     def __str__(self) -> str:
         return f"{self.title!r}{' (hidden)' * self.is_hidden}"
@@ -58,16 +65,24 @@ def read_sheets(data: bytes) -> list[Sheet]:
     return _worksheets(data) if is_workbook(data) else [text_sheet(*decode(data))]
 
 
-def unseen(sheet: Sheet, sheets: Sequence[Sheet]) -> list[str]:
-    """What a person may not know about the `sheet` that was read, out of all the `sheets`."""
-    notes = []
-    if others := [other for other in sheets if other is not sheet and other.filled()]:
-        notes.append(f"The sheet {sheet} was read, and not {listed(others)}.")
-    elif sheet.is_hidden:
-        notes.append(f"The sheet {sheet} was read.")
-    if hidden := [index + 1 for index in sheet.hidden_rows if any(sheet.rows[index])]:
-        notes.append(f"Hidden rows are read like the others: {runs(hidden)}.")
-    return notes
+def unseen(read: Sequence[Sheet], sheets: Sequence[Sheet]) -> Iterator[str]:
+    """What a person may not know about the sheets that were `read`, out of all the `sheets`."""
+    others = [sheet for sheet in sheets if sheet not in read and sheet.filled()]
+    if read and (others or any(sheet.is_hidden for sheet in read)):
+        rest = f", and not {listed(others)}" if others else ""
+        yield f"Of the workbook's sheets, snl read {listed(read)}{rest}."
+    for sheet in read:
+        if hidden := [index + 1 for index in sheet.hidden_rows if any(sheet.rows[index])]:
+            yield f"The hidden rows of {sheet} were read like the others: {runs(hidden)}."
+
+
+def warn(message: str, category: type[Warning] = UserWarning) -> None:
+    """Warn at the user's own line, so that a cell that is run again is warned again."""
+    modules = (
+        frame.f_globals.get("__name__", "") for frame, _ in traceback.walk_stack(sys._getframe())
+    )
+    level = next((n for n, name in enumerate(modules, 1) if not name.startswith("snl.")), 1)
+    warnings.warn(message, category, stacklevel=level)
 
 
 def decode(data: bytes) -> tuple[str, str]:
@@ -85,11 +100,10 @@ def decode(data: bytes) -> tuple[str, str]:
     if encoding.startswith("utf-"):
         return text, unicode
     [word, *_] = re.findall(r"\w{0,20}[^\0-\x7f]\w{0,20}|$", text)
-    warnings.warn(
+    warn(
         f"This file is not UTF-8, so it was read as {encoding.title()}. If {word!r} or another "
         "word is misspelt, save the file as UTF-8 (in Excel, CSV UTF-8).",
         UnicodeWarning,
-        stacklevel=2,
     )
     return text, encoding
 
@@ -124,12 +138,12 @@ def delimiter_in(text: str) -> str:
     """The mark between cells. A comma may be part of a name or a number, so it gives way."""
     if stated := _STATED_DELIMITER.match(text):
         return stated[1]
-    lines = re.sub(r'"[^"]*"', "1", text).split("\n")
-    marked = [line for line in lines if re.search("[\t;|,]", line)]
-    uses = {mark: sum(mark in line for line in marked) for mark in "\t;|,"}
+    bare = re.sub(r'"[^"]*"|(?<=,)[| /]++(?![^,\n])', "1", text)  # Less quotations and tally marks
+    marked = [line for line in bare.split("\n") if re.search("[\t;|,]", line)]
+    commas = sum(bool(re.search(r"(?<!\d),(?! )|,(?![\d ])", line)) for line in marked)
     for mark in "\t;|":
-        if 0 < len(marked) <= 2 * uses[mark] and (mark != "|" or uses[mark] > uses[","]):
-            return mark  # Bars need more, since they may be tally marks.
+        if sum(mark in line for line in marked) >= max(commas, len(marked) / 2, 1):
+            return mark
     numbers = [line for line in marked if re.search(r"\d", line)]
     is_decimal = numbers and all(re.fullmatch(r"[^,]*\d,00? *", line) for line in numbers)
     return ";" if is_decimal else ","

@@ -14,7 +14,6 @@ from scipy.special import stdtrit
 
 from snl.engine.arguments import one_of, whole
 from snl.markov.table import Floats, Ints
-from snl.statistics.grids import pattern_in, split_thousands
 from snl.statistics.lengths import FARTHEST, UNITS, Lengths
 from snl.words import counted, figure, some
 
@@ -40,8 +39,11 @@ class Sample(Lengths):
 
     def __init__(self, values: Iterable[Any], *, unit: str = "turns") -> None:
         one_of(unit, "unit", UNITS)
-        lengths = _pasted(values) if isinstance(values, str) else _whole_numbers(values)
-        self.__setstate__({"unit": unit, "_values": lengths})
+        if isinstance(values, str):
+            from snl.importing.lengths import pasted_sample
+
+            values = pasted_sample(values).values
+        self.__setstate__({"unit": unit, "_values": _whole_numbers(values)})
 
     @staticmethod
     def from_counts(counts: "Mapping[Any, Any] | pd.Series", *, unit: str = "turns") -> "Sample":
@@ -200,27 +202,6 @@ def checked_confidence(confidence: float) -> float:
     if not 0 < confidence < 1:
         raise ValueError(f"confidence must be between 0 and 1, such as 0.95, not {confidence}.")
     return float(confidence)
-
-
-def _pasted(text: str) -> Ints:
-    if number := split_thousands(text):
-        raise ValueError(
-            f"Is {number!r} one game of over a thousand? Write that in digits alone, and put a "
-            "space between games. For a table, use read_lengths."
-        )
-    lines = [line.strip().rstrip(",; \t") for line in text.splitlines()]
-    rows = [re.split(r"\s*[,;]\s*|\s+", line) for line in lines if line]
-    try:
-        lengths = _whole_numbers([cell for row in rows for cell in row])
-    except ValueError as error:
-        raise ValueError(f"{error} For a file or a table, use read_lengths.") from None
-    each = iter(lengths.tolist())
-    if pattern := pattern_in([[next(each) for _ in row] for row in rows]):
-        raise ValueError(
-            f"These numbers are not all lengths: {pattern}. Use read_lengths for a register, or "
-            "Sample.from_counts for a frequency table. If they are all lengths, give a list."
-        )
-    return lengths
 
 
 def refuse_counts(values: Any) -> None:

@@ -62,6 +62,40 @@ def test_a_saved_board_can_be_pasted_from_markdown():
     assert parse_game(f"```toml\n{FORMAT_2}```") == (ATTIC, HOUSE_RULES)
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        FORMAT_2.replace("snl_format = 2", ""),
+        f"snl.explore(snl.{ATTIC!r}, snl.{HOUSE_RULES!r})".replace("Die", "snl.Die"),
+        f"board = {ATTIC!r}\nrules = {HOUSE_RULES!r}  # not Rules(finish='exact')",
+    ],
+)
+def test_rules_are_kept_without_a_format_line(tmp_path, text):
+    assert repr(parse_game(text)) == repr((ATTIC, HOUSE_RULES))
+    (path := tmp_path / "board").write_text(text)
+    assert read_rules(path) == HOUSE_RULES
+
+
+@pytest.mark.parametrize(
+    ("rules", "cause"),
+    [
+        ('[rules]\nfinnish = "exact"', "line 3: .*'finish'.* not 'finnish'"),
+        ("Rules(finish=input())", "line 2: .* input is not a plain value"),
+        ("Rules(finish='exact'", "line 2: these rules cannot be read"),
+        ("Rules(start=1)\nRules(start=2)", "line 3: this is a second set of rules"),
+        ("Rules(start=100)", "start must be below"),
+    ],
+)
+def test_rules_that_cannot_be_read_are_refused(rules, cause):
+    with pytest.raises(BoardFileError, match=cause):
+        parse_game(f"4 to 25\n{rules}")
+
+
+def test_a_rule_in_another_form_is_not_lost_in_silence():
+    with pytest.warns(UserWarning, match="The rule on line 1 is left out"):
+        assert parse_game('{"finish": "exact", "jumps": {"4": 25}}') == (Board({4: 25}), None)
+
+
 def test_a_list_of_jumps_has_the_plain_rules(tmp_path):
     (path := tmp_path / "board.csv").write_text("from,to\n4,250")
     assert read_rules(path) == Rules()

@@ -49,6 +49,7 @@ def with_sheet_xml(data, change):
 @pytest.mark.parametrize(
     "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
 )
+@pytest.mark.filterwarnings("ignore::UnicodeWarning")
 def test_encodings(tmp_path, encoding):
     path = tmp_path / "board.dat"
     path.write_bytes(("Café board\r\n" + each("{a}–{b}", joint="\r\n")).encode(encoding))
@@ -62,7 +63,6 @@ def test_encodings(tmp_path, encoding):
         {"Sheet": BOTH},
         {"Sheet": [["Room 12", datetime.date(2024, 3, 12)], [], *ROWS]},
         {"Sheet": [[], [None, "End", "Start"], *([None, float(b), f" {a}"] for a, b in BOTH)]},
-        {"Read me": [["Drawn by 28 pupils"]], "Board": ROWS, "Blank": []},
         {"Ladders": LADDERS, "Chutes": LOW_FIRST},
     ],
 )
@@ -72,6 +72,7 @@ def test_workbooks(tmp_path, sheets):
 
 
 @pytest.mark.parametrize("ending", ["xlsx", "csv", "txt"])
+@pytest.mark.filterwarnings("ignore::UnicodeWarning")
 def test_files_saved_by_libreoffice(ending):
     """One sheet with a merged title, formulas for the kinds and ends, and ends shown as 25.00.
 
@@ -82,6 +83,23 @@ def test_files_saved_by_libreoffice(ending):
     board = read_board(path := DATA / f"board-libreoffice.{ending}")
     assert (board, board.name) == (BOARD, "Zoë's board")
     assert guess_boards(path)[0] == BOARD
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"])
+def test_a_byte_order_mark_gives_the_order(encoding):
+    assert parse_bytes(("\ufeff" + each("{a} {b}")).encode(encoding)) == BOARD
+
+
+def test_the_caller_is_told_of_a_guessed_encoding_and_of_the_sheet_that_was_read(tmp_path):
+    sheets = {"Read me": [["Drawn by 28 pupils"]], "Board": ROWS, "Blank": []}
+    for data, words in (
+        (("Café board\n" + each("{a} {b}")).encode("cp1252"), "Windows-1252. If 'Café'"),
+        (workbook(**sheets), "read 'Board', and not 'Read me'.$"),
+    ):
+        (path := tmp_path / "board").write_bytes(data)
+        with pytest.warns(Warning, match=words) as caught:
+            assert read_board(path) == BOARD
+        assert [warning.filename for warning in caught] == [__file__]
 
 
 def test_a_formula_with_no_saved_value_is_refused():

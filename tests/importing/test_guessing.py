@@ -74,6 +74,19 @@ SHAPES = {
     "distances by square": lambda up, down: str(
         [dict(up + down).get(s, s) - s for s in range(101)]
     ),
+    "steps": lambda up, down: (
+        each("if (p == {a}) p += {far};", up) + "\n" + each("if (p == {a}) p = p - {far};", down)
+    ),
+    "among other calls": lambda up, down: (
+        f"frame.setSize(800, 600);\nframe.move(50, 20);\n{each('s.put({a}, {b});', down)}\n"
+        f"{each('l.put({a}, {b});', up)}\ndie.setSize(70, 40);"
+    ),
+    "a row for each square": lambda up, down: (
+        "Feld,Ziel\n" + "\n".join(f"{s},{dict(up + down).get(s, s)}" for s in range(1, 101))
+    ),
+    "a row for each square, mostly blank": lambda up, down: (
+        "Year 7\n" + "\n".join(f"{s},{dict(up + down).get(s, '')}" for s in range(1, 101))
+    ),
     "a grid": lambda up, down: grid(dict(up + down)),
 }
 
@@ -101,7 +114,12 @@ PAIRS = each("{a} {b}", JUMPS.items())
         ("", None, 30, "the first round number that fits"),
         ("n = 30", None, 30, "stated as 30"),
         ("alto = 5; ancho = 6", None, 30, "stated as 5×6"),
-        ("n = 30", 64, 64, "as given"),
+        ("n = 30", 64, 30, "stated as 30"),
+        ("n = 30", 20, 30, "stated as 30"),
+        ("size: 120", 64, 120, "stated as 120"),
+        ("120 squares", None, 120, "stated as 120"),
+        ("size = 600", None, 30, "the first round number that fits"),
+        ("", 64, 64, "as given"),
     ],
 )
 def test_the_size_comes_with_its_reason(above, given_size, size, why):
@@ -166,4 +184,4 @@ def test_any_text_gives_distinct_boards_whose_examples_are_true(pieces, size):
         other, start, end = re.search(r"and (\S+) make (\d+)→(\d+)", how).groups()
         assert other in text
         assert board.jumps[int(start)] == int(end)
-        assert size in (None, board.size)
+        assert size in (None, board.size) or "stated as" in how or "number of entries" in how

@@ -32,6 +32,9 @@ def read(tmp_path):
         ("1. Ana Lee\n2. Zoë Ng\n", BOTH),
         ("Name\nLee, Ana\nNg, Zoë\n", ["Lee, Ana", "Ng, Zoë"]),
         ("17,Ana Lee,ana@example.org\n18,Zoë Ng,\n", BOTH),
+        ("Ana, Lee\nBo, Lee\nCy, Lee", ["Ana, Lee", "Bo, Lee", "Cy, Lee"]),
+        ("Lee,Ana\nLee,Bo\nRoe,Cy", ["Lee, Ana", "Lee, Bo", "Roe, Cy"]),
+        ("Username,Name\n#alee,Ana Lee\nzng,Zoë Ng", BOTH),
         ("1001\n1002\n", ["1001", "1002"]),
         ("Group 1\nGroup 2\nThe rest\n", ["Group 1", "Group 2", "The rest"]),
         ("Ana\n\nBen\n\nCy\n", ["Ana", "Ben", "Cy"]),
@@ -89,7 +92,7 @@ def test_a_workbook_is_read_from_the_sheet_with_the_names(tmp_path):
     for row in (["Name"], ["Ana Lee", "absent"], [], ["Zoë Ng"]):
         sheet.append(row)
     book.save(tmp_path / "class.xlsx")
-    with pytest.warns(UserWarning, match="'Sheet1' was read, and not 'Sheet'"):
+    with pytest.warns(UserWarning, match="read 'Sheet1', and not 'Sheet'"):
         assert read_names(tmp_path / "class.xlsx") == BOTH
 
 
@@ -168,6 +171,6 @@ def test_what_is_hidden_in_a_workbook_is_told(tmp_path):
     book.save(tmp_path / "class.xlsx")
     assert read_roster(tmp_path / "class.xlsx").notes == [
         "The students run from Ana Lee (row 2) to Zoë Ng (row 3).",
-        "The sheet 'Now' was read, and not 'Sheet' (hidden).",
-        "Hidden rows are read like the others: 3.",
+        "Of the workbook's sheets, snl read 'Now', and not 'Sheet' (hidden).",
+        "The hidden rows of 'Now' were read like the others: 3.",
     ]

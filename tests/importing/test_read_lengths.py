@@ -22,6 +22,7 @@ EIGHT = [34, 41, 22, 108, 19, 27, 56, 13]
 TALLY = [7 + game * 37 % 101 for game in range(300)]
 
 
+@pytest.mark.filterwarnings("ignore::UnicodeWarning")
 @pytest.mark.parametrize("name", ["form.csv", "form.xlsx", "german.csv", "tally.csv", "tally.xlsx"])
 def test_files_saved_by_libreoffice(name):
     assert read_lengths(DATA / name).values.tolist() == (TALLY if "tally" in name else EIGHT)
@@ -36,10 +37,11 @@ def test_it_says_what_it_used_and_skipped(capsys):
     read_lengths(DATA / "tally.csv")
     read_lengths("Name,Turns\nAda,34\nBen,\nCat,gave up")
     assert capsys.readouterr().out.splitlines() == [
-        "Read 300 games from columns B ('1') to K ('10').",
+        "Read 300 games from columns B ('1') to K ('10'), row 3 ('Student 1') to row 32 "
+        "('Student 30').",
         "Skipped columns A ('Name') and L ('Mean'); row 1 ('How long is a game?') and row 33 "
         "('Total').",
-        "Read 1 game from column B ('Turns').",
+        "Read 1 game from column B ('Turns'), row 2 ('Ada').",
         "Skipped column A ('Name'); B4 ('gave up'); 1 blank cell.",
     ]
 
@@ -58,6 +60,11 @@ def test_it_says_what_it_used_and_skipped(capsys):
         "Our games\n34,41,22",
         "Name,Age,Result\nAda,12,34\nBen,13,41\nCat,12,22\nMin,12,22\nMax,13,41",
         "Name,Turns\nAda,34\nBen,41\nCat,22\nNumber of games,3\nHighest,41\nLowest,22",
+        "Name,Turns\nA,34\nB,41\nC,22\nShortest game,22\nLongest game,41",
+        "Name,Turns\nA,34\nB,41\nC,22\nGames played,3\nGroup 1 total,97\nOur average,32.3",
+        "Name,Turns\nA,34\nB,41\nTotal of group 1,75\nC,22",
+        "Nom;Tours\nA;34\nB;41\nC;22\nMédiane;34",
+        "Name,Notes,Turns\nAda,up; down,34\nBen,down; up,41\nCat,up; up,22",
         "Name,Turns\nAda,34\nMin,41\nMax,22",
         "Guess the turns,Rolls,Turns\n20,40,34\n25,47,41\n30,25,22",
         "Name,Game 1,Game 2,Total turns\nAda,34,41,75\nBen,22,,22",
@@ -70,6 +77,7 @@ def test_it_says_what_it_used_and_skipped(capsys):
     ],
     ids=lambda source: repr(source)[:30],
 )
+@pytest.mark.filterwarnings("error")
 def test_tables_of_three_games(source):
     assert read_lengths(source).values.tolist() == [34, 41, 22]
 
@@ -87,8 +95,14 @@ def test_tables_of_three_games(source):
         ("Turns;Anzahl\n7;1\n8;0\n9;2", "how many games had each", {"A": "B"}, [7, 9, 9]),
         ("Name,Turns,Games\nAda,34,2\nBen,7,1\nCat,9,1", "each length", ["B"], [7, 9, 34]),
         ("ID,Turns,Games\n5,34,2\n6,7,1\n7,9,1", "each length", ["B"], [7, 9, 34]),
-        ("Turns\n34\n41\n22\n23\n120", "the total or the mean", ["A"], [22, 23, 34, 41, 120]),
-        ("Turns\n34\n41\n22\n24\n\n30", "the total or the mean", ["A"], [22, 24, 30, 34, 41]),
+        ("Turns\n34\n41\n22\n23\n120", "row 6 the sum", ["A"], [22, 23, 34, 41, 120]),
+        ("Name,Turns\nA,34\nB,41\nC,22\nTotaal,97", "row 5 .* the sum", ["B"], [22, 34, 41, 97]),
+        ("Name,Total turns,Snakes\nA,34,2\nB,51,5", "It could be column B", "total", [34, 51]),
+        ("Name,Period,Rolls\nA,3,34\nB,3,51", r"It could be column C \('Rolls'", "C", [34, 51]),
+        ("Name,Turns,Snakes\nA,,2\nB,,5", "It could be column B", "C", [2, 5]),
+        ("Game,1,2\nTurns,34,51\nSnakes,2,5", "If only row 2", "B:C", [34, 51, 2, 5]),
+        ("Turns,Tally,Total\n7,I,1\n8,II,2\n9,I,1", "each length", {"A": "C"}, [7, 8, 8, 9]),
+        ("Turns,Tally\n7,|\n8,||\n9,|", "write them in digits", ["A"], [7, 8, 9]),
     ],
 )
 def test_it_asks_for_a_column_when_that_is_unclear(text, words, column, lengths):
@@ -98,14 +112,27 @@ def test_it_asks_for_a_column_when_that_is_unclear(text, words, column, lengths)
 
 
 @pytest.mark.parametrize(
-    "foot",
-    ["Gemiddelde,30", "Our class average,30", ",30", "Totaal,121\nGemiddelde,30\nMediaan,29"],
+    ("foot", "what"),
+    [
+        ("Gemiddelde,30", "mean"),
+        (",30", "mean"),
+        ("Mediaan,29", "median"),
+        ("Aantal,4", "count"),
+        ("Kortste,22", "least"),
+        ("Najdłuższa,41", "greatest"),
+        ("Average last year,50", "summary"),
+    ],
 )
-def test_a_summary_under_an_unknown_label_is_no_game(foot):
-    with pytest.raises(ValueError, match="Is row 6 the total or the mean"):
-        read_lengths(f"Name,Turns\nAda,34\nBen,41\nCat,22\nDan,24\n{foot}")
+@pytest.mark.filterwarnings("error")
+def test_a_summary_under_an_unknown_label_is_questioned(foot, what):
+    text = f"Name,Turns\nAda,34\nBen,41\nCat,22\nDan,24\n{foot}"
+    with pytest.warns(UserWarning, match=f"is row 6 .*the {what} of") as caught:
+        assert len(read_lengths(text)) == 5
+    assert [warning.filename for warning in caught] == [__file__]
+    assert len(read_lengths(text, column=["B"])) == 5
 
 
+@pytest.mark.filterwarnings("error")
 def test_a_numbered_game_may_be_near_the_mean():
     assert len(read_lengths("No.,Turns\n1,34\n2,41\n3,22\n4,24\n5,30")) == 5
 
@@ -155,11 +182,29 @@ def test_a_workbook_of_several_classes(tmp_path):
     assert read_lengths(path, column="7B!B") == Sample([42])
 
 
+def test_it_says_which_sheet_it_read_and_what_is_hidden(tmp_path, capsys):
+    book = openpyxl.Workbook()
+    book.active.append(["Collected in spring"])
+    sheet = book.create_sheet("Old")
+    for cell in ("Turns", 34, 41, 22):
+        sheet.append([cell])
+    sheet.sheet_state, sheet.row_dimensions[3].hidden = "hidden", True
+    book.save(tmp_path / "games.xlsx")
+    assert read_lengths(tmp_path / "games.xlsx") == Sample([34, 41, 22])
+    assert capsys.readouterr().out.splitlines()[1:] == [
+        "Of the workbook's sheets, snl read 'Old' (hidden), and not 'Sheet'.",
+        "The hidden rows of 'Old' (hidden) were read like the others: 3.",
+    ]
+
+
 def test_what_is_no_table():
     with pytest.raises(FileNotFoundError, match=r"clas\.csv"):
         read_lengths("clas.csv")
     with pytest.raises(FileNotFoundError, match="~draft"):
         read_lengths("~draft.csv")
+    for path in ("data/week 12", "week 12", "C:\\Year 7\\week 1, 2"):
+        with pytest.raises(OSError, match="week 1"):
+            read_lengths(path)
     with pytest.raises(TypeError, match="not a list"):
         read_lengths([34, 41])
 
@@ -207,6 +252,7 @@ def random_table(rng):
     return text.getvalue(), lengths
 
 
+@pytest.mark.filterwarnings("ignore:It was read as a game")
 def test_random_tables_are_read_rightly_or_refused():
     rng, read = random.Random(1), 0
     for _ in range(400):
@@ -221,6 +267,7 @@ def test_random_tables_are_read_rightly_or_refused():
     assert read > 320
 
 
+@pytest.mark.filterwarnings("ignore:It was read as a game")
 def test_damaged_tables_are_read_or_refused_and_never_crash():
     rng, outcomes = random.Random(2), Counter()
     for _ in range(400):

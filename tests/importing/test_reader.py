@@ -13,7 +13,8 @@ from snl.files.board_file import BoardFileError
 def test_each_form_is_read_in_any_letter_case_and_with_any_line_ending(form):
     text = FORMS[form]
     texts = [text, text.replace("\n", "\r\n"), text.replace("\n", "\r"), f"\ufeff\n{text}\n\n"]
-    if form not in ("R pairs", "R vectors", "parallel arrays"):  # Their case carries meaning.
+    cased = ("R pairs", "R vectors", "parallel arrays", "JSON with marks in its strings")
+    if form not in cased:  # Their case carries meaning.
         texts += [text.upper(), text.lower()]
     assert [parse_board(text) for text in texts] == [BOARD] * len(texts)
 
@@ -170,6 +171,8 @@ REFUSED = [
     ("Pupils 7-9\n" + PAIRS, 1, '"pupils"'),
     ("Snakes and ladders for pupils 7-9\n" + PAIRS, 1, "stand apart"),
     ("7-9 Mrs Green\n" + PAIRS, 1, "stand apart"),
+    ("ladders = {4: 25, 13: 46}\nmoves = random.randint(1, 6)", 2, '"randint"'),
+    ("ladders = {4: 25, 13: 46}\nnumSnakes = rand(5, 9)", 2, '"rand"'),
     ("ladders = {4: 25}\ntokens = {1: 7, 2: 9}", 2, '"tokens"'),
     ('{"start": 1, "end": 100, "ladders": {"4": 25}}', 1, "stand apart"),
     ('{"size": [8, 12], "jumps": [[4, 25]]}', 1, "stand apart"),

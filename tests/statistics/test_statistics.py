@@ -11,8 +11,8 @@ import pytest
 from scipy import stats
 
 from snl import Board, Die, Model, Rules, Sample, compare, simulate, solve, tally
+from snl.importing.patterns import pattern_in
 from snl.statistics.comparison import _test_mean
-from snl.statistics.grids import pattern_in
 from snl.statistics.sample import sample_of
 
 LENGTHS = [12, 40, 25, 19, 64, 25, 19, 101]
@@ -79,6 +79,9 @@ def test_a_sample_comes_in_many_forms(form):
         ("1 2 3 4\n34 41 22 19", "row 1 runs in order"),
         ("4 34\n1 41\n5 22\n2 3\n3 19", "column 1 runs in order"),
         ("1 34 2 41 3 22 4 19", "every other number counts"),
+        ("7 1\n9 2\n12 5", "column 2 could say how many games"),
+        ("12 5\n7 1\n9 2", "column 2 could say how many games"),
+        ("20 25 30\n3 4 6", "row 2 could say how many games"),
         ("7 1\n9 2\n12 5\n13 1\n20 2", "Sample.from_counts"),
         ("\n".join(f"{2025 + n * 7 % 11 * 3} {20 + n * 3 % 8}" for n in range(8)), "all above"),
         ("34 41 75\n22 19 41\n30 8 38", "the last column adds up"),
@@ -110,7 +113,7 @@ def test_a_plain_grid_is_all_lengths(text):
     assert Sample(text).values.tolist() == [int(cell) for cell in re.findall(r"\d+", text)]
 
 
-@pytest.mark.parametrize("shape", [(5, 2), (6, 2), (3, 3), (5, 4)])
+@pytest.mark.parametrize("shape", [(3, 2), (5, 2), (6, 2), (3, 3), (5, 4)])
 def test_chance_seldom_makes_a_grid_look_like_a_register(shape):
     grids = np.random.default_rng(1).choice(1_000, (2_000, *shape), p=CLASSIC.pmf(np.arange(1_000)))
     assert sum(bool(pattern_in(grid)) for grid in grids.tolist()) <= 4

@@ -188,6 +188,11 @@ DOCUMENTS = {
     + ", "
     + each('{{"pair": [{a}, {b}], "type": "snake"}}', LOW_FIRST, ", ")
     + "]",
+    "JSON with marks in its strings": '{"theme": "a (b // c # d", "mood": "caf\\u00e9 /*", '
+    + '"//": "3 remarks", "jumps": {'
+    + each('"{a}": {b}', joint=", ")
+    + "}}",
+    "YAML with a bracket in a string": "theme: a (b\njumps:\n" + each("  {a}: {b}"),
     "JSON under a title": "Our board\n{" + each('"{a}": {b}', joint=", ") + "}",
     "JSON lines": each('{{"type": "{k}", "start": {a}, "end": {b}}}'),
     "YAML maps": "size: 100\n" + both("KINDs:\n@", "  {a}: {b}", "\n"),

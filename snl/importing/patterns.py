@@ -1,7 +1,7 @@
 """Is this table of numbers nothing but game lengths?
 
-In a plain grid any number could as well stand in any cell. A register, a frequency table or a
-total leaves a pattern that chance would almost never make.
+Among lengths, any number could as well stand in any cell. A register, a frequency table or a
+total leaves a pattern that chance would seldom make.
 """
 
 import math
@@ -9,6 +9,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import chain, pairwise, zip_longest
+from statistics import fmean, median
 
 ODDS = 5_000  # against a pattern, before it is taken for more than chance
 _THOUSANDS = re.compile(
@@ -30,6 +31,16 @@ def is_register(numbers: Sequence[float]) -> bool:
     return len(ordered) > 1 and ordered[0] <= 1 and all(b == a + 1 for a, b in pairwise(ordered))
 
 
+def statistics_of(number: float, above: Sequence[float]) -> set[str]:
+    """Which of the count, sum, least, greatest, mean and median of those `above` a number is."""
+    if not above:
+        return set()
+    exact = {"count": len(above), "sum": sum(above), "least": min(above), "greatest": max(above)}
+    found = {name for name, value in exact.items() if value == number}
+    rounded = {"mean": fmean(above), "median": median(above)}
+    return found | {name for name, value in rounded.items() if abs(value - number) <= 0.5}
+
+
 def pattern_in(cells: Sequence[Sequence[float | None]]) -> str | None:
     """What gives away a column or row that does not hold lengths, if anything does."""
     rows, columns = _filled(cells), _filled(zip_longest(*cells))
@@ -49,6 +60,8 @@ def pattern_in(cells: Sequence[Sequence[float | None]]) -> str | None:
             if _stands_apart(line, others):
                 side = "above" if line[0] > others[0] else "below"
                 return f"{name} {n + 1} is all {side} the rest"
+        if _has_counts(across):
+            return f"{name} 2 could say how many games had each length"
     return None
 
 
@@ -72,6 +85,15 @@ def _has_keys(rows: list[list[float]]) -> bool:
     close = keys[-1] - keys[0] < 2 * len(keys)
     unlike = len({row[0] > row[-1] for row in rows}) == 1
     return len(keys) > 4 and keys == sorted(set(keys)) and (close or unlike)
+
+
+def _has_counts(pairs: list[list[float]]) -> bool:
+    """Whether these are different lengths, each with a count, of which one is too small a game."""
+    if {*map(len, pairs)} != {2}:
+        return False
+    keys, counts = ([*line] for line in zip(*pairs, strict=True))
+    is_unlike = keys == sorted(keys) or max(counts) < min(keys)
+    return is_unlike and len({*keys}) == len(keys) and min(counts) < 5 <= min(keys)
 
 
 def _counts_up(line: list[float], *, first: bool) -> bool:

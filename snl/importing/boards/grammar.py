@@ -9,42 +9,58 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from snl.files.board_file import refusal
-from snl.importing.board_text.draft import Draft, Pair, up_and_down
-from snl.importing.board_text.headings import Heading, headings_over
-from snl.importing.board_text.quantities import (
-    YEARS,
-    take_counts,
-    take_labelled,
-    take_title,
-    unexplained,
+from snl.files.board_file import BoardFileError, refusal
+from snl.importing.boards.statements import Pair, Statements, up_and_down
+from snl.importing.boards.terms import (
+    Heading,
+    Term,
+    as_one_line,
+    bare_numbers,
+    headings_over,
+    lines_of,
 )
-from snl.importing.board_text.terms import Term, as_one_line, lines_of, numbers_in
-from snl.importing.board_text.tokens import Token
-from snl.importing.board_text.vocabulary import (
+from snl.importing.boards.tokens import (
+    ARROW,
     KINDS,
     PARTNERS,
+    Token,
     kind_in,
     known,
     plural,
     roles_in,
+    scan,
     sense,
+    senses,
 )
 from snl.words import counted
 
+YEARS = range(1800, 2100)
 
-def interpret(tokens: Sequence[Token]) -> Draft:
+
+def interpret(tokens: Sequence[Token]) -> Statements:
     """Everything that the tokens say."""
-    draft = Draft()
-    _Scope(draft, Heading(), None).read(tokens)
-    return draft
+    said = Statements()
+    _Scope(said, Heading(), None).read(tokens)
+    return said
+
+
+def stated_size(text: str) -> int:
+    """The size that labels state, whatever else the text holds; 0 if none does, or they differ."""
+    said = Statements()
+    try:
+        for line in text.split("\n"):
+            for terms in lines_of([*scan(line, "")]):
+                _take_labelled(terms, said)
+        return said.shape()[0]
+    except BoardFileError:
+        return 0
 
 
 class _Scope:
     """Reads the whole text, or what is between one pair of brackets."""
 
-    def __init__(self, draft: Draft, outer: Heading, opener: Term | None) -> None:
-        self.draft = draft
+    def __init__(self, said: Statements, outer: Heading, opener: Term | None) -> None:
+        self.said = said
         self.outer = self.heading = outer
         self.opener = opener
         self.halves: dict[str, tuple[str, list[Token]]] = {}  # By kind: a role, and its squares.
@@ -54,20 +70,20 @@ class _Scope:
         self.ended = ""  # Where other words followed a complete board.
 
     def read(self, tokens: Sequence[Token]) -> None:
-        before = len(self.draft.pairs)
+        before = len(self.said.pairs)
         for terms in lines_of(tokens):
             self._line(terms)
         for half in self.halves.values():
             raise _unmatched(*half)
         if len(self.ordinals) == 1:
-            raise unexplained(self.ordinals[0])
-        is_one_jump = self.opener and len(self.draft.pairs) == before + 1  # So the name is its own.
-        if self.draft.name is None and (not is_one_jump or any(plural(t.text) for t in tokens)):
-            self.draft.name = next((t.text for t in tokens if t.type == "name"), None)
+            raise _unexplained(self.ordinals[0])
+        is_one_jump = self.opener and len(self.said.pairs) == before + 1  # So the name is its own.
+        if self.said.name is None and (not is_one_jump or any(plural(t.text) for t in tokens)):
+            self.said.name = next((t.text for t in tokens if t.type == "name"), None)
 
     def _line(self, terms: list[Term]) -> None:
-        before = len(self.draft.pairs)
-        take_labelled(terms, self.draft)
+        before = len(self.said.pairs)
+        _take_labelled(terms, self.said)
         self._ordinal(terms)
         headings = headings_over(terms, self.heading, self.outer)
         for index, heading in enumerate(headings[:-1]):
@@ -78,15 +94,15 @@ class _Scope:
         for link in ("arrow", "back", "dash", "colon"):
             self._linked_pairs(terms, headings, link)
         self._runs(terms, headings)
-        pairs = self.draft.pairs[before:]
+        pairs = self.said.pairs[before:]
         if pairs:
             self._check_words(terms, pairs)
-        take_counts(terms, self.draft, self.outer.kind)
+        _take_counts(terms, self.said, self.outer.kind)
         is_bare = len(terms) == 2 and terms[0].is_free and not (terms[0].words or terms[1].words)
         if is_bare and not self.opener:
-            self.draft.bare.append((before, terms[0].token))
+            self.said.bare.append((before, terms[0].token))
         else:
-            take_title(terms, self.draft, self.opener)
+            _take_title(terms, self.said, self.opener)
         self._carry_heading(terms, headings[-1], pairs)
 
     def _carry_heading(self, terms: list[Term], heading: Heading, pairs: list[Pair]) -> None:
@@ -117,7 +133,7 @@ class _Scope:
             raise _doubted(pairs[0], "~~")
         if {"board", "squares"} & {*words}:  # Perhaps "the squares run from 1 to 64".
             extents = [Token("number", "", p.place, p.second) for p in pairs if p.first == 1]
-            self.draft.numbers["extent"] += extents
+            self.said.numbers["extent"] += extents
         for term in terms:
             if term.is_free and term.label[-1:] == ["length"]:
                 term.used = term.token.value in (abs(p.first - p.second) for p in pairs[:9])
@@ -132,7 +148,7 @@ class _Scope:
         number, last = first.token.value, self.ordinals[-1].token.value if self.ordinals else -1
         is_marked = rest[0].marks.strip("\t") in (".", ")", ":", ".)")
         is_set_off = is_marked or rest[0].link == "plain" or rest[0].role == "start"
-        squares = numbers_in(rest[0].token) if len(rest) == 1 else [t for t in rest if t.is_free]
+        squares = bare_numbers(rest[0].token) if len(rest) == 1 else [t for t in rest if t.is_free]
         is_item = is_set_off and len(squares) == 2 and len(rest) < 3
         if number == last + 1 and len(self.ordinals) > 1:
             self.ordinals.append(first)  # Even if the rest of the item is amiss, this is no square.
@@ -146,8 +162,8 @@ class _Scope:
         term, key = terms[index], terms[index - 1]
         term.used = True
         if not term.token.items and term.token.text != "(":
-            self.draft.numbers["empty"].append(term.token)
-        if term.role and (squares := numbers_in(term.token)):
+            self.said.numbers["empty"].append(term.token)
+        if term.role and (squares := bare_numbers(term.token)):
             self._half(term.role, squares, heading)
             return
         items = as_one_line(term.token.items)
@@ -155,12 +171,12 @@ class _Scope:
         types = [after for word, after in pairwise(words) if sense(word) == "type"]
         if len(types) == 1 and kind_in(types) in KINDS and not heading.kind:
             heading = replace(heading, kind=kind_in(types), under=None)
-        scope, before = _Scope(self.draft, heading, term), len(self.draft.pairs)
+        scope, before = _Scope(self.said, heading, term), len(self.said.pairs)
         is_keyed = index > 0 and key.is_free and term.link in ("colon", "arrow") and bool(words)
         if is_keyed and roles_in(words) == ["end"]:  # {3: {"to": 22}}
             scope._half("start", [key.token], heading)
         scope.read(items)
-        pairs = self.draft.pairs[before:]
+        pairs = self.said.pairs[before:]
         key.used |= is_keyed and [pair.first for pair in pairs] == [key.token.value]
         if len(pairs) > 1:
             for kind, earlier in self.lists:
@@ -236,7 +252,7 @@ class _Scope:
                 raise refusal(first.token.place, cause)
             label = first.words
             if label and sense(label[-1]) == "count":
-                raise unexplained(first)
+                raise _unexplained(first)
             if not label and self.opener and self.opener.token.text != "(":
                 label = self.opener.words
             is_plural = any(plural(word) or word == "positions" for word in label)
@@ -261,7 +277,7 @@ class _Scope:
                 raise pair.refusal(f"as {roles[0]} and {roles[1]} could go either way.")
             start, end = (one, other) if starts[0] else (other, one)
             pair = Pair(start.value, end.value, one.place, heading, "arrow")
-        self.draft.pairs.append(pair)
+        self.said.pairs.append(pair)
 
 
 def _unmatched(role: str, squares: list[Token]) -> Exception:
@@ -271,3 +287,117 @@ def _unmatched(role: str, squares: list[Token]) -> Exception:
 
 def _doubted(pair: Pair, words: str) -> Exception:
     return pair.refusal(f'may not be the two ends of a jump: "{words[:60]}" casts doubt on them.')
+
+
+def _take_labelled(terms: list[Term], said: Statements) -> None:
+    """Sizes, ids, and the numbers of titles such as "Year 7" and "2 to 4 players"."""
+    for index, (term, following) in enumerate(pairwise(terms)):
+        token = term.token
+        if token.type == "area":
+            one, other = map(int, re.findall(r"\d+", token.text))
+            said.numbers["size"].append(token._replace(value=one * other))
+        elif token.type == "special":
+            said.numbers[token.text].append(token)
+        elif term.is_free and _setting(term) and following.link not in ("arrow", "dash"):
+            said.numbers[_setting(term)].append(token)
+        elif token.type != "group" and senses(term.label[-1:]) == {"aside"}:
+            following.used |= following.is_free and _is_range(following)
+        elif term.is_free and following.unit in ("players", "player", "year", "years"):
+            terms[index - 1].used |= index > 0 and _is_range(term)
+        elif term.is_free and (measure := _measure(following)):
+            if any(kind_in(each.words) in KINDS for each in terms[max(index - 2, 0) : index + 1]):
+                raise _unexplained(term)  # "The ladder on 3 climbs 19 squares."
+            said.numbers[measure].append(token)
+        else:
+            continue
+        term.used = True
+
+
+def _take_counts(terms: list[Term], said: Statements, kind: str) -> None:
+    """Numbers that count jumps: "4 ladders", "snakes: 4", or "total: 4" in a list of a `kind`."""
+    for term, following in pairwise(terms):
+        unit, label = sense(following.unit), senses(term.label)
+        if not term.is_free:
+            continue
+        if unit in (*KINDS, "jump") and (plural(following.unit) or term.token.value == 1):
+            counted = "jump" if kind_in(following.words[:3]) == "jump" else unit
+            is_title = counted == "jump" and not known(term.words)  # "Big 7 snakes and ladders"
+        elif term.label and known(term.label) and ("count" in label or plural(term.label[-1])):
+            counted = kind_in(term.label) or kind or "jump"
+            is_title = label >= {*KINDS} and "count" not in label and not term.lead
+        else:
+            continue
+        if not is_title:
+            said.numbers[counted].append(term.token)
+            term.used = True
+
+
+def _take_title(terms: list[Term], said: Statements, opener: Term | None) -> None:
+    """What is left must be part of a title: prose, before any jump, with at most one square."""
+    left = [term for term in terms[:-1] if not term.used]
+    words = [word for term in (*terms, opener) if term for word in term.words]
+    kinds = senses(words) & {*KINDS}
+    has_others = any(sense(word) in ("", "aside", "board") and len(word) > 1 for word in words)
+    is_prose = len(kinds) == 2 or (not kinds and has_others)
+    is_title = is_prose and not said.pairs and (not opener or opener.token.text == "(")
+    squares = [
+        t
+        for t in left
+        if t.token.value not in YEARS and re.fullmatch(r"[-+−]?[\d.]+", t.token.text)
+    ]
+    is_code = opener or any(re.search(f"=|{ARROW}", term.marks) for term in terms)
+    is_data = len(squares) > 1 or any(is_code or _stands_alone(term) for term in squares)
+    if left and (is_data or not is_title):
+        raise _unexplained(min(left, key=lambda term: term.token.type == "number"))
+    said.numbers["title"] += [term.token for term in squares]
+    name = terms[-1].token.text.strip(" \t,;|\"'*_")
+    is_name = (
+        len(name) <= 60 and not name[:1].islower() and not re.search(r"[=:;{}\[\]\t#]|\w\(", name)
+    )
+    if is_title and is_name and not said.title and not any(map(_setting, terms[:-1])):
+        said.title = name
+
+
+def _setting(term: Term) -> str:
+    """The "size", "rows" or "columns" that a number's label calls it, or ""."""
+    label = term.label
+    meanings = senses(label) - {"filler", "board", "count"}
+    if meanings == {"square"}:  # "Squares: 64" and "last square 64", but not "square 3".
+        counts = "last" in label or "count" in senses(label[:-1])
+        many = label[-1].endswith("s") and not label[-1].startswith("pos")
+        return "size" if counts or many else ""
+    if meanings in ({"size"}, {"rows"}, {"columns"}) and label[-1] not in ("row", "column", "col"):
+        return meanings.pop()
+    return ""
+
+
+def _unexplained(term: Term) -> BoardFileError:
+    """The error for a number that nothing accounts for."""
+    text, place = term.token.text[:40], term.token.place
+    if term.token.type == "number":
+        label = f' after "{" ".join(term.label[-3:])}"' if term.label else ""
+        return refusal(place, f"{text}{label} is not half of a jump, a count or the size.")
+    if term.token.type == "date":
+        return refusal(place, f'"{text}" is a date or time, as a spreadsheet makes of 3-22.')
+    if text[0] in "+-−":
+        return refusal(place, f"{text} is signed, like a distance.")
+    return refusal(place, f'"{text}" is not the number of a square, whole and in digits.')
+
+
+def _measure(following: Term) -> str:
+    """The setting that the next word makes of a number: "64 squares", "an 8-row board"."""
+    measure = {"square": "size", "rows": "rows", "columns": "columns"}.get(
+        sense(following.unit), ""
+    )
+    return (
+        measure if following.unit.endswith("s") or "board" in senses(following.words[1:2]) else ""
+    )
+
+
+def _stands_alone(term: Term) -> bool:
+    """Whether a number is set off like a value, as in "80 Home", "Goal: 80" or "NaN,80"."""
+    return not term.words or term.lead not in "#-.(" or term.words[-1] in ("nan", "null", "none")
+
+
+def _is_range(term: Term) -> bool:
+    return term.link == "dash" or term.words == ["to"]

@@ -1,31 +1,147 @@
-"""Text as tokens: numbers, words and marks, grouped by their brackets. Nothing is evaluated."""
+"""Text as tokens: numbers, marks, and words with what they mean. Nothing is evaluated."""
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from snl.files.board_file import BoardFileError, refusal
-from snl.importing.board_text.vocabulary import (
-    NAMES,
-    NOTES,
-    is_title,
-    kind_in,
-    known,
-    roles_in,
-    words_in,
-)
 
 MAX_DEPTH = 20
 MAX_TOKENS = 250_000  # A board with a jump on each of 10,000 squares needs well under this.
+
+_SENSES = {
+    "ladder": "ladder stair 🪜",
+    "snake": "snake chute slide serpent 🐍",
+    "jump": "jump transition portal teleport moves",
+    "start": "from start starting begin source src origin entry before von de desde",
+    "end": "to end ending finish destination dest dst target exit goto after nach ziel à hasta",
+    "top": "top high upper",
+    "bottom": "bottom foot feet base low lower",
+    "head": "head mouth",
+    "tail": "tail",
+    "size": "size",
+    "square": "square cell tile space field position pos",
+    "columns": "column col width",
+    "rows": "row height",
+    "count": "count total number num n",
+    "type": "type kind",
+    "board": "board grid game",
+    "length": "length distance step change",
+    "doubt": "offset delta coordinate coord removed deleted unused disabled",
+    "denial": "no not never except instead unless false isn't don't doesn't turn again",
+    # What titles and ids number: "Year 7", "ages 3-8", "2 to 4 players".
+    "aside": "id index class year grade group team room age aged page lesson week term period "
+    "level sheet version edition player kid",
+    "filler": "a an the of on at in is are has have and or with there our my its it this here "
+    "up down go goes lead take you then also plus last new const let var val int final static "
+    "public private self define list map data dict format export readonly constexpr unsigned",
+}
+_WORDS = {word: sense for sense, words in _SENSES.items() for word in words.split()}
+_INITIALS = {"l": "ladder", "s": "snake", "c": "snake"}
+_DIRECTIONS = {"up": "ladder", "forward": "ladder", "down": "snake", "back": "snake"}
+_PARTS = re.compile(r"[A-Z]+(?![^\W\dA-Z_])|[^\W\d_][^\W\dA-Z_]*(?:['’][a-z]+)?|[🐍🪜]")
+_DISTANCE = r"distance|offset|delta|how far|by$|(square|step|space)s (back|forward|up|down)\w*"
+_ORDER = r"reversed?|swapped|inverted|(end|destination|target|to) first|to lands? on$"
+
+KINDS = ("ladder", "snake")
+PARTNERS = {"start": "end", "top": "bottom", "head": "tail"}
+PARTNERS |= {second: first for first, second in PARTNERS.items()}
+
+# Keys whose values are only ever text for people.
+NAMES = ("name", "title")
+NOTES = (
+    *NAMES,
+    *("id", "label", "note", "notes", "comment", "comments", "description", "author", "date"),
+    *("created", "color", "colour", "image", "url", "version", "players"),
+)
+
+
+@lru_cache(maxsize=1024)
+def words_in(text: str) -> tuple[str, ...]:
+    """The words of some text or of an identifier, in lower case.
+
+    >>> words_in("addSnake(LADDER_TOPS)")
+    ('add', 'snake', 'ladder', 'tops')
+    """
+    if sense(text.lower()):  # "LaDDeR" is one word.
+        return (text.lower(),)
+    return tuple(part.lower() for part in _PARTS.findall(text))
+
+
+def sense(word: str) -> str:
+    """What a word means here, singular or plural; "" if nothing."""
+    return _WORDS.get(word) or (_WORDS.get(word[:-1], "") if word[2:].endswith("s") else "")
+
+
+def senses(words: Iterable[str]) -> set[str]:
+    """All that some words mean."""
+    return set(map(sense, words))
+
+
+def known(words: Iterable[str]) -> bool:
+    """Whether every word is one that describes a board."""
+    return not senses(words) & {"", "aside"}
+
+
+def is_title(words: Sequence[str]) -> bool:
+    """Whether words speak of the whole game, and so say nothing of any one list."""
+    return "board" in senses(words) or senses(words) >= {*KINDS}
+
+
+def plural(word: str) -> bool:
+    """Whether a word is "snakes", "ladders", "jumps" or the like."""
+    return sense(word) in (*KINDS, "jump") and word.endswith("s")
+
+
+def kind_in(words: Sequence[str], *, initials: bool = True) -> str:
+    """The last of "ladder", "snake" or "jump" (either or both) that the words name, or ""."""
+    rest = [word for word in words if sense(word) not in ("type", *PARTNERS)]
+    if initials and len(rest) == 1 and rest[0] in _INITIALS:
+        return _INITIALS[rest[0]]
+    found = "jump" if "jump" in senses(words) else ""
+    meanings = [sense(word) for word in words if word not in ("and", "or", "n")]
+    for before, this in pairwise(["", *meanings]):
+        if this in KINDS:
+            found = "jump" if before in KINDS and before != this else this
+    return found
+
+
+def hinted_kind(words: Sequence[str]) -> str:
+    """The one kind that words so much as suggest, as "Snake pit" and "down" do; or ""."""
+    kinds = {_DIRECTIONS.get(word, sense(word)) for word in words} & {*KINDS}
+    return kinds.pop() if len(kinds) == 1 and not senses(words) & {"denial", "board"} else ""
+
+
+def caveat_in(words: Sequence[str]) -> str:
+    """Words which warn that a pair is not a start and then an end; or ""."""
+    # A kind tells which end is the start, in either order.
+    phrases = _DISTANCE if kind_in(words) in KINDS else f"{_DISTANCE}|{_ORDER}"
+    found = re.search(rf"\b(?:{phrases})s?\b", " ".join(words))
+    return found.group() if found else ""
+
+
+def order_in(words: Sequence[str]) -> tuple[str, ...]:
+    """The two ends in the order that a heading such as "(top, bottom)" gives them, or ()."""
+    roles = roles_in(words)[-2:]
+    return tuple(roles) if len(roles) == 2 and PARTNERS[roles[0]] == roles[1] else ()
+
+
+def roles_in(words: Sequence[str]) -> list[str]:
+    """The ends of a jump that the words name, in order. "Head to tail" names two."""
+    roles = [word for word in words if sense(word) in PARTNERS]
+    nouns = [word for word in roles if word not in ("from", "to")]
+    return [sense(word) for word in (nouns if len(nouns) > 1 else roles)]
 
 
 class Token(NamedTuple):
     """A piece of the input. Its `type` is one of these:
 
     number          a whole number, in `value`
-    grid            "10x10"
+    area            "10x10"
     date, odd       digits that are no square: a date or time; a fraction, a signed number, "7B"
     word, mark      a word in lower case; an arrow, a bracket or other punctuation
     name, comment   the text given as the board's name; that of a comment
@@ -53,7 +169,7 @@ _SPELLED = (
     "|(?:thir|four|fif|six|seven|eigh|nine)teen|(?:twen|thir|for|fif|six|seven|eigh|nine)ty)"
 )
 _PREFIX = r"(?:\w{1,20}?(?:_|(?-i:(?=[A-Z][a-z]))))?"  # image_url, boardId
-_NOTE = rf"""\b{_PREFIX}(?:{"|".join(NOTES)})["']? {{0,9}}(?:[:=]|<-) *+"""
+NOTE = rf"""\b{_PREFIX}(?:{"|".join(NOTES)})["']? {{0,9}}(?:[:=]|<-) *+"""
 _NOT_NOTE = rf"\w{{1,30}} ?[:=]|\d ?{ARROW}"  # The next key, or a jump.
 _SPECIAL = r"""\b(?:miss(?: a)?[ _]turn|roll[ _]again)(?: on)?["']? ?[:=] ?"""
 _ERROR = r"#(?:REF!|N/A|VALUE!|NAME\?|DIV/0!|NUM!|##+(?=$|[,;\t]))"  # In a spreadsheet's cell.
@@ -72,14 +188,14 @@ _RULES = [
     ("skip", r"^#(?=\d\d?[.:)]? \d+ ?(?:to|-|->) ?\d)"),  # #1 17 to 7
     ("skip", r"(?<=[\w\]])(?:\[\]|(?:\[\d{1,5}\]){1,3}(?= ?=? ?\{))"),  # C's snakes[3][2] = {
     ("skip", r"(?-i:\bc(?=\())"),  # R's c(4, 25)
-    ("note", rf"""{_NOTE}(?:"(?:[^"\\]|\\.){{0,999}}+"|'[^']{{0,999}}+')"""),  # name: "No. 9"
-    ("note", rf"{_NOTE}\d++(?= \d)"),  # id: 1 4 25
-    ("note", rf"{_NOTE}(?:(?!{_NOT_NOTE})[^,;|\t()\[\]{{}}]){{1,200}}+(?=$|\W|\b)"),  # id: A 1
+    ("note", rf"""{NOTE}(?:"(?:[^"\\]|\\.){{0,999}}+"|'[^']{{0,999}}+')"""),  # name: "No. 9"
+    ("note", rf"{NOTE}\d++(?= \d)"),  # id: 1 4 25
+    ("note", rf"{NOTE}(?:(?!{_NOT_NOTE})[^,;|\t()\[\]{{}}]){{1,200}}+(?=$|\W|\b)"),  # id: A 1
     ("special", rf"{_SPECIAL}[(\[](?:\d{{1,5}}+(?:, ?)?)*+[)\]]"),  # miss_turn=(12, 40)
     ("special", rf"{_SPECIAL}\d{{1,5}}(?:(?:, ?| and )\d{{1,5}})*+(?=\.?$|\. )"),  # 12 and 40.
     ("odd", _ERROR),
     ("comment", r"""(?<!["'\w])#.*|//.*|^%.*|^-- (?!\d).*"""),
-    ("grid", r"(?!0x)\d{1,5} ?(?:x|×| by ) ?\d{1,5}\b"),
+    ("area", r"(?!0x)\d{1,5} ?(?:x|×| by ) ?\d{1,5}\b"),
     ("date", rf"(?:\d{{4}}-\d\d-\d\d|\d\d?[/.]\d\d?[/.]\d{{2,4}}|\d\d?-\d\d?-\d{{4}}){_TIME}"),
     ("date", rf"\d\d?[- ]{_MONTH}(?:[- ]\d{{2,4}})?{_TIME}"),  # 25-Apr
     ("date", rf"{_MONTH}[- ]\d{{1,4}}(?:, \d{{4}})?{_TIME}"),  # April 25, 2024

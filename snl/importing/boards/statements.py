@@ -9,9 +9,8 @@ from typing import NamedTuple
 
 from snl.engine.board import SPECIALS, Board, add_jump, kind
 from snl.files.board_file import BoardFileError, refusal
-from snl.importing.board_text.headings import Heading
-from snl.importing.board_text.tokens import Token
-from snl.importing.board_text.vocabulary import KINDS, hinted_kind, is_title
+from snl.importing.boards.terms import Heading
+from snl.importing.boards.tokens import KINDS, Token, hinted_kind, is_title
 from snl.limits import MAX_SIZE
 from snl.words import counted
 
@@ -23,9 +22,7 @@ class Pair(NamedTuple):
     second: int
     place: str
     heading: Heading
-    link: (
-        str  # "arrow" (in words too), "colon", "dash", "plain", or "list" as in ladders = [3, 17].
-    )
+    link: str  # "arrow" (in words too), "colon", "dash", "plain", or "list": ladders = [3, 17]
 
     @property
     def kind(self) -> str:
@@ -43,7 +40,7 @@ class Pair(NamedTuple):
 
 
 @dataclass
-class Draft:
+class Statements:
     """Every number of the text, sorted by what it is."""
 
     pairs: list[Pair] = field(default_factory=list)
@@ -55,7 +52,7 @@ class Draft:
 
     def board(self, size: int) -> Board:
         """The board, once everything agrees. `size` applies if the text states none."""
-        stated, columns = self._shape()
+        stated, columns = self.shape()
         size = stated or size
         self._check_headings()
         ends = self._oriented()
@@ -102,7 +99,7 @@ class Draft:
                 raise refusal(number.place, f"{name} is {number.value} here but {earlier}.")
         return numbers[0].value if numbers else 0
 
-    def _shape(self) -> tuple[int, int]:
+    def shape(self) -> tuple[int, int]:
         """The size and the columns, as far as they are stated."""
         size, rows, columns = map(self._setting, ("size", "rows", "columns"))
         if not rows:
