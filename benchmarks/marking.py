@@ -1,12 +1,14 @@
-"""Marking a class, beside running its notebooks one after another.
+"""Marking a class: beside running its notebooks one after another, and beside ten such classes.
 
-python -m benchmarks.marking [COPIES]     (30 by default)
+python -m benchmarks.marking [STUDENTS]     (30 by default)
 """
 
 import csv
+import json
 import subprocess
 import sys
 import time
+import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -17,38 +19,60 @@ from nbclient import NotebookClient
 from benchmarks.measuring import Row, agree
 from snl.classroom.notebooks import LESSONS, checks_in, worked_solutions
 
-TARGET = 0.7
+# The peak is the marker's alone, as each kernel is a process of its own. Not for Windows.
+MARKER = """
+import resource, sys
+from snl.cli import main
+flags = "--lessons 1 --students class.csv --column Grade".split()
+assert main(["mark", "download.zip", *flags]) == 0
+peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+print(peak / (1e6 if sys.platform == "darwin" else 1e6 / 1024))
+"""
 
 
-def marking(copies: int = 30) -> Iterator[Row]:
-    book = nbformat.read(next(LESSONS.glob("01-*.ipynb")), as_version=4)
+def marking(students: int = 30) -> Iterator[Row]:
+    book = nbformat.read(next(LESSONS.glob("01-*.ipynb")), as_version=4)  # with its outputs
     solved = {name: cell.source for cell in worked_solutions("1") for name in checks_in(cell)}
     for cell in book.cells:
         for name in checks_in(cell):
             cell.source = solved[name]
+    text, many = json.dumps(book), 10 * students
+    (few, _), (lots, peak) = (_mark(text, count, len(solved)) for count in (students, many))
     with TemporaryDirectory() as scratch:
-        paths = [Path(scratch, f"student-{number}.ipynb") for number in range(copies)]
-        for path in paths:
-            nbformat.write(book, path)
         began = time.perf_counter()
-        for path in paths:
-            NotebookClient(nbformat.read(path, as_version=4)).execute(
-                cwd=scratch, stderr=subprocess.DEVNULL
-            )
-        between = time.perf_counter()
-        command = [sys.executable, "-m", "snl", "mark", scratch, "-o", f"{scratch}/marks.csv"]
-        subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
-        plain, ours = between - began, time.perf_counter() - between
-        with Path(scratch, "marks.csv").open(encoding="utf-8-sig") as file:
-            totals = [row["total"] for row in csv.DictReader(file)]
-    agree("the worked solutions earn full marks", totals == [str(len(solved))] * copies)
-    yield Row(
-        f"Marking {copies} copies of lesson 1, beside nbclient on one after another",
-        f"at most {TARGET}×",
-        f"{ours / plain:.2f}× ({ours:.0f} s against {plain:.0f} s)",
-        ours <= TARGET * plain,
-    )
+        for _ in range(students):
+            NotebookClient(nbformat.reads(text, 4)).execute(cwd=scratch, stderr=subprocess.DEVNULL)
+        plain = time.perf_counter() - began
+    work = f"Marking {students} copies of lesson 1, beside nbclient on one after another"
+    yield _ratio(work, 0.7, few, plain)
+    yield _ratio(f"Marking {many} students, beside {students}", 11, lots, few)
+    work = f"Marking {many} students: the marker's peak memory"
+    yield Row(work, "under 500 MB", f"{peak:.0f} MB", peak < 500)
+
+
+def _mark(notebook: str, students: int, full_marks: int) -> tuple[float, float]:
+    """The seconds and the peak in MB, from a download laid out as Canvas's to the gradebook."""
+    with TemporaryDirectory() as scratch:
+        rows = ["Student,ID,Grade"]
+        with zipfile.ZipFile(Path(scratch, "download.zip"), "w", zipfile.ZIP_DEFLATED) as download:
+            for n in range(1000, 1000 + students):
+                surname = "".join(chr(ord("k") + int(digit)) for digit in str(n))
+                rows.append(f'"{surname.title()}, Ana",{n},')
+                download.writestr(f"{surname}ana_{n}_{n + 7}_lesson.ipynb", notebook)
+        Path(scratch, "class.csv").write_text("\n".join(rows))
+        began = time.perf_counter()
+        printed = subprocess.check_output([sys.executable, "-c", MARKER], cwd=scratch, text=True)
+        seconds = time.perf_counter() - began
+        with Path(scratch, "marks-gradebook.csv").open() as file:
+            totals = [row["Grade"] for row in csv.DictReader(file)]
+    agree("the worked solutions earn full marks", totals == [str(full_marks)] * students)
+    return seconds, float(printed.split()[-1])
+
+
+def _ratio(work: str, target: float, ours: float, other: float) -> Row:
+    found = f"{ours / other:.2f}× ({ours:.0f} s against {other:.0f} s)"
+    return Row(work, f"at most {target}×", found, ours <= target * other)
 
 
 if __name__ == "__main__":
-    print(*marking(*map(int, sys.argv[1:])))
+    print(*marking(*map(int, sys.argv[1:])), sep="\n")

@@ -1,24 +1,24 @@
 """Notebooks as students get them: no outputs, no solutions, and no link that leads nowhere."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from pathlib import Path
+from urllib.parse import unquote
 
 from snl.classroom.nbgrader import as_source
 from snl.classroom.notebooks import (
-    LESSONS,
+    MARKER,
+    SOLUTION,
+    Cell,
     Notebook,
     code_cell,
     code_cells,
-    is_notebook,
     read_notebook,
+    without_solutions,
 )
-from snl.files.writing import expanded
-from snl.words import listed
 
 _LESSON_LINK = re.compile(r"\[([^\]]*)\]\((\d\d-[\w-]+\.ipynb)[^)]*\)")
 _SOLUTIONS_LINK = re.compile(r"\[[^\]]*\]\(solutions/[^)]*\)( · )?")
-_SOLUTION = re.compile(r"^( *)#+ *BEGIN SOLUTION.*?END SOLUTION[^\n]*\n?", re.MULTILINE | re.DOTALL)
 _INSTALL = """\
 # Run this cell first. It installs snl, if that is missing.
 try:
@@ -38,22 +38,6 @@ except Exception:
     print("Installed snl. If a game does not appear, save and reload this page.")"""
 
 
-def choose(choices: Iterable[str] | None) -> list[Path]:
-    """The notebooks for these lessons' numbers and paths, or all the lessons."""
-    lessons = {int(path.name[:2]): path for path in sorted(LESSONS.glob("[0-9][0-9]-*.ipynb"))}
-    chosen: dict[str, Path] = {}
-    for choice in map(str, lessons) if choices is None else map(str.strip, choices):
-        path = lessons.get(int(choice)) if choice.isdecimal() else expanded(choice)
-        if path is None or not is_notebook(path):
-            raise ValueError(
-                f"{choice!r} is neither a notebook nor a lesson. The lessons are "
-                f"{listed(lessons)}, where 0 is the tour. Write, for example, --lessons 1,2."
-            )
-        if chosen.setdefault(path.name, path) != path:
-            raise ValueError(f"Two of the notebooks are called {path.name}. Rename one.")
-    return list(chosen.values())
-
-
 def prepare(path: Path, beside: Collection[str], install: str | None, nbgrader: bool) -> Notebook:
     """The notebook at `path`, for a folder that holds the notebooks named in `beside`."""
 
@@ -67,6 +51,15 @@ def prepare(path: Path, beside: Collection[str], install: str | None, nbgrader: 
     cells = []
     for number, cell in enumerate(book.cells):
         cell.setdefault("id", f"snl-{number}")
+        if _would_leak(cell, nbgrader):
+            raise ValueError(
+                f"{path}: cell {number + 1} has a solution whose bounds are unclear. Put it "
+                "between the lines ### BEGIN SOLUTION and ### END SOLUTION, within the cell."
+            )
+        if not nbgrader:
+            cell.source = without_solutions(cell)
+            for name in [name for name in cell.get("attachments", ()) if _is_unused(name, cell)]:
+                del cell.attachments[name]
         tags = cell.metadata.get("tags", [])
         links = {target for _, target in _LESSON_LINK.findall(cell.source)}
         if "solutions-link" in tags or (
@@ -82,8 +75,17 @@ def prepare(path: Path, beside: Collection[str], install: str | None, nbgrader: 
         cell.outputs, cell.execution_count = [], None
         if "add_exercise(" in cell.source and "check(" not in cell.source:
             cell.metadata.setdefault("jupyter", {})["source_hidden"] = True  # It holds an answer.
-        if not nbgrader:  # An indented solution may be the whole body of a function.
-            cell.source = _SOLUTION.sub(lambda found: found[1] and f"{found[1]}...\n", cell.source)
     if nbgrader:
         as_source(book, path)
     return book
+
+
+def _would_leak(cell: Cell, nbgrader: bool) -> bool:
+    """Whether a marker lacks its partner, or the cell is all solution in nbgrader's way."""
+    solutions = len(SOLUTION.findall(cell.source))
+    is_whole = not (solutions or nbgrader) and cell.metadata.get("nbgrader", {}).get("solution")
+    return bool(is_whole) or len(MARKER.findall(cell.source)) != 2 * solutions
+
+
+def _is_unused(picture: str, cell: Cell) -> bool:
+    return f"attachment:{picture}" not in unquote(cell.source)

@@ -6,20 +6,33 @@ import os
 import subprocess
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from copy import deepcopy
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
 from nbclient.exceptions import DeadKernelError
 
-from snl.classroom.notebooks import Cell, Notebook
+from snl.classroom.notebooks import Notebook, code_cell
 from snl.course.checking import Verdict
 
 GRACE = 5  # seconds that a cell has to stop, once interrupted
 _DIED = "it killed the kernel"
+_PREAMBLE = (
+    "from snl.classroom import in_kernel as _snl; _snl.prepare(get_ipython(), {exercises!r})"
+)
+_MARKING = {
+    "OMP_NUM_THREADS": "1",  # Each core has a notebook of its own.
+    # However a student calls an installer, it must not change the teacher's Python.
+    "PIP_DRY_RUN": "1",
+    "PIP_NO_INDEX": "1",
+    "CONDA_DRY_RUN": "1",
+    "UV_CONFIG_FILE": "uv-is-off-while-marking",
+}
 
 
 @dataclass(frozen=True)
@@ -27,6 +40,7 @@ class Outcome:
     """What running one cell came to."""
 
     verdicts: list[Verdict]
+    points: dict[str, float]  # what the notebook says that their exercises are worth
     problem: str = ""  # completes "The cell failed: "
     fatal: bool = False  # whether the kernel is of no more use
 
@@ -36,6 +50,8 @@ class Kernel:
 
     def __init__(self, client: NotebookClient, manager: AsyncKernelManager, log: Path) -> None:
         self._client, self._manager, self._log = client, manager, log
+        self._reply: dict[str, Any] = {}
+        client.on_cell_executed = self._keep_reply
 
     async def run(self, index: int, seconds: float) -> Outcome:
         """Run one cell of the notebook, and leave its outputs in it."""
@@ -50,24 +66,27 @@ class Kernel:
         fatal = problem.startswith((_DIED, "MemoryError"))
         if late:
             problem = f"it was still running after {seconds:g} s"
-        verdicts = [Verdict(**json.loads(line)) for line in self._log.read_bytes().splitlines()]
-        return Outcome(verdicts, problem, fatal)
+        logged = [json.loads(line) for line in self._log.read_bytes().splitlines()]
+        verdicts = [Verdict(**verdict) for verdict, _ in logged]
+        return Outcome(verdicts, {v["exercise"]: points for v, points in logged}, problem, fatal)
 
     async def _execute(self, index: int) -> str:
         cell, count = self._client.nb.cells[index], self._client.code_cells_executed + 1
+        self._reply = {}
         try:
-            return _error(await self._client.async_execute_cell(cell, index, count))
+            await self._client.async_execute_cell(cell, index, count)
         except DeadKernelError:  # nbclient answers a cancellation with this too.
             return _DIED
-
-
-def _error(cell: Cell) -> str:
-    for output in cell.get("outputs", []):
-        if output.output_type == "error":
-            if output.ename == "StdinNotImplementedError":
+        # A UsageError is only in the reply, and a failure to display only in the outputs.
+        for error in [self._reply, *cell.get("outputs", [])]:
+            if error.get("ename") == "StdinNotImplementedError":
                 return "it calls input(), and nobody is there to answer"
-            return f"{output.ename}: {output.evalue}".removesuffix(": ")
-    return ""
+            if "ename" in error:
+                return f"{error['ename']}: {error['evalue']}".removesuffix(": ")
+        return ""
+
+    def _keep_reply(self, execute_reply: dict[str, Any], **cell: object) -> None:
+        self._reply = execute_reply["content"]
 
 
 @asynccontextmanager
@@ -80,7 +99,6 @@ async def start_kernel(book: Notebook, folder: Path, **variables: str) -> AsyncI
         manager,
         allow_errors=True,
         record_timing=False,
-        coalesce_streams=True,
         store_widget_state=False,
     )
     with TemporaryDirectory(prefix="snl-", ignore_cleanup_errors=True) as scratch:
@@ -100,6 +118,19 @@ async def start_kernel(book: Notebook, folder: Path, **variables: str) -> AsyncI
                 client.kc.stop_channels()
             if manager.has_kernel:
                 await manager.shutdown_kernel(now=True)
+
+
+@asynccontextmanager
+async def marking_kernel(
+    book: Notebook, folder: Path, exercises: Path | None
+) -> AsyncIterator[Kernel]:
+    """A kernel for a copy of `book`, whose cells it counts from 1. See `in_kernel.prepare`."""
+    book = deepcopy(book)
+    book.cells.insert(0, code_cell(_PREAMBLE.format(exercises=str(exercises or "")), "snl-first"))
+    async with start_kernel(book, folder, **_MARKING) as kernel:
+        if problem := (await kernel.run(0, 120)).problem:
+            raise RuntimeError(f"snl could not be loaded: {problem}")
+        yield kernel
 
 
 def event_loop() -> asyncio.Runner:

@@ -3,19 +3,25 @@
 import ast
 import asyncio
 import os
+import pickle
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
+from pathlib import Path
+from statistics import mode
+from tempfile import TemporaryDirectory
 
+from snl.classroom.assignment import Assignment
 from snl.classroom.kernel import event_loop
 from snl.classroom.notebooks import calls, checks_in, code_cells, parsed
 from snl.classroom.submissions import Student, Submission, rerun
 from snl.course.exercises import EXERCISES
 from snl.progress import progress
+from snl.words import listed, some
 
 MAX_WORKERS = 8  # Each kernel takes about 200 MB.
-# In rising order of merit. None leaves the gradebook blank.
-POINTS = {"missing": None, "not tried yet": None, "error": 0, "wrong": 0, "right": 1}
+# The share of its points that an exercise earns, in rising order of merit. None is a blank.
+SHARES = {"missing": None, "not tried yet": None, "error": 0, "wrong": 0, "right": 1}
 
 
 @dataclass(frozen=True)
@@ -24,6 +30,7 @@ class Mark:
     message: str
     code: str = ""
     slip: str = ""  # the same for all who went wrong in the same way
+    notebook: str = ""
 
 
 Marks = dict[str, Mark]  # by exercise
@@ -31,25 +38,59 @@ _ABSENT = Mark("missing", "No notebook with this exercise could be marked.")
 _UNCHECKED = Mark("missing", "The check of this exercise was deleted, or never ran.")
 
 
-def mark_class(students: list[Student], seconds: float) -> dict[str, Marks]:
-    """Each student's marks by name, all with the same exercises. Mishaps go in their notes."""
-    _rerun_all(students, seconds)
-    found = {student.name: _marks(student) for student in students}
-    exercises = sorted({name for marks in found.values() for name in marks}, key=_natural_order)
-    for exercise in exercises:
-        if exercise not in EXERCISES:
-            _compare_definitions(exercise, students, found)
-    return {name: {e: marks.get(e, _ABSENT) for e in exercises} for name, marks in found.items()}
+@dataclass
+class Results:
+    points: dict[str, float]  # for each exercise, in order
+    marks: dict[Student, Marks]  # all with those exercises
+    remarks: list[str]  # for the teacher alone
+
+    def earned(self, student: Student) -> list[float | None]:
+        """What each exercise gives a student."""
+        shares = {name: SHARES[mark.status] for name, mark in self.marks[student].items()}
+        return [None if s is None else tidy(s * self.points[name]) for name, s in shares.items()]
+
+    def total(self, student: Student) -> float | None:
+        return tidy(sum(filter(None, self.earned(student)))) if student.handed_in else None
 
 
-def _rerun_all(students: list[Student], seconds: float) -> None:
+def tidy(points: float) -> float:
+    """So that it is written as 3 or 0.3, and not as 3.0 or 0.30000000000000004."""
+    return round(points) if round(points, 6) % 1 == 0 else round(points, 6)
+
+
+def mark_class(students: list[Student], seconds: float, assignment: Assignment | None) -> Results:
+    """Mark what was set or, if that is not told, whatever is found. Mishaps go in the notes."""
+    if assignment:
+        for student in students:
+            _set_aside_other_work(student, assignment)
+    with TemporaryDirectory(prefix="snl-") as scratch:
+        exercises = Path(scratch, "exercises")
+        exercises.write_bytes(pickle.dumps(assignment.own if assignment else {}))
+        _rerun_all(students, seconds, exercises)
+    found = {student: _marks(student, assignment) for student in students}
+    points, remarks = (assignment.points, []) if assignment else _infer_what_was_set(found)
+    points = {name: tidy(points[name]) for name in sorted(points, key=_natural_order)}
+    marks = {student: {e: own.get(e, _ABSENT) for e in points} for student, own in found.items()}
+    return Results(points, marks, remarks)
+
+
+def _set_aside_other_work(student: Student, assignment: Assignment) -> None:
+    """Another week's notebooks are not run, and one who has no others has handed in nothing."""
+    others = [s for s in student.submissions if s.checks and s.checks.isdisjoint(assignment.points)]
+    student.submissions = [s for s in student.submissions if s not in others]
+    if others and not student.submissions:
+        student.handed_in = bool(student.notes)
+        student.notes.append(f"Nothing that was set is in {some(s.name for s in others)}.")
+
+
+def _rerun_all(students: list[Student], seconds: float, exercises: Path) -> None:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     workers = asyncio.Semaphore(min(cores or 1, MAX_WORKERS))
 
     async def work(student: Student, submission: Submission) -> None:
         async with workers:
             try:
-                await rerun(submission, seconds)
+                await rerun(submission, seconds, exercises)
             except Exception as error:  # Whatever one notebook does, the others are marked.
                 student.notes.append(f"{submission.name} did not run to its end: {error}.")
 
@@ -61,24 +102,39 @@ def _rerun_all(students: list[Student], seconds: float) -> None:
             pending.remove(done.pop())
 
 
-def _marks(student: Student) -> Marks:
+def _marks(student: Student, assignment: Assignment | None) -> Marks:
     """Where several notebooks have an exercise, the best of them counts."""
-    best: Marks = {}
+    student.submissions.sort(key=lambda each: _natural_order(str(each.file.name.with_suffix(""))))
+    versions = []
     for submission in student.submissions:
         where = f"{submission.name}: " if len(student.submissions) > 1 else ""
         for number, outcome in sorted(submission.outcomes.items()):
             if outcome.problem:
                 student.notes.append(f"{where}Cell {number} failed: {_brief(outcome.problem)}")
-        for exercise, mark in _read_marks(submission).items():
-            best[exercise] = max(best.get(exercise, mark), mark, key=_merit)
+        versions.append(_read_marks(submission, assignment))
+    best: Marks = {}
+    # A tie goes to the notebook with most right and then to the last, so that few are named.
+    for marks in sorted(versions, key=lambda marks: sum(map(_merit, marks.values()))):
+        best |= {name: max(mark, best.get(name, mark), key=_merit) for name, mark in marks.items()}
+    if repeated := [name for name in best if sum(name in marks for marks in versions) > 1]:
+        student.notes.append(_which_counted(repeated, best))
     if unchecked := [exercise for exercise, mark in best.items() if mark is _UNCHECKED]:
         student.notes.append(f"The check of {', '.join(unchecked)} was deleted, or never ran.")
-    if not best and (student.submissions or not student.notes):
+    if student.handed_in and not best and (student.submissions or not student.notes):
         student.notes.append("There is no check in what was handed in.")
     return best
 
 
-def _read_marks(submission: Submission) -> Marks:
+def _which_counted(exercises: list[str], best: Marks) -> str:
+    counted = defaultdict(list)
+    for name in sorted(exercises, key=_natural_order):
+        if best[name].notebook:
+            counted[best[name].notebook].append(name)
+    parts = "; ".join(f"{notebook} for {listed(names)}" for notebook, names in counted.items())
+    return f"There are several versions. What counted is {parts or 'none'}."
+
+
+def _read_marks(submission: Submission, assignment: Assignment | None) -> Marks:
     """Within a notebook, the last attempt at an exercise counts."""
     marks: Marks = {}
     for number, outcome in sorted(submission.outcomes.items()):
@@ -88,20 +144,24 @@ def _read_marks(submission: Submission) -> Marks:
             marks.setdefault(exercise, _UNCHECKED)
             if outcome.problem:
                 message = f"The cell failed: {_brief(outcome.problem)}"
-                attempts[exercise] = Mark("error", message, cell.source, message.split(":")[1])
+                slip = re.sub(r"\b\d+\b", "…", message)
+                attempts[exercise] = Mark("error", message, cell.source, slip)
         for verdict in outcome.verdicts:
             mark = Mark(verdict.status, verdict.message, cell.source, verdict.slip)
             attempts[verdict.exercise] = mark
         for exercise, mark in attempts.items():
             earlier = marks.get(exercise, _UNCHECKED)
-            if POINTS[mark.status] is not None or POINTS[earlier.status] is None:
-                marks[exercise] = mark
+            if SHARES[mark.status] is not None or SHARES[earlier.status] is None:
+                marks[exercise] = replace(mark, notebook=submission.name)
     # A mistyped name is no exercise, and a lesson has its exercises whatever was deleted.
     named = {v.exercise for outcome in submission.outcomes.values() for v in outcome.verdicts}
     named |= _definitions(submission).keys()
     lessons = {exercise.partition(".")[0] for exercise in marks if exercise in EXERCISES}
     known = [exercise for exercise in EXERCISES if exercise.partition(".")[0] in lessons]
-    return {exercise: marks.get(exercise, _UNCHECKED) for exercise in [*known, *sorted(named)]}
+    found = [*known, *sorted(named)]
+    if assignment:
+        found = [name for name in [*found, *marks] if name in assignment.points]
+    return {exercise: marks.get(exercise, _UNCHECKED) for exercise in found}
 
 
 def _definitions(submission: Submission) -> dict[str, str]:
@@ -113,24 +173,40 @@ def _definitions(submission: Submission) -> dict[str, str]:
     return found
 
 
-def _compare_definitions(exercise: str, students: list[Student], found: dict[str, Marks]) -> None:
-    """A teacher's exercise is defined in each copy, so the rest of the class vouches for it."""
-    holders = [student for student in students if exercise in found[student.name]]
+def _infer_what_was_set(found: dict[Student, Marks]) -> tuple[dict[str, float], list[str]]:
+    """The points of every exercise that anyone has, and what the teacher should know of them."""
+    outcomes = (o for student in found for s in student.submissions for o in s.outcomes.values())
+    stated = [pair for outcome in outcomes for pair in outcome.points.items()]
+    names = sorted({name for marks in found.values() for name in marks}, key=_natural_order)
+    points = {name: mode([p for each, p in stated if each == name] or [1]) for name in names}
+    own, remarks = [name for name in names if name not in EXERCISES], []
+    if own:
+        remarks.append(
+            f"{some(own)} had to be judged by the students' own copies. "
+            "To judge by yours, name your notebook in --lessons."
+        )
+    if doubtful := [name for name in own if not _is_vouched_for(name, found)]:
+        remarks.append(f"Few students have the same {some(doubtful)}, which still counted.")
+    return points, remarks
+
+
+def _is_vouched_for(exercise: str, found: dict[Student, Marks]) -> bool:
+    """Whether most of the class define an exercise alike. One who differs from them gets 0."""
+    holders = [student for student, marks in found.items() if exercise in marks]
     versions = [{_definitions(s).get(exercise, "") for s in h.submissions} - {""} for h in holders]
     counts = Counter(version for held in versions for version in held)
     usual = {version for version, count in counts.items() if count == max(counts.values())}
     for student, held in zip(holders, versions, strict=True):
-        marks = found[student.name]
         if held - usual:
+            marks = found[student]
             note = f"Exercise {exercise} was changed from the one in the other notebooks."
             marks[exercise] = replace(marks[exercise], status="wrong", message=note, slip="changed")
             student.notes.append(note)
-        elif len(usual) > 1 or 2 * len(holders) < len(students):
-            student.notes.append(f"Few others have this exercise {exercise}. It was counted.")
+    return len(usual) < 2 and 2 * len(holders) >= sum(student.handed_in for student in found)
 
 
 def _merit(mark: Mark) -> int:
-    return list(POINTS).index(mark.status)
+    return list(SHARES).index(mark.status)
 
 
 def _natural_order(name: str) -> list[str]:

@@ -3,10 +3,13 @@
 import ast
 import re
 import warnings
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any, TypeAlias
 
 import nbformat
+
+from snl.files.writing import expanded
+from snl.words import listed
 
 Notebook: TypeAlias = Any  # nbformat's nodes are dicts with untyped attributes.
 Cell: TypeAlias = Any
@@ -16,9 +19,17 @@ _PACKAGE = Path(__file__).resolve().parents[1]
 LESSONS = (_PACKAGE if (_PACKAGE / "notebooks").is_dir() else _PACKAGE.parent) / "notebooks"
 _CLUTTER = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini", "icon\r"}
 _CHECK = re.compile(r"""^[^#\n]*\bcheck\(\s*["']([^"'\n]+)["']\s*,""", re.MULTILINE)
+_BEGIN, _END = (rf"(?<![a-z]){w}(?:[^\S\n]|[_-])*SOLUTION(?![a-z])" for w in ("BEGIN", "END"))
+# Its markers may be dressed as any kind of comment, and the last may follow code on its line.
+SOLUTION = re.compile(
+    rf"^(?P<indent>[ \t]*)[^\w\n]*{_BEGIN}[^\n]*\n(?P<body>.*?)"
+    rf"(?:^[^\w\n]*|[ \t#]*){_END}[^\n]*\n?",
+    re.IGNORECASE | re.MULTILINE | re.DOTALL,
+)
+MARKER = re.compile(rf"(?i:{_BEGIN}|{_END})|START SOLUTION|SOLUTION (?:BEGIN|START|END)")
 
 
-def is_clutter(path: Path) -> bool:
+def is_clutter(path: PurePath) -> bool:
     """Whether a system or a program left this file, and not a person."""
     return any(part.startswith((".", "~$")) or part.lower() in _CLUTTER for part in path.parts)
 
@@ -33,7 +44,30 @@ def files_in(folder: Path) -> list[Path]:
     return [path for path in found if path.is_file() and not is_clutter(path.relative_to(folder))]
 
 
-def read_notebook(path: Path) -> Notebook:
+def choose(text: str | None) -> list[Path]:
+    """The notebooks that --lessons names by numbers, ranges and paths, or all the lessons."""
+    lessons = {int(path.name[:2]): path for path in sorted(LESSONS.glob("[0-9][0-9]-*.ipynb"))}
+    if text is None:
+        return list(lessons.values())
+    chosen: dict[str, Path] = {}
+    for choice in map(str.strip, text.split(",")):
+        if numbers := re.fullmatch(r"(\d+)(?: *[-–] *(\d+))?", choice):
+            first, last = int(numbers[1]), int(numbers[2] or numbers[1])
+            paths = [lessons[n] for n in lessons if first <= n <= last <= max(lessons)]
+        else:
+            paths = [*filter(is_notebook, [expanded(choice)])]
+        if not paths:
+            raise ValueError(
+                f"{choice!r} is neither a notebook nor a lesson. The lessons are {listed(lessons)}"
+                ", where 0 is the tour. Write, for example, --lessons 1,2 or --lessons 0-3."
+            )
+        for path in paths:
+            if chosen.setdefault(path.name, path) != path:
+                raise ValueError(f"Two of the notebooks are called {path.name}. Rename one.")
+    return list(chosen.values())
+
+
+def read_notebook(path: Path, name: str = "") -> Notebook:
     data = path.read_bytes()
     try:
         with warnings.catch_warnings(action="ignore"):  # about cell ids, which nbformat mends
@@ -42,7 +76,7 @@ def read_notebook(path: Path) -> Notebook:
             return book
     except Exception:  # nbformat raises whatever a damaged file happens to cause.
         pass
-    raise ValueError(f"{path.name} is not a notebook, or is damaged.")
+    raise ValueError(f"{name or path.name} is not a notebook, or is damaged.")
 
 
 def notebook_bytes(book: Notebook) -> bytes:
@@ -60,6 +94,13 @@ def code_cells(book: Notebook) -> list[Cell]:
 def checks_in(cell: Cell) -> list[str]:
     """The exercises that a cell names in calls of `check`, even if its syntax is wrong."""
     return _CHECK.findall(cell.source) if cell.cell_type == "code" else []
+
+
+def without_solutions(cell: Cell) -> str:
+    """A cell's text for students. An indented solution may be the whole body of a function."""
+    if cell.cell_type != "code":
+        return SOLUTION.sub("*Write your answer here.*\n", cell.source)
+    return SOLUTION.sub(lambda found: found["indent"] and f"{found['indent']}...\n", cell.source)
 
 
 def calls(function: str, code: ast.AST) -> list[tuple[str, ast.Call]]:

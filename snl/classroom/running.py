@@ -4,6 +4,7 @@ Saved widget state would open as a dead board. Without it, a reader sees the wid
 until the cell is run.
 """
 
+import re
 from base64 import b64decode, b64encode
 from io import BytesIO
 from pathlib import Path
@@ -11,24 +12,53 @@ from pathlib import Path
 from PIL import Image
 
 from snl.classroom.kernel import start_kernel
-from snl.classroom.notebooks import Notebook, code_cells, notebook_bytes, read_notebook
+from snl.classroom.notebooks import (
+    Cell,
+    Notebook,
+    checks_in,
+    code_cells,
+    notebook_bytes,
+    read_notebook,
+)
 from snl.files.writing import write_atomically
 
 
-async def run_and_save(path: Path, seconds: float, fail_on_wrong: bool) -> None:
+async def run_and_save(
+    path: Path, seconds: float, fail_on_wrong: bool, require_right: bool
+) -> None:
     """Run every cell. If one fails, raise a ValueError and leave the file as it was."""
-    book, wrong = read_notebook(path), []
+    original, book, verdicts = path.read_bytes(), read_notebook(path), []
     async with start_kernel(book, path.parent) as kernel:
         for index, cell in enumerate(book.cells):
             outcome = await kernel.run(index, seconds)
             expected = "raises-exception" in cell.metadata.get("tags", [])
             if outcome.fatal or (outcome.problem and not expected):
                 raise ValueError(f"Cell {index + 1} failed: {outcome.problem}")
-            wrong += [verdict for verdict in outcome.verdicts if verdict.status == "wrong"]
-    if fail_on_wrong and wrong:
-        raise ValueError(" ".join(map(repr, wrong)))
+            verdicts += outcome.verdicts
+    faults = [repr(v) for v in verdicts if fail_on_wrong and v.status == "wrong"]
+    if require_right:
+        unrun = {name for c in book.cells for name in checks_in(c)} - {v.exercise for v in verdicts}
+        faults = [repr(verdict) for verdict in verdicts if not verdict]
+        faults += [f"The check of {name} never ran." for name in sorted(unrun)]
+    if faults:
+        raise ValueError(" ".join(faults))
     _keep_pictures_only(book)
+    for cell in code_cells(book):
+        _join_streams(cell)
+    if path.read_bytes() != original:
+        raise ValueError("It was changed while it ran, and is left so. Run it again.")
     write_atomically(path, notebook_bytes(book))
+
+
+def _join_streams(cell: Cell) -> None:
+    """One output for all that was printed, however it was flushed.
+
+    nbclient can do this, but takes a time that grows with the square of a line's length.
+    """
+    for name in ("stdout", "stderr"):
+        if parts := [output for output in cell.outputs if output.get("name") == name]:
+            parts[0].text = re.sub(r"(?m)^.*\r(?=.)", "", "".join(part.text for part in parts))
+            cell.outputs = [o for o in cell.outputs if o is parts[0] or o.get("name") != name]
 
 
 def _keep_pictures_only(book: Notebook) -> None:

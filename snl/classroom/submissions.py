@@ -1,110 +1,147 @@
 """Finding what each student handed in, and running it again."""
 
-import shutil
-from collections.abc import Collection
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from snl.classroom.kernel import Outcome, start_kernel
-from snl.classroom.notebooks import (
-    Notebook,
-    code_cell,
-    code_cells,
-    files_in,
-    is_clutter,
-    is_notebook,
-    read_notebook,
-)
+from snl.classroom.downloads import File, lay_out
+from snl.classroom.kernel import Outcome, marking_kernel
+from snl.classroom.matching import match
+from snl.classroom.notebooks import Notebook, checks_in, code_cells, read_notebook
+from snl.importing.names import Roster
+from snl.words import some
 
 MAX_KERNELS = 6  # for one notebook: each death of a kernel means running it all again
-# Nobody looks at the outputs, so they need cost no time, and an endless loop of them no memory.
-_PREAMBLE = """
-def _prepare_for_marking(shell):
-    import os, sys
-    import snl.course  # so that no cell's time limit pays for it
-    sys.stdout = sys.stderr = open(os.devnull, "w", errors="ignore")
-    shell.display_pub.publish = shell.display_pub.clear_output = lambda *args, **kwargs: None
-    shell.display_formatter.active_types = ["text/plain"]
-    shell.user_ns.update(exit=sys.exit, quit=sys.exit)  # IPython's would fail the next cell.
-    if sys.platform == "linux":
-        import resource
-        resource.setrlimit(resource.RLIMIT_DATA, (2**31, 2**31))
-
-_prepare_for_marking(get_ipython())
-"""
-_VARIABLES = {
-    "OMP_NUM_THREADS": "1",  # Each core has a notebook of its own.
-    "PIP_DRY_RUN": "1",  # A student's `%pip install` would change the teacher's Python.
-    "PIP_NO_INDEX": "1",
-}
+MAX_MEGABYTES = 100  # of a notebook, which takes a few times that to read
+_KEYS = (b'"cell_type"', b'"nbformat"', b'"kernelspec"')  # One comes early in any notebook.
 
 
-@dataclass
+@dataclass(eq=False)
 class Submission:
     """One notebook, and the outcome of each of its cells that ran, by its number from 1."""
 
     name: str
+    file: File
     book: Notebook
-    folder: Path | None  # the files that it may read
+    home: int  # how many parts of its path lead to its student's own folder
+    files: Sequence[File]  # those that it may read
     outcomes: dict[int, Outcome] = field(default_factory=dict)
 
+    @property
+    def checks(self) -> set[str]:
+        return {exercise for cell in self.book.cells for exercise in checks_in(cell)}
 
-@dataclass
+
+@dataclass(eq=False)
 class Student:
     name: str
+    handed_in: bool = True
     submissions: list[Submission] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
 
-def collect(folder: Path, ignored: Collection[Path]) -> tuple[list[Student], list[str]]:
-    """The students in `folder`, and the names of the files in it that are nobody's notebook."""
-    students: dict[str, Student] = {}
-    strays = []
-    for entry in sorted(folder.iterdir(), key=lambda path: path.name.casefold()):
-        if is_clutter(Path(entry.name)) or entry.resolve() in ignored:
+Found = tuple[list[Student], dict[str, str]]  # and why each other file counts for none of them
+
+
+def by_roster(files: list[File], roster: Roster) -> Found:
+    """The students of a class list, each with the files that fit her alone."""
+    owned: list[dict[File, int]] = [{} for _ in roster.students]
+    strays, archives = {}, {file.archive for file in files}
+    matches = match([file.name for file in files], roster.students)
+    for file, (fits, depth) in zip(files, matches, strict=True):
+        if len(fits) == 1:
+            owned[min(fits)][file] = depth
+        elif file.name not in archives:
+            names = some(roster.students[n].name for n in sorted(fits)) or "nobody in the list"
+            strays[file] = f"It fits {names}, and counts for no one. {file.problem}".strip()
+    students = [Student(s.name, bool(own)) for s, own in zip(roster.students, owned, strict=True)]
+    for student, own in zip(students, owned, strict=True):
+        # What is in her own folder she may read, whomever else it is named after.
+        homes = {file.name.parts[:depth] for file, depth in own.items()}
+        shared = [file for home in homes for file in strays if file.name.parts[: len(home)] == home]
+        _read(student, own, [*own, *shared], shown_from=0)
+    return students, {str(file.name): reason for file, reason in strays.items()}
+
+
+def by_folder(files: list[File], folders: list[str]) -> Found:
+    """With no class list, a student is a folder of the download, or a notebook directly in it."""
+    owned: dict[str, dict[File, int]] = {name: {} for name in folders}
+    strays: dict[str, str] = {}
+    for file in files:
+        first, *others = file.name.parts
+        if others and first not in strays:  # That is a zip, which may be one student or the class.
+            owned.setdefault(first, {})[file] = 1
+        elif not others and _is_notebook(file):
+            owned.setdefault(file.name.stem.removesuffix(".ipynb"), {})[file] = 1
+        elif not others:
+            strays[first] = "This is not a notebook."
+    students = {Student(name): owned[name] for name in sorted(owned, key=str.casefold)}
+    for student, own in students.items():
+        _read(student, own, [*own], shown_from=1)
+    return [*students], strays
+
+
+def looks_like_several(student: Student, is_alone: bool) -> bool:
+    """Whether a "student" has more copies of an exercise, or further apart, than versions would."""
+    for exercise in {name for submission in student.submissions for name in submission.checks}:
+        folders = [s.file.name.parent for s in student.submissions if exercise in s.checks]
+        if len(folders) > (1 if is_alone else 2) or len(set(folders)) > 1:
+            return True
+    return False
+
+
+def _read(student: Student, own: dict[File, int], readable: list[File], shown_from: int) -> None:
+    student.notes += [file.problem for file in own if file.problem]
+    notebooks = [*filter(_is_notebook, own)]
+    for file in notebooks:
+        name = "/".join(file.name.parts[shown_from:]) or file.name.name
+        try:
+            book = _without_outputs(file)
+        except (ValueError, OSError) as error:
+            student.notes.append(str(error))
             continue
-        if entry.is_dir():
-            student = students.setdefault(entry.name, Student(entry.name))
-            files = files_in(entry)
-            for path in filter(is_notebook, files):
-                _add(student, path, path.relative_to(entry).as_posix(), path.parent)
-            if not any(map(is_notebook, files)):
-                found = ", ".join(path.name for path in files[:5]) or "nothing"
-                student.notes.append(f"There is no notebook. The folder holds {found}.")
-        elif is_notebook(entry):
-            _add(students.setdefault(entry.stem, Student(entry.stem)), entry, entry.name, None)
-        else:
-            strays.append(entry.name)
-    return list(students.values()), strays
+        if any(cell.source.startswith("# Solutions:") for cell in book.cells[:1]):
+            student.notes.append(f"{name} is the worked solutions, and was not marked.")
+        elif any("check" in cell.source for cell in code_cells(book)):
+            student.submissions.append(Submission(name, file, book, own[file], readable))
+    if student.handed_in and not notebooks:
+        found = some(file.name.name for file in own) or "nothing"
+        student.notes.append(f"There is no notebook. What was handed in is {found}.")
 
 
-def _add(student: Student, path: Path, name: str, folder: Path | None) -> None:
-    try:
-        book = read_notebook(path)
-    except (ValueError, OSError) as error:
-        student.notes.append(str(error))
-        return
-    if any(cell.source.startswith("# Solutions:") for cell in book.cells[:1]):
-        student.notes.append(f"{name} is the worked solutions, and was not marked.")
-    elif any("check" in cell.source for cell in code_cells(book)):
-        student.submissions.append(Submission(name, book, folder))
+def _is_notebook(file: File) -> bool:
+    """Whether it begins like one, whatever its ending, or claims to be one."""
+    start = b""
+    with suppress(OSError), file.stored.open("rb") as content:
+        start = content.read(4096).replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xfe\xff \t\r\n")
+    is_like = start.startswith(b"{") and any(key in start for key in _KEYS)
+    return is_like or file.name.suffix.lower() == ".ipynb"
 
 
-async def rerun(submission: Submission, seconds: float) -> None:
-    """Run a copy. When a cell takes the kernel with it, begin again without that cell."""
-    book, outcomes = submission.book.copy(), submission.outcomes
-    book.cells = [code_cell(_PREAMBLE, "snl-preamble"), *book.cells]
+def _without_outputs(file: File) -> Notebook:
+    """Outputs earn nothing, and a large class's would fill the memory."""
+    if file.stored.stat().st_size > MAX_MEGABYTES * 1e6:
+        raise ValueError(f"{file.name.name} is over {MAX_MEGABYTES} MB, and was not marked.")
+    book = read_notebook(file.stored, file.name.name)
+    book.metadata = {}
+    for cell in book.cells:
+        cell.pop("attachments", None)
     for cell in code_cells(book):
         cell.outputs = []
+    return book
+
+
+async def rerun(submission: Submission, seconds: float, exercises: Path) -> None:
+    """Run a copy. When a cell takes the kernel with it, begin again without that cell."""
+    book, outcomes = submission.book, submission.outcomes
+    code = "\n".join(cell.source for cell in code_cells(book))
     for _ in range(MAX_KERNELS):
         with TemporaryDirectory(prefix="snl-", ignore_cleanup_errors=True) as scratch:
-            if submission.folder:
-                _copy(submission.folder, Path(scratch))
-            async with start_kernel(book, Path(scratch), **_VARIABLES) as kernel:
-                await kernel.run(0, 60)
-                for number in range(1, len(book.cells)):
+            here = lay_out(submission.file, submission.home, submission.files, code, Path(scratch))
+            async with marking_kernel(book, here, exercises) as kernel:
+                for number in range(1, len(book.cells) + 1):
                     if number not in outcomes or not outcomes[number].fatal:
                         outcomes[number] = await kernel.run(number, seconds)
                         if outcomes[number].fatal:
@@ -112,13 +149,3 @@ async def rerun(submission: Submission, seconds: float) -> None:
                 else:
                     return
     raise RuntimeError(f"the kernel was lost {MAX_KERNELS} times")
-
-
-def _copy(folder: Path, scratch: Path) -> None:
-    """Links are followed, so that writing to the copy never reaches an original."""
-    hidden = shutil.ignore_patterns(".*")
-    with suppress(shutil.Error):  # A file that cannot be read fails only the cell that needs it.
-        shutil.copytree(
-            folder, scratch, ignore=hidden, copy_function=shutil.copyfile, dirs_exist_ok=True
-        )
-    scratch.chmod(0o700)  # It now has the original's permissions, which may be read-only.

@@ -8,7 +8,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from snl.cli.boards import chosen_port
-from snl.cli.output import save, say
+from snl.cli.output import say
 from snl.engine.arguments import whole
 from snl.files.writing import expanded, write_atomically
 from snl.words import counted
@@ -70,8 +70,8 @@ def open_lab(folder: Path, port: int | None, open_browser: bool, more: Sequence[
 
 def handout(options: Namespace) -> None:
     """Write lessons for students, without outputs or solutions."""
-    from snl.classroom.handout import choose, prepare
-    from snl.classroom.notebooks import notebook_bytes
+    from snl.classroom.handout import prepare
+    from snl.classroom.notebooks import choose, notebook_bytes
 
     folder, install, files = options.folder, options.install, {}
     if install and re.fullmatch(r"snl\s*([=<>~].*)?", install):
@@ -82,7 +82,7 @@ def handout(options: Namespace) -> None:
             install, files[wheel.name] = wheel.name, wheel.read_bytes()
         else:
             say(f"There is no {install} here. Students will need it at that path.")
-    paths = choose(None if options.lessons is None else options.lessons.split(","))
+    paths = choose(options.lessons)
     beside = {path.name for path in [*paths, *folder.glob("*.ipynb")]}
     for path in paths:
         files[path.name] = notebook_bytes(prepare(path, beside, install, options.nbgrader))
@@ -101,34 +101,9 @@ def handout(options: Namespace) -> None:
 
 def mark(options: Namespace) -> None:
     """Run students' notebooks, and write a gradebook, feedback and a summary."""
-    from snl.classroom.marks import mark_class
-    from snl.classroom.reports import Reports
-    from snl.classroom.submissions import collect
-    from snl.files.writing import csv_bytes
+    from snl.cli.marking import mark_and_report
 
-    gradebook, seconds = options.output, whole(options.timeout, "--timeout", 1)
-    if gradebook.suffix.lower() != ".csv" or gradebook.is_dir():
-        raise ValueError(f"The gradebook must be a .csv file, and {gradebook} is not.")
-    if not options.folder.is_dir():
-        raise ValueError(f"{options.folder} is not a folder. If the export is a .zip, unpack it.")
-    summary = gradebook.with_name(f"{gradebook.stem}-summary.html")
-    feedback = gradebook.with_name(f"{gradebook.stem}-feedback")
-    students, strays = collect(
-        options.folder, {p.resolve() for p in (gradebook, summary, feedback)}
-    )
-    if not students:
-        raise ValueError(f"{options.folder} holds no notebook, and no folder of a student.")
-    feedback.mkdir(parents=True, exist_ok=True)  # If that fails, let it be before the long wait.
-    reports = Reports(students, mark_class(students, seconds))
-    save(gradebook, csv_bytes(reports.gradebook()))
-    save(summary, reports.summary(feedback.name, strays))
-    for student in students:
-        save(feedback / f"{student.name}.html", reports.feedback(student))
-        for note in student.notes:
-            print(f"{student.name}: {note}")
-    for name in strays:
-        print(f"{name}: This is not a notebook.")
-    print(f"Marked {counted(len(students), 'student')}. See {gradebook}, {summary} and {feedback}.")
+    mark_and_report(options)
 
 
 def run(options: Namespace) -> None:
@@ -146,7 +121,7 @@ def run(options: Namespace) -> None:
     with event_loop() as loop:
         for path in paths:
             try:
-                loop.run(run_and_save(path, seconds, options.fail_on_wrong))
+                loop.run(run_and_save(path, seconds, options.fail_on_wrong, options.require_right))
                 print(f"Saved {path}.", flush=True)
             except (ValueError, OSError, RuntimeError) as error:
                 say(f"{path}: {error}")

@@ -12,6 +12,7 @@ from snl.files.writing import expanded
 
 BOARD = f"a board file, or one of {', '.join(BOARDS)}"
 PICTURE = ".svg, .png or .pdf"
+LESSONS = "1-3,mine.ipynb"
 DEFAULT = "(default: %(default)s)"
 
 
@@ -140,14 +141,21 @@ def _design(parser: ArgumentParser) -> None:
 def _handout(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("folder", metavar="DIR", type=expanded, help="where they go; no file is ever overwritten")
-    add("--lessons", metavar="1,2", help="numbers (0 is the tour) or your notebooks (default: all)")
+    add(
+        "--lessons",
+        metavar=LESSONS,
+        help="numbers (0 is the tour) or your notebooks (default: all)",
+    )
     add("--install", metavar="REQUIREMENT", help="a wheel or git address to install snl from")
     add("--nbgrader", action="store_true", help="write source notebooks for nbgrader")
 
 
 def _mark(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("folder", metavar="DIR", type=expanded, help="with a folder or a notebook for each student")
+    add("export", metavar="EXPORT", type=expanded, help="the submissions, as a folder or a zip")
+    add("--lessons", metavar=LESSONS, help="what was set (default: whatever is found)")
+    add("--students", type=expanded, metavar="FILE", help="a list of names, or your gradebook")
+    add("--column", metavar="HEADING", help="also write that gradebook, with the totals here")
     add("-o", "--output", type=expanded, default="marks.csv", metavar="FILE", help=DEFAULT)
     add("--timeout", type=int, default=30, metavar="SECONDS", help=f"for each cell {DEFAULT}")
 
@@ -156,6 +164,7 @@ def _run(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("paths", metavar="NOTEBOOK", type=expanded, nargs="+", help="or a folder of notebooks")
     add("--fail-on-wrong", action="store_true", help='fail if a check says "wrong"')
+    add("--require-right", action="store_true", help='fail unless every check says "right"')
     add("--timeout", type=int, default=600, metavar="SECONDS", help=f"for each cell {DEFAULT}")
 
 

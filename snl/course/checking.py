@@ -3,15 +3,18 @@
 import json
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass
 from html import escape
 from pathlib import Path
+from typing import Any
 
 from snl.course.exercises import EXERCISES
-from snl.course.judging import Exercise, NotTried, Wrong, near, one_number, require_an_attempt
+from snl.course.judging import Exercise, NotTried, Wrong, require_an_attempt
+from snl.course.own import OwnExercise
 
-_added: dict[str, Exercise] = {}
+ADDED: dict[str, OwnExercise] = {}
+SET: dict[str, Exercise] = {}  # by the teacher, while `snl mark` runs a copy that may say otherwise
 
 # A mark as well as a colour, and a tint that suits light and dark themes alike.
 _LOOKS = {"right": ("✓", "#1b9e77"), "wrong": ("✗", "#d95f02"), "not tried yet": ("○", "#888888")}
@@ -37,8 +40,8 @@ class Verdict:
         mark, colour = _LOOKS[self.status]
         box = f"border-left:4px solid {colour};background:{colour}1f;padding:0.5em 0.8em"
         return (
-            f'<div style="{box};white-space:pre-line"><strong>{mark} Exercise {self.exercise}: '
-            f"{self.status}.</strong> {escape(self.message)}</div>"
+            f'<div style="{box};white-space:pre-line"><strong>{mark} Exercise '
+            f"{escape(self.exercise)}: {self.status}.</strong> {escape(self.message)}</div>"
         )
 
     def __repr__(self) -> str:
@@ -54,13 +57,14 @@ def check(exercise: str, answer: object) -> Verdict:
     verdict = _judge(str(exercise), answer)
     # `snl mark` and `snl run` read verdicts from this file, since anyone can print one.
     if log := os.environ.get("SNL_VERDICTS"):
+        points = getattr(ADDED.get(verdict.exercise), "points", 1)
         with Path(log).open("a", encoding="utf-8") as file:
-            file.write(json.dumps(asdict(verdict)) + "\n")
+            file.write(json.dumps([asdict(verdict), points]) + "\n")
     return verdict
 
 
 def _judge(exercise: str, answer: object) -> Verdict:
-    judge = EXERCISES.get(exercise) or _added.get(exercise)
+    judge = EXERCISES.get(exercise) or SET.get(exercise) or ADDED.get(exercise)
     if judge is None:
         first, *_, last = EXERCISES
         raise ValueError(
@@ -78,9 +82,18 @@ def _judge(exercise: str, answer: object) -> Verdict:
 
 
 def add_exercise(
-    name: str, answer: float, *, tolerance: float = 1e-9, hints: Mapping[float, str] | None = None
+    name: str,
+    answer: object,
+    *,
+    tolerance: float = 1e-9,
+    hints: Mapping[Any, str] | None = None,
+    points: float = 1,
+    cases: Iterable[tuple[Any, ...]] | None = None,
 ) -> None:
     """Give `check` an exercise of your own. `hints` has a hint for each known wrong answer.
+
+    `answer` is a number, text, a truth value, a list or array, or a function. A function comes
+    with `cases`, the tuples of arguments on which the student's must agree with it.
 
     >>> add_exercise("A.1", 3.5, tolerance=0.01, hints={3: "A die starts at 1, not at 0."})
     >>> check("A.1", 3)
@@ -90,22 +103,4 @@ def add_exercise(
         raise TypeError(f'An exercise\'s name must be text, such as "A.1", not {name!r}.')
     if name in EXERCISES:
         raise ValueError(f"Exercise {name} belongs to a lesson. Choose another name, such as A.1.")
-    if not isinstance(hints, Mapping | None):
-        raise TypeError(f"hints must be a dict of wrong answers and their hints, not {hints!r}.")
-    right, within = _finite(answer, "answer"), _finite(tolerance, "tolerance")
-    if within < 0:
-        raise ValueError(f"tolerance must be 0 or more, not {tolerance}.")
-    slips = [(_finite(key, "Each key of hints"), str(hint)) for key, hint in (hints or {}).items()]
-
-    def judge(given: object) -> str:
-        near(given, right, within, slips, "")
-        return f"It is {right:.6g}."
-
-    _added[name] = judge
-
-
-def _finite(value: object, what: str) -> float:
-    try:
-        return one_number(value)
-    except Wrong:
-        raise ValueError(f"{what} must be a finite number, not {value!r}.") from None
+    ADDED[name] = OwnExercise(answer, tolerance, hints, points, cases)

@@ -1,5 +1,6 @@
 import json
 import re
+import shutil
 import subprocess
 import sys
 import zipfile
@@ -35,7 +36,10 @@ def code(path):
     return [cell.source for cell in read(path).cells if cell.cell_type == "code"]
 
 
-@pytest.mark.parametrize(("flags", "pattern"), [("", "*"), ("--lessons 0,2,1", "0[012]*")])
+@pytest.mark.parametrize(
+    ("flags", "pattern"),
+    [("", "*"), ("--lessons 0,2,1", "0[012]*"), ("--lessons 0-2,1", "0[012]*")],
+)
 def test_a_handout_has_the_lessons_code_and_no_output_solution_or_dead_link(flags, pattern):
     assert snl(f"handout week {flags}") == 0
     names = {path.name for path in Path("week").iterdir()}
@@ -68,6 +72,67 @@ def test_her_own_notebook_loses_its_solutions_and_folds_its_answers_away():
     assert read("week/mine.ipynb").cells[-1].source == "# Next: Two"
 
 
+@pytest.mark.parametrize("flags", ["", "--nbgrader"])
+@pytest.mark.parametrize(
+    "cell",
+    [
+        "x = 1\n# begin solution\nx = 'SECRET'\n# End Solution",
+        "def f():\n\t### BEGIN SOLUTION\n\treturn 'SECRET'\n\t### END SOLUTION",
+        "x = 1\r\n##BEGIN\xa0 SOLUTION (2 points)\r\nx = 'SECRET'  # END_SOLUTION\r\ny = 2",
+        "# Why?\n\n### BEGIN SOLUTION\nSECRET\n### END SOLUTION",
+        "# Why?\n<!-- BEGIN SOLUTION -->\nSECRET\n<!-- END SOLUTION -->\nAnd why not?",
+    ],
+)
+def test_a_solution_never_leaks_however_its_markers_are_typed(cell, flags):
+    write(Path("mine.ipynb"), cell)
+    assert snl(f"handout week --lessons mine.ipynb {flags}") == 0
+    (written,) = read("week/mine.ipynb").cells
+    if flags:  # nbgrader removes only what is between its own markers, in an answer cell.
+        assert re.search("### BEGIN SOLUTION\n.*SECRET.*\n\t?### END SOLUTION", written.source)
+        assert written.metadata.nbgrader.solution
+    else:
+        assert not re.search("SECRET|SOLUTION", written.source, re.IGNORECASE)
+        assert written.source.startswith(cell[:5])
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        "x = 1\n### BEGIN SOLUTION\nx = 2",
+        "x = 1\n### BEGIN SOLUTON\nx = 2\n### END SOLUTION",
+        "x = 2  # BEGIN SOLUTION\ny = 3\n# END SOLUTION",
+        "x = 1\n# SOLUTION START\nx = 2\n# SOLUTION END",
+        "# Why? BEGIN SOLUTION Because. END SOLUTION",
+        f"{SOLVED}\n### BEGIN SOLUTION\nx = 2",
+    ],
+)
+def test_a_solution_with_unclear_bounds_is_refused_by_its_cell(cell, capsys):
+    write(Path("mine.ipynb"), IMPORT, cell)
+    assert snl("handout week --lessons 1,mine.ipynb") == 1
+    assert "mine.ipynb: cell 2 has a solution" in capsys.readouterr().err
+    assert not Path("week").exists()
+
+
+def test_a_solutions_picture_goes_with_it():
+    cell = "# ![](attachment:a%20b.png)\nBEGIN SOLUTION\n![](attachment:c.png)\nEND SOLUTION"
+    book = read(write(Path("mine.ipynb"), cell))
+    book.cells[0].attachments = {name: {"image/png": "AAAA"} for name in ("a b.png", "c.png")}
+    Path("mine.ipynb").write_text(json.dumps(book))
+    assert snl("handout week --lessons mine.ipynb") == 0
+    assert [*read("week/mine.ipynb").cells[0].attachments] == ["a b.png"]
+
+
+def test_for_nbgrader_exercises_keep_their_points_and_get_ids_of_their_own():
+    names = ["\u0410.1", "\u0411.1", "A.1", "A-1"]
+    defined = f"for n, name in enumerate({names}):\n    add_exercise(name, 1, points=n / 2)"
+    write(Path("mine.ipynb"), IMPORT, defined, *(f"x = ...\ncheck({n!r}, x)" for n in names))
+    assert snl("handout source --lessons mine.ipynb --nbgrader") == 0
+    labels = [cell.metadata.nbgrader for cell in read("source/mine.ipynb").cells[2:]]
+    assert [label.points for label in labels if label.grade] == [0, 0.5, 1, 1.5]
+    ids = {label.grade_id for label in labels}
+    assert len(ids) == 8 and re.fullmatch(r"[\w-]+", "".join(ids), re.ASCII)
+
+
 def test_for_nbgrader_each_exercise_is_an_answer_and_a_locked_test():
     write(Path("mine.ipynb"), IMPORT, OWN, SOLVED)
     assert snl("handout source --lessons 1,mine.ipynb --nbgrader") == 0
@@ -84,6 +149,7 @@ def test_for_nbgrader_each_exercise_is_an_answer_and_a_locked_test():
     ("flags", "cause"),
     [
         ("--lessons 1,99", "'99' is neither a notebook nor a lesson"),
+        ("--lessons 1-99", "'1-99' is neither"),
         ("--lessons 1,,2", "--lessons 1,2"),
         ("--lessons 1,broken.ipynb", "broken.ipynb is not a notebook"),
         ("--install snl==1.1", "someone else's package"),
@@ -134,6 +200,12 @@ def test_lab_adds_nothing_to_a_handout_and_opens_its_first_notebook(tmp_path, la
     assert snl("lab week") == 0
     assert contents(tmp_path) == before
     assert f"--LabApp.default_url=/lab/tree/{TWO}" in launched
+
+
+def test_lab_knows_a_handout_of_release_1_1(launched):
+    shutil.copytree(Path(__file__).parents[1] / "data" / "handout-1.1.0", "week")
+    assert snl("lab week") == 0
+    assert [*Path().iterdir()] == [Path("mine.ipynb")]
 
 
 def test_lab_gives_way_to_the_users_own_options(launched):

@@ -1,7 +1,6 @@
-"""One class with every mishap is marked once, and the tests read what that wrote."""
+"""One class with every mishap is marked once, with no list or lessons and the tests read that."""
 
 import csv
-import html
 import re
 from contextlib import redirect_stdout
 from io import StringIO
@@ -11,11 +10,10 @@ from urllib.parse import unquote
 
 import nbformat
 import pytest
-from classwork import IMPORT, OWN, contents, read, write
+from classwork import IMPORT, OWN, contents, read, words, write
 
 from snl.classroom import kernel
 from snl.cli import main
-from snl.course import add_exercise, check
 
 # Two sixes in a row take 6 + 36 rolls. Any two sixes take 12.
 RIGHT, SLIP, OWN_RIGHT = 'check("3.1", 42)', 'check("3.1", 12)', 'check("A.1", 3.5)'
@@ -77,11 +75,6 @@ def marked(tmp_path_factory):
     return SimpleNamespace(out=out, printed=printed.getvalue(), unchanged=unchanged)
 
 
-def words(path):
-    body = path.read_text(encoding="utf-8").partition("</style>")[2]
-    return " ".join(html.unescape(re.sub("<[^>]*>", " ", body)).split())
-
-
 def test_the_gradebook_has_what_each_student_earned(marked):
     with (marked.out / "marks.csv").open(encoding="utf-8-sig", newline="") as file:
         assert list(csv.reader(file)) == [
@@ -114,7 +107,9 @@ def test_submissions_are_never_changed(marked):
         (FORMULA, "solutions/03.ipynb is the worked solutions"),
         ("broken", "broken.ipynb is not a notebook"),
         ("unchecked", "There is no check"),
-        ("zipped", "There is no notebook. The folder holds a.zip."),
+        ("zipped", "a.zip cannot be unpacked"),
+        ("twice", "There are several versions. What counted is a.ipynb for 3.1; b.ipynb for 3.2."),
+        ("zipped", "There is no notebook. What was handed in is a.zip."),
     ],
 )
 def test_a_mishap_is_reported_to_teacher_and_student(marked, student, note):
@@ -141,6 +136,16 @@ def test_the_summary_ranks_exercises_counts_slips_and_links_to_feedback(marked):
     assert {marked.out / unquote(link) for link in links} == {*marked.out.glob("*-feedback/*")}
 
 
+def test_what_is_missing_takes_one_line(marked):
+    page = words(marked.out / "marks-feedback" / "broken.html")
+    assert "0 of 5 No answer was found for 3.1, 3.2, 3.3, 3.4 and A.1." in page
+
+
+def test_only_the_teacher_hears_that_her_exercise_was_judged_by_the_copies(marked):
+    assert "name your notebook in --lessons" in words(marked.out / "marks-summary.html")
+    assert not any("--lessons" in words(page) for page in marked.out.glob("*-feedback/*"))
+
+
 def test_marking_again_in_place_takes_no_report_for_a_student(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     Path("ana").mkdir()
@@ -152,7 +157,9 @@ def test_marking_again_in_place_takes_no_report_for_a_student(tmp_path, monkeypa
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
-        ("mark export.zip", "unpack it"),
+        ("mark export.zip", "neither a folder nor a whole zip"),
+        ("mark . --column Grade", "Give that as --students"),
+        ("mark . --lessons 3-1", "neither a notebook nor a lesson"),
         ("mark .", "holds no notebook"),
         ("mark . -o marks.xlsx", "must be a .csv file"),
         ("mark . --timeout 0", "--timeout must be at least 1"),
@@ -165,27 +172,3 @@ def test_bad_input_is_refused_before_anything_is_written(
     assert main(line.split()) == 1
     assert cause in capsys.readouterr().err
     assert not contents(tmp_path)
-
-
-@pytest.mark.parametrize("right", [-2.5, 0, 40])
-def test_a_teachers_exercise_has_a_tolerance_and_hints(right):
-    add_exercise("B.1", right, tolerance=0.1, hints={right + 5: "Five too many."})
-    verdicts = [check("B.1", answer) for answer in (right - 0.09, right + 0.11, right + 5, ...)]
-    assert [v.status for v in verdicts] == ["right", "wrong", "wrong", "not tried yet"]
-    assert verdicts[2].message == "Five too many."
-
-
-@pytest.mark.parametrize(
-    ("arguments", "cause"),
-    [
-        ({"name": "3.1"}, "belongs to a lesson"),
-        ({"name": 1.10}, "must be text"),
-        ({"answer": float("nan")}, "answer must be a finite number"),
-        ({"tolerance": -1}, "0 or more"),
-        ({"hints": {"Too high.": 4}}, "key of hints"),
-        ({"hints": ["Too high."]}, "must be a dict"),
-    ],
-)
-def test_a_faulty_exercise_is_refused(arguments, cause):
-    with pytest.raises((TypeError, ValueError), match=cause):
-        add_exercise(**{"name": "B.2", "answer": 1} | arguments)

@@ -202,6 +202,15 @@ def test_a_board_for_each_student(run):
     assert Path("class/boards.pdf").read_bytes().count(b"/MediaBox") == 3
 
 
+def test_what_a_reader_doubts_is_a_plain_remark(run, capsys, monkeypatch):
+    monkeypatch.setattr("snl.pictures.canvas.to_pdf", lambda scenes: b"")
+    Path("names.csv").write_bytes("Name,Mark\nZoë Ng,7\nBo Roe,9\nAverage,8\n".encode("cp1252"))
+    assert main(f"{DESIGN} --mean 10 --students names.csv -o class".split()) == 0
+    encoding, row = capsys.readouterr().err.splitlines()
+    assert encoding.startswith("snl: This file is not UTF-8")
+    assert row.startswith("snl: Row 4 ('Average') is left out")
+
+
 def test_the_pages_of_a_set_list_their_jumps_in_words(run, monkeypatch):
     pages = []
     monkeypatch.setattr("snl.pictures.canvas.to_pdf", lambda scenes: pages.extend(scenes) or b"")

@@ -37,11 +37,21 @@ def test_no_solution_is_released_and_both_ways_of_marking_agree(environment, tmp
     monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)  # Each kernel would recompile.
     monkeypatch.chdir(tmp_path)
     Path("nbgrader_config.py").write_text("c.CourseDirectory.course_id = 'snl'")
-    write(Path("mine.ipynb"), IMPORT, OWN, SOLVED)
+    own = (
+        "add_exercise('\u0410.1', abs, cases=[(-2,)], points=2.5)\nadd_exercise('\u0411.1', 'yes')"
+    )
+    warns = "def f(n):\n    warnings.warn('Careful.')\n    return max(n, -n)"
+    write(
+        Path("mine.ipynb"),
+        *(IMPORT, OWN, SOLVED, own),
+        f"import warnings\n# begin solution\n{warns}\n# end solution\ncheck('\u0410.1', f)",
+        "word = ...\n### BEGIN SOLUTION\nword = 'Yes'\n### END SOLUTION\ncheck('\u0411.1', word)",
+        "# Why?\n<!-- BEGIN SOLUTION -->\nBecause.\n<!-- END SOLUTION -->",
+    )
     run("snl handout source/week --lessons 3,mine.ipynb --nbgrader")
     run("nbgrader generate_assignment week")
     released = "\n".join(c.source for p in Path("release/week").iterdir() for c in read(p).cells)
-    assert not re.search("SOLUTION|21 / 6|solutions/", released)
+    assert not re.search("SOLUTION|21 / 6|solutions/|Because|Careful", released)
     assert "rolls = ...\n# YOUR CODE HERE" in released
 
     shutil.copytree("source/week", "submitted/model/week")
@@ -49,7 +59,7 @@ def test_no_solution_is_released_and_both_ways_of_marking_agree(environment, tmp
     hand_in("ana", {"answer-3-1": "rolls = 42", "answer-A-1": "mean = 3", "check-A-1": "pass"})
     run("nbgrader autograde week")
     run("nbgrader export")
-    run("snl mark submitted")
-    earned = {"model": 5, "blank": 0, "ana": 1}
+    run("snl mark submitted --lessons 3,mine.ipynb")
+    earned = {"model": 8.5, "blank": 0, "ana": 1}
     assert table("grades.csv", "student_id", "score") == earned
     assert table("marks.csv", "student", "total") == earned

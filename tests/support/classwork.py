@@ -1,5 +1,10 @@
 """Tiny notebooks, for the tests of the teacher's commands."""
 
+import html
+import io
+import re
+import zipfile
+
 import nbformat
 
 IMPORT = "from snl.course import add_exercise, check"
@@ -24,3 +29,16 @@ def read(path):
 
 def contents(folder):
     return {path: path.is_file() and path.read_bytes() for path in folder.rglob("*")}
+
+
+def words(path):
+    body = path.read_text(encoding="utf-8").partition("</style>")[2]
+    return " ".join(html.unescape(re.sub("<[^>]*>", " ", body)).split())
+
+
+def zipped(files):
+    """A zip's bytes, from its files' names and contents."""
+    with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return file.getvalue()

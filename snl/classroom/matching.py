@@ -1,0 +1,175 @@
+"""Whose a file is, by the id, login, address or name in its path. No platform is known here.
+
+Words are strong evidence: a file is the student's whom all the words that name anybody agree on.
+A bare number is weak, since it may be a date, a version or a submission's. It counts only at the
+place in the paths where the download as a whole is seen to keep its ids.
+"""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from pathlib import PurePosixPath
+from typing import NamedTuple
+
+from snl.importing.names import Student
+
+_MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+_DATE = re.compile(rf"(?<!\d)\d{{4}}(-\d\d){{2,}}(?!\d)|\b{_MONTH} \d\d?, \d{{4}}( \d+ [ap]m)?")
+_LETTERS = str.maketrans({"æ": "ae", "œ": "oe", "ð": "d", "þ": "th", "\u0131": "i"})
+_LONGEST = 10  # words in a name or an address
+
+Who = frozenset[int]  # places in the class list
+Place = tuple[int, int, bool]  # of a number: how deep, after how many others, and whether first
+
+
+class Match(NamedTuple):
+    """The students that a path fits, and how many of its parts it takes to say so."""
+
+    students: Who
+    depth: int
+
+
+class _Sign(NamedTuple):
+    """Words of a path that name somebody."""
+
+    students: Who
+    depth: int
+    beside: set[str]  # words that may make a longer name of it, as in "Ana Lee-Smith"
+
+
+def match(paths: Sequence[PurePosixPath], students: Sequence[Student]) -> list[Match]:
+    """For each path in one download, the students that it fits."""
+    index = _Index(students)
+    signs = [[*index.signs(path)] for path in paths]
+    numbers = [dict(_numbers(path)) for path in paths]
+    trust = _places_of_ids(signs, numbers, index.ids)
+    company = defaultdict(set)
+    for sign in (sign for found in signs for sign in found):
+        for word in sign.beside:
+            company[word].add(sign.students)
+    matches = []
+    for found, held in zip(signs, numbers, strict=True):
+        best = max((trust.get(place, 0) for place in held), default=0)
+        # An id that is not in the list is a stranger's, who may have a student's name.
+        ids = [
+            _Sign(index.ids.get(number, Who()), place[0], set())
+            for place, number in held.items()
+            if trust.get(place) == best and (number in index.ids or len(number) > 2 or not found)
+        ]
+        # A word that stands beside other names too, such as "homework", is part of none.
+        depths = [s.depth for s in found + ids if all(len(company[w]) > 1 for w in s.beside)]
+        fits = [sign.students for sign in found + ids]
+        if depths and all(fits):
+            matches.append(Match(Who.intersection(*fits) or Who.union(*fits), min(depths) + 1))
+        else:
+            matches.append(Match(Who(), 0))
+    return matches
+
+
+class _Index:
+    """The class list, for looking up a run of words."""
+
+    def __init__(self, students: Sequence[Student]) -> None:
+        self.ids: dict[str, Who] = {}
+        self._keys: dict[str, set[int]] = defaultdict(set)
+        self._names: dict[str, list[tuple[int, list[str]]]] = defaultdict(list)  # by their letters
+        for n, student in enumerate(students):
+            words, keys = _words(student.name), [*student.keys]
+            if any(map(str.isdecimal, "".join(words))):  # The order of "Group 1" matters.
+                keys += [student.name, "".join(words)]
+            else:
+                self._names[_letters(words)].append((n, words))
+            for key in (" ".join(_words(key)) for key in keys):
+                if key.isdecimal():
+                    self.ids[key] = self.ids.get(key, Who()) | {n}
+                else:
+                    self._keys[key].add(n)
+
+    def signs(self, path: PurePosixPath) -> Iterator[_Sign]:
+        """Each run of words that names somebody, unless it is inside a longer one that does."""
+        for depth, part in enumerate(path.parts):
+            text, reach = _undated(part), 0
+            plain = _spaced(text)
+            spans = [word.span() for word in re.finditer(r"\S+", plain)]
+            is_folder = depth < len(path.parts) - 1 and not text.endswith(".zip")
+            for first, (start, _) in enumerate(spans):
+                for _, end in reversed(spans[first : first + _LONGEST]):
+                    if end > reach and (students := self._named(plain[start:end].split())):
+                        beside = re.findall(r"([^\W\d_]+)[ -]$", text[:start])
+                        beside += re.findall(r"^[ -]([^\W\d_]+)", text[end:])
+                        yield _Sign(students, depth, set(beside) if is_folder else set())
+                        reach = end
+
+    def _named(self, words: list[str]) -> Who:
+        text = " ".join(words)
+        keyed = self._keys.get(text, set())
+        if not keyed:
+            text = re.sub(r"^\d+(?=[^\d ])|(?<=[^\d ])\d+$", "", text)  # as in AnaLee03
+        alike = self._names.get(_letters(text.split()), [])
+        return Who(keyed | {n for n, name in alike if _spells(text, name)})
+
+
+def _places_of_ids(
+    signs: list[list[_Sign]], numbers: list[dict[Place, str]], ids: dict[str, Who]
+) -> dict[Place, int]:
+    """The places where most numbers are the ids of their files' students, with how many are."""
+    agree, differ = defaultdict(set), defaultdict(set)
+    for found, held in zip(signs, numbers, strict=True):
+        for place, number in held.items():
+            beside = [sign.students for sign in found if sign.depth == place[0]]
+            if number in ids and (not found or any(ids[number] & who for who in beside)):
+                agree[place].add(number)
+            else:
+                differ[place].add((number, *(sign.students for sign in found)))
+    return {
+        place: len(seen)
+        for place, seen in agree.items()
+        if len(seen) > len(differ[place])
+        # One agreement may be luck, unless it is of a long number with none before it.
+        if len(seen) > 1 or (place[1] == 0 and len(min(seen)) > 2)
+    }
+
+
+def _numbers(path: PurePosixPath) -> Iterator[tuple[Place, str]]:
+    for depth, part in enumerate(path.parts):
+        words = _spaced(_undated(part)).split()
+        for count, at in enumerate(n for n, word in enumerate(words) if word.isdecimal()):
+            yield (depth, count, at == 0), words[at]
+
+
+def _spells(text: str, words: list[str]) -> bool:
+    """Whether `text` is these words in some order, with spaces between them or without."""
+    return not text or any(
+        _spells(text[len(word) :].lstrip(), words[:n] + words[n + 1 :])
+        for n, word in enumerate(words)
+        if text.startswith(word) and word not in words[:n]
+    )
+
+
+def _letters(words: list[str]) -> str:
+    return "".join(sorted("".join(words)))
+
+
+def _undated(part: str) -> str:
+    return _DATE.sub("_", _folded(part))
+
+
+def _folded(text: str) -> str:
+    """In lower case, and without accents, even those that Unicode does not part from a letter."""
+    text = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text).casefold())
+    return re.sub("[^\0-\x7f]", _unstroked, text.translate(_LETTERS))
+
+
+def _unstroked(letter: re.Match[str]) -> str:
+    base = re.match(r"LATIN SMALL LETTER (\w) WITH", unicodedata.name(letter[0], ""))
+    return base[1].lower() if base else letter[0]
+
+
+def _spaced(text: str) -> str:
+    """With a space for each character that is no part of a word."""
+    return "".join(c if unicodedata.category(c)[0] in "LMN" else " " for c in text)
+
+
+def _words(text: str) -> list[str]:
+    return _spaced(_folded(text)).split()

@@ -1,0 +1,133 @@
+"""Whose each file is. The right answer is one student, or else nobody."""
+
+from pathlib import PurePosixPath
+
+import pytest
+
+from snl.classroom.matching import match
+from snl.importing.names import Student
+
+NOBODY = None
+
+
+def assert_owners(roster, expected):
+    """`roster` has "Name|key|key" for each student. `expected` has her place in it by path."""
+    students = [Student(n, 0, tuple(keys)) for n, *keys in (line.split("|") for line in roster)]
+    matches = match([*map(PurePosixPath, expected)], students)
+    found = [min(fits) if len(fits) == 1 else NOBODY for fits, _ in matches]
+    assert dict(zip(expected, found, strict=True)) == expected
+
+
+@pytest.mark.parametrize(
+    ("student", "path"),
+    [
+        ("Lee, Ana", "Submitted files/Ana Lee/Week 1/Version 2/03.ipynb"),
+        ("Ana Lee", "leeana_LATE_101_9001_03-1.ipynb"),
+        ("Ana Lee", "Copy of lesson 3 ANA-LEE final.ipynb"),
+        ("Ana Lee", "AnaLee03.ipynb"),
+        ("Ana Lee", "Ana Lee homework.zip/03.ipynb"),
+        ("Zoë Núñez", "zoe nunez.ipynb"),
+        ("Zoe Nunez", "Zoe\u0308 Nu\u0301n\u0303ez/03.ipynb"),
+        ("Łukasz Søren Weiß", "weisslukaszsoren_7_03.ipynb"),
+        ("I\u015f\u0131k İnce", "ISIK INCE.ipynb"),
+        ("Mary-Jo O’Neil", "oneilmaryjo_7_03.ipynb"),
+        ("李 明", "李明_03.ipynb"),
+        ("राम शर्मा", "शर्मा राम/03.ipynb"),
+        ("Group 7", "group7/03.ipynb"),
+        ("Ana Lee|alee", "Week 1_ALee_attempt_2026-09-01-10-00-00_03.ipynb"),
+        ("Ana Lee|a.l@example.org", "a.l@example.org/03.ipynb"),
+        ("Ana Lee|00123", "Week 1/00123.ipynb"),
+    ],
+)
+def test_a_student_is_known_however_she_is_written(student, path):
+    assert_owners(["Bo Roe|1|broe", student], {path: 1, "Bo Roe.ipynb": 0, "index.html": NOBODY})
+
+
+def test_one_name_inside_another():
+    roster = ["Ana Lee", "Ana Lee Smith", "Diana Lee", "Lee", "Group 1", "Group 12", "Lea Nae"]
+    assert_owners(
+        roster,
+        {"Ana Lee/03": 0, "Smith, Ana Lee/03": 1, "leesmithana_03": 1, "leediana_03": 2}
+        | {
+            "Lee/03": 3,
+            "Group 1_2_03": 4,
+            "Group 12/03": 5,
+            "Lea Nae/03": 6,
+            "Group 13/03": NOBODY,
+        },
+    )
+
+
+def test_a_strangers_name_that_holds_a_students():
+    strangers = ["Diana Lee/03", "Ana Leeson/03", "Ana Lee-Smith_13_file/03", "Mary Ana Lee/03"]
+    assert_owners(
+        ["Ana Lee", "Bo Roe"],
+        dict.fromkeys([*strangers, "leeanamaria_03", "Ana/03"])
+        | {"Ana Lee homework/03": 0, "Bo Roe homework/03": 1, "Ana Lee/Ana Lee again/03": 0},
+    )
+
+
+def test_one_id_login_or_address_inside_another():
+    roster = ["A A|101|alee|ana@example.org", "B B|1010|alee2|bo.ana@example.org"]
+    assert_owners(
+        roster,
+        {"101.ipynb": 0, "1010.ipynb": 1, "10101.ipynb": NOBODY, "alee_03": 0, "alee2_03": 1}
+        | {"alee3_03": NOBODY, "malee_03": NOBODY, "diana@example.org/03": NOBODY}
+        | {"ana@example.org/03": 0, "bo.ana@example.org/03": 1},
+    )
+
+
+def test_two_of_one_name_are_told_apart_by_id_or_login_or_not_at_all():
+    roster = ["Lee, Ana|1|alee", "Lee, Ana|2|alee2", "Roe, Bo|3"]
+    assert_owners(roster, {"leeana_1_2_03": 0, "leeana_LATE_2_1_03-1": 1, "roebo_3_1_03": 2})
+    assert_owners(roster, {"Ana Lee_alee2_03": 1, "Ana Lee_03": NOBODY})
+    for paths in (
+        ["Ana Lee/Week 1/Version 1/03", "Ana Lee/Week 1/Version 2/03"],
+        ["71-500 - Ana Lee - Sep 2, 2026 1022 AM/03", "72-500 - Ana Lee - Sep 1, 2026 901 AM/03"],
+        ["Ana Lee_2026-02-02", "Ana Lee_2026-01-01"],
+        ["Ana Lee - lesson 1"],
+    ):
+        assert_owners(roster, dict.fromkeys(paths))
+
+
+def test_a_namesake_who_is_not_in_the_list_gives_no_marks():
+    expected = {"leeana_101_9001_03": 0, "roebo_102_9002_03": 1, "leeana_555_9003_03": NOBODY}
+    assert_owners(["Lee, Ana|101", "Roe, Bo|102"], expected)
+
+
+@pytest.mark.parametrize("number", ["1", "2", "03", "09", "500", "1022", "2026", "9001", "9003"])
+@pytest.mark.parametrize(
+    "layout",
+    [
+        "{name}_{id}_900{n}_03-1.ipynb",
+        "{name}_900{n}_assignsubmission_file/03.ipynb",
+        "Week 1/900{n}-500 - {name} - Sep {n}, 2026 1022 AM/03.ipynb",
+        "Week 1_{login}_attempt_2026-09-0{n}-10-00-00_03.ipynb",
+        "Submitted files/{name}/Week 1/Version {n}/03.ipynb",
+        "2026/03 - {name} ({n}).ipynb",
+    ],
+)
+def test_a_date_or_a_submissions_number_that_is_an_id_moves_no_mark(layout, number):
+    people = [("Ana Lee", "alee", 0), ("Bo Roe", "broe", 1), ("Di Poe", "dpoe", NOBODY)]
+    expected = {
+        layout.format(name=name, login=login, id=100 + n, n=n): owner
+        for n, (name, login, owner) in enumerate(people, 1)
+    }
+    assert_owners(["Ana Lee|101|alee", "Bo Roe|102|broe", f"Cy Fox|{number}|cfox"], expected)
+
+
+def test_a_month_is_no_student():
+    assert_owners(["Ana", "May"], {"7 - Ana - May 1, 2026/03": 0, "8 - May - May 1, 2026/03": 1})
+
+
+def test_ids_alone_are_enough_where_they_all_stand_in_one_place():
+    roster = ["A A|101", "B B|102", "C C|1"]
+    assert_owners(roster, {"Week 1/101_9001": 0, "Week 1/102_9002": 1, "Week 1/7_101": NOBODY})
+    assert_owners(roster, dict.fromkeys(["101_102", "102_9002", "7_101"]))  # either place would do
+    assert_owners(roster, {"foxcy_999_101_03": NOBODY})
+
+
+def test_a_file_that_fits_several_is_nobodys():
+    paths = ["Ana Lee and Bo Roe.ipynb", "Ana Lee/from Bo Roe.ipynb", "alee_attempt_Bo Roe.ipynb"]
+    assert_owners(["Ana Lee|alee", "Bo Roe"], dict.fromkeys(paths))
+    assert_owners(["Ana Lee", "Lee Ana"], {"Ana Lee.ipynb": NOBODY})
