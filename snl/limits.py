@@ -10,6 +10,7 @@ MAX_PLAYERS = 100
 MAX_MOVES = 2_100_000  # states × faces in a board's table, which takes some seconds to fill
 MAX_OUTCOMES = 2_000_000  # of a Model, over all its states and choices, unless it is given more
 MAX_STATE_BYTES = 400_000_000  # that its states take, or as much more as it has more outcomes
+MAX_STATE_BITS = 2**14  # of a number in a state. Stakes that double on have few distinct hashes.
 MAX_RESOLVED_MOVES = 10**7  # in all the tables of a question that solves many variants of a game
 MAX_MATRIX = 4_000  # states in a matrix that is written out in full, which takes 128 MB
 MAX_NUMBERS = 40_000_000  # held at once: entries of a matrix's powers, or digits of fractions

@@ -38,6 +38,11 @@ class DecisionProcess:
         by_action: Bools = np.logical_or.reduceat(by_outcome, self.first_outcomes)
         return by_action
 
+    def most(self, by_action: Floats) -> Floats:
+        most = by_action[self.first_actions]
+        np.maximum.at(most, self.owners, by_action)  # It is quicker than reduceat.
+        return most
+
     def taken(self, policy: Ints) -> Bools:
         """The actions that a policy takes."""
         taken = np.zeros(len(self.owners), bool)
@@ -47,8 +52,7 @@ class DecisionProcess:
     def greatest(self, merits: Floats, allowed: Bools) -> Bools:
         """The allowed actions that have their state's greatest merit."""
         merits = np.where(allowed, merits, -np.inf)
-        best = np.maximum.reduceat(merits, self.first_actions)[self.owners]
-        chosen: Bools = allowed & (merits >= best)
+        chosen: Bools = allowed & (merits >= self.most(merits)[self.owners])
         return chosen
 
     def earliest(self, chosen: Bools, otherwise: Ints) -> Ints:

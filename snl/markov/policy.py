@@ -208,9 +208,8 @@ def _value_iteration(process: DecisionProcess, goal: Goal) -> Floats | None:
     values = goal.payoffs
     for _ in progress(range(SWEEPS), "Choosing"):
         merits: Floats = at_once + onward @ values
-        best = signs * np.maximum.reduceat(merits, process.first_actions)
-        values, before = np.where(goal.active, best, goal.payoffs), values
-        if (values - before).max() <= TIE * values.max():
+        values, before = np.where(goal.active, signs * process.most(merits), goal.payoffs), values
+        if (values - before).max() <= 1e-9 * values.max():
             return merits
     return None
 

@@ -130,6 +130,8 @@ class Model:
     def _counts(self) -> Bools:
         """The chain's outcomes that end a turn. Where a turn would never end, they all do."""
         chain, counts = self._chain, self.space.counts[self._kept]
+        if counts.all():
+            return counts
         ending = np.isin(chain.components, chain.components[chain.sources[counts]])
         return counts | (chain.recurrent & ~ending)[chain.sources]
 
@@ -226,7 +228,7 @@ class Model:
     def mean_fraction(self) -> Fraction:
         """The mean with no rounding at all. Every chance must be an int or a Fraction."""
         self._refuse_traps("The mean is infinite, so it is no fraction.")
-        given, chain = np.array(self.space.given, object)[self._kept], self._chain
+        given, chain = self.space.given()[self._kept], self._chain
         for source, each in zip(chain.sources.tolist(), given, strict=True):
             if not isinstance(each, Rational):
                 raise ValueError(

@@ -1,16 +1,19 @@
 """From a game that is written as functions to its table of outcomes, by breadth-first search."""
 
 import gc
+import math
 import sys
 from array import array
 from collections.abc import Iterable, Iterator, Mapping
+from fractions import Fraction
 from itertools import islice
 from types import FunctionType, GeneratorType, ModuleType
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
-from snl.limits import MAX_OUTCOMES, MAX_STATE_BYTES
+from snl.limits import MAX_OUTCOMES, MAX_STATE_BITS, MAX_STATE_BYTES
 from snl.markov.decisions import DecisionProcess
 from snl.markov.table import Bools, Floats, Table
 from snl.modelling.functions import Functions, brief, call, choice_of, failure
@@ -18,6 +21,7 @@ from snl.progress import progress
 
 ROUNDING = 1e-9  # Chances that add up to within this of 1 are taken to add up to 1.
 BATCH = 256  # Of so many states, one is weighed.
+CODE = (type, ModuleType, FunctionType)  # A state may refer to these, and does not hold them.
 ENDS_TURN = {0: False, 1: True}
 
 
@@ -34,35 +38,48 @@ class StateSpace:
         self.numbers: dict[Any, int] = {}
         self.forced: set[Any] = set()  # the states in which there is only one choice
         self.choices: list[Any] = []  # by action
-        self.given: list[Any] = []  # by outcome: its chance, as the game gave it
-        self._targets, self._chances, self._uncounted = array("q"), array("d"), array("q")
+        self._targets: list[int] = []  # by outcome
+        self._uncounted = array("q")  # the outcomes that count no turn
+        self._runs = Runs()
         self._scale = Scale(MAX_STATE_BYTES * max(1, max_outcomes / MAX_OUTCOMES))
         self._add_state(start, ())
-        owners, ends, over, seats = array("q"), array("q"), bytearray(), bytearray()
+        owners, ends, over, seconds = self._search()
+
+        size = len(self.states)
+        self.finished: Bools = _flags(over, size)
+        self.seats: Bools = _flags(seconds, size)  # true where seat 1 chooses
+        self.counts: Bools = ~_flags(self._uncounted, ends[-1])  # the outcomes that end a turn
+        self.scores: Floats = np.zeros(size)
+        if game.score:
+            self.scores[over] = [game.score_of(self.states[number]) for number in over]
+        actions = np.arange(len(ends)).repeat(np.diff(ends, prepend=0))
+        chances = self._runs.spread(self._runs.sizes, ends[-1])
+        chances /= np.bincount(actions, chances)[actions]
+        targets = np.fromiter(self._targets, np.int64, ends[-1])
+        table = Table(np.array(owners)[actions], targets, chances, np.arange(size))
+        self.process = DecisionProcess(table, actions, self.finished)
+        self._targets.clear()
+
+    def given(self) -> NDArray[Any]:
+        """Each outcome's chance, as the game gave it."""
+        return self._runs.spread(np.fromiter(self._runs.given, object), len(self.counts))
+
+    def _search(self) -> tuple[list[int], ...]:
+        """Each action's state and last outcome; the finished states; and those of seat 1."""
+        game, owners, ends, over, seconds = self.game, [], [], [], []
         for number, state in enumerate(progress(self.states, "Searching")):  # The list grows.
-            over.append(is_over := game.is_over(state))
-            seats.append(seat := game.seat_in(state) if game.player and not is_over else 0)
+            if is_over := game.is_over(state):
+                over.append(number)
+            if seat := game.seat_in(state) if game.player and not is_over else 0:
+                seconds.append(number)
             chooses = game.choices and not is_over
             for choice in self._choices_in(state, seat) if chooses else (None,):
                 arguments = (state, choice) if chooses else (state,)
                 outcomes = [(1, state)] if is_over else self._listed("turn", game.turn, arguments)
-                self._add_outcomes(outcomes, arguments)
-                self.choices.append(choice)
+                ends.append(self._add_outcomes(outcomes, arguments))
                 owners.append(number)
-                ends.append(len(self._targets))
-
-        self.finished: Bools = np.array(over, bool)
-        self.seats: Bools = np.array(seats, bool)  # true where seat 1 chooses
-        self.scores: Floats = np.zeros(len(over))
-        for number in np.flatnonzero(self.finished).tolist() if game.score else ():
-            self.scores[number] = game.score_of(self.states[number])
-        self.counts: Bools = np.ones(len(self._targets), bool)  # the outcomes that end a turn
-        self.counts[np.asarray(self._uncounted)] = False
-        actions = np.arange(len(ends)).repeat(np.diff(ends, prepend=0))
-        targets, chances = np.asarray(self._targets), np.asarray(self._chances)
-        chances /= np.bincount(actions, chances)[actions]
-        table = Table(np.asarray(owners)[actions], targets, chances, np.arange(len(over)))
-        self.process = DecisionProcess(table, actions, self.finished)
+                self.choices.append(choice)
+        return owners, ends, over, seconds
 
     def _choices_in(self, state: Any, seat: int) -> list[Any]:
         """What the game offers in a state, or the one of those that the seat's policy takes."""
@@ -102,33 +119,31 @@ class StateSpace:
             listed += batch
         return False
 
-    def _add_outcomes(self, outcomes: list[Any], arguments: tuple[Any, ...]) -> None:
-        """This loop is most of the search's time, so it calls as little as it can."""
-        numbers, targets, chances, given = self.numbers, self._targets, self._chances, self.given
-        total, last, size = 0.0, self, 0.0
+    def _add_outcomes(self, outcomes: list[Any], arguments: tuple[Any, ...]) -> int:
+        """Say how many there now are. This loop is most of the search, so it calls little."""
+        numbers, targets, runs = self.numbers, self._targets, self._runs
+        last, size, total = runs.last, runs.size, 0.0
         for outcome in outcomes:
             try:
-                if ends_turn := len(outcome) == 2:
+                if len(outcome) == 2:
                     chance, after = outcome
                 else:
                     chance, after, turns = outcome
-                    ends_turn = ENDS_TURN[turns]
+                    if not ENDS_TURN[turns] and chance:
+                        self._uncounted.append(len(targets))
                 if chance is not last:
-                    last, size = chance, chance.__float__()  # float() would take text too.
-            except (TypeError, ValueError, OverflowError, AttributeError, KeyError):
+                    last, size = chance, runs.meet(chance, len(targets))
+            except (TypeError, ValueError, OverflowError, KeyError):
                 raise TypeError(
                     f"{call('turn', *arguments)} gives {brief(outcome)}, which is not a pair of a "
                     "chance and the next state. A third item, the turns, is 0 or 1."
                 ) from None
-            if size > 0 or chance > 0:  # A fraction may be too small for a float.
-                if not ends_turn:
-                    self._uncounted.append(len(targets))
+            if size > 0.0 or chance > 0:  # A fraction may be too small for a float.
                 try:
-                    targets.append(numbers[after])
-                except (KeyError, TypeError):
-                    targets.append(self._add_state(after, arguments))
-                chances.append(size)
-                given.append(chance)
+                    target = numbers.get(after)
+                except TypeError:
+                    target = None
+                targets.append(self._add_state(after, arguments) if target is None else target)
                 total += size
             elif chance != 0:
                 source = call("turn", *arguments)
@@ -140,6 +155,7 @@ class StateSpace:
                 f"The chances from {call('turn', *arguments)} add up to {total:.12g}, and not to "
                 "1. Each outcome is a pair: (chance, next state)."
             )
+        return len(targets)
 
     def _add_state(self, state: Any, origin: tuple[Any, ...]) -> int:
         number = len(self.states)
@@ -166,6 +182,30 @@ class StateSpace:
         )
 
 
+class Runs:
+    """Outcomes in a row mostly have the same chance, so it is converted and kept only once."""
+
+    def __init__(self) -> None:
+        self.starts, self.sizes, self.given = array("q"), array("d"), list[Any]()
+        self.last = self._key = object()
+        self.size = 0.0
+
+    def meet(self, chance: Any, outcome: int) -> float:
+        """Note the chance of the next outcome, and give it as a float."""
+        # Comparing fractions is slow. Comparing a short float would round the other to its length.
+        key = chance.as_integer_ratio() if type(chance) is Fraction else (type(chance), chance)
+        if key != self._key:
+            self._key, self.size = key, math.ldexp(chance, 0)  # float() would take text too.
+            self.starts.append(outcome)
+            self.sizes.append(self.size)
+            self.given.append(chance)
+        self.last = chance
+        return self.size
+
+    def spread(self, by_run: ArrayLike, outcomes: int) -> NDArray[Any]:
+        return np.repeat(by_run, np.diff(self.starts, append=outcomes))
+
+
 class Scale:
     """Weighs samples, so that states which grow without end are refused before memory is full."""
 
@@ -176,15 +216,21 @@ class Scale:
     def has_room_for(self, sample: object, stands_for: int) -> bool:
         parts = [sample]
         for part in parts:  # The list grows.
-            if id(part) in self._met or isinstance(part, type | ModuleType | FunctionType):
+            if id(part) in self._met or isinstance(part, CODE):
                 continue
             self.room -= stands_for * sys.getsizeof(part)
-            if self.room < 0:
+            if self.room < 0 or (isinstance(part, int) and part.bit_length() > MAX_STATE_BITS):
                 return False
             parts += gc.get_referents(part)
             if not isinstance(part, tuple):  # Tuples within tuples are hashed in full every time.
                 self._met[id(part)] = part
         return True
+
+
+def _flags(chosen: ArrayLike, size: int) -> Bools:
+    flags = np.zeros(size, bool)
+    flags[np.asarray(chosen, int)] = True
+    return flags
 
 
 def _is_like_a_list(items: object, name: str) -> bool:

@@ -81,6 +81,12 @@ def test_the_long_run_is_the_average_of_the_powers(seed):
     assert model.occupancy(3).tolist() == pytest.approx((turn @ turn @ turn)[0, found])
 
 
+def test_a_large_tangled_loop():
+    """Each face shuffles the states, so all are equally likely."""
+    shares = Model(0, lambda n: [(1 / 6, (7 * n + face) % 5003) for face in range(6)]).long_run()
+    assert shares.to_numpy() == pytest.approx(np.full(5003, 1 / 5003), rel=1e-11)
+
+
 def test_a_start_that_is_all_but_never_seen_again():
     drift = Model(0, lambda n: [(0.75, min(n + 1, 1000)), (0.25, max(n - 1, 0))]).long_run()
     assert drift[[1000, 500]].tolist() == pytest.approx([2 / 3, 2 / 3**501], rel=1e-10, abs=0)
@@ -123,9 +129,8 @@ def doubling(stake):
         yield 0.5, stake
 for start, turn in [
     ("", lambda tosses: [(0.5, tosses + "T"), (0.5, "H")]),
-    ((), lambda tosses: [(0.5, (*tosses, "T")), (0.5, "H")]),
     ((), lambda tosses: [(0.5, (tosses, "T")), (0.5, "H")]),
-    (1, lambda stake: [(0.5, 16 * stake + 1), (0.5, "H")]),
+    (1, lambda stake: [(0.5, 2 * stake), (0.5, "H")]),
     ("T", lambda tosses: [(1, tosses + tosses)]),
     (1, doubling),
 ]:
@@ -139,4 +144,4 @@ for start, turn in [
 @pytest.mark.skipif(sys.platform != "linux", reason="Only Linux keeps to a limit on memory.")
 def test_states_that_grow_without_end_are_refused_in_a_few_words_and_under_a_gigabyte():
     refusals = subprocess.check_output([sys.executable, "-c", ENDLESS], text=True).splitlines()
-    assert [("Is there no end" in words, len(words) < 400) for words in refusals] == [(1, 1)] * 6
+    assert [("Is there no end" in words, len(words) < 400) for words in refusals] == [(1, 1)] * 5

@@ -90,6 +90,15 @@ def test_a_gambler_who_may_stake_nothing_never_does():
     assert set(gambler(0.5, 7, 20, lambda most: range(most + 1)).policy) == {1}
 
 
+def test_a_tiny_chance_in_a_large_tangled_game_keeps_its_digits():
+    def turn(state):  # A gambler with a poor coin, while a dial spins wildly.
+        cash, dial = state
+        return [(1 / 6, (cash + (1 if f == 6 else -1), (7 * dial + f) % 211)) for f in range(1, 7)]
+
+    model = Model((1, 0), turn, lambda s: s[0] in (0, 40), score=lambda s: s[0] == 40)
+    assert model.value == pytest.approx(4 / (5**40 - 1), rel=1e-12, abs=0)
+
+
 def test_keep_a_face_or_roll_again():
     def turn(state, choice):
         if choice == "keep":
