@@ -24,7 +24,6 @@ from snl.markov.table import Bools, Floats, Table
 from snl.progress import progress
 
 TRUSTED_STEPS = 1e5  # An ordinary solve is then good to about 1e-11.
-SHORT = 1e4  # steps; the same for equations that hold to 1e-15
 ITERATIONS = 400  # of BiCGSTAB, at most
 TINY = 140  # states; LAPACK factorises so few on one thread
 SMALL = 1_200  # states; so few are quick to factorise even if they fill in completely
@@ -41,6 +40,9 @@ class System:
         # The series has about as long to halve what is left as a hundredth of a factorisation.
         self._half_life = min(self._operations // (100 * len(table.targets)), 5_000)
         self._least_steps = 0.0  # Once the series has given up: some games are at least this long.
+        # Beyond a full matrix, elimination runs in Python. If that is too slow, 1e-9 has to do.
+        self._can_eliminate = table.states <= MAX_MATRIX or 10 * self._operations <= MAX_OPERATIONS
+        self._short = 1e4 if self._can_eliminate else 1e6  # steps, each of which may add 1e-15
         self._matrices: dict[bool, csr_array] = {}
 
     def totals(self, b: Floats) -> Floats:
@@ -85,7 +87,7 @@ class System:
             x, before = b + onward @ x, x
             if (abs(x - before) <= 1e-15 * x).all():
                 each_step = b[np.diff(onward.indptr) > 0].min(initial=np.inf)  # adds this at least
-                return x if x.max() < SHORT * each_step or self._is_short else None
+                return x if x.max() < self._short * each_step or self._is_short else None
         return None
 
     @cached_property
@@ -93,7 +95,7 @@ class System:
         """If y − Qy ≥ ½ everywhere, no game takes over 2y steps on average."""
         onward, ones = self._matrix(transposed=False), np.ones(len(self._pivots))
         y = _bicgstab(onward, ones, ones, residual=0.4)
-        return bool((y - onward @ y).min() >= 0.5 and 2 * y.max() < SHORT)
+        return bool((y - onward @ y).min() >= 0.5 and 2 * y.max() < self._short)
 
     def _series(self, matrix: csr_array, term: Floats) -> tuple[Floats | None, float]:
         """The sum; or if the terms shrink too slowly, None and a bound on how long games are."""
@@ -114,9 +116,7 @@ class System:
     @cached_property
     def _factors(self) -> DenseLU | SparseLU | DenseElimination | Elimination:
         table = self._table
-        # Beyond a full matrix, elimination runs in Python. If that is too slow, 1e-9 has to do.
-        can_eliminate = table.states <= MAX_MATRIX or 10 * self._operations <= MAX_OPERATIONS
-        trusted = TRUSTED_STEPS if can_eliminate else 20 * TRUSTED_STEPS
+        trusted = TRUSTED_STEPS if self._can_eliminate else 20 * TRUSTED_STEPS
         if self._operations <= MAX_OPERATIONS and self._least_steps < trusted:
             for method in (DenseLU, SparseLU) if table.states <= TINY else (SparseLU,):
                 with suppress(RuntimeError):  # Rounding spoilt a pivot.
@@ -124,7 +124,7 @@ class System:
                     steps = factors.solve(self._pivots, False)
                     if steps.min() > 0 and steps.max() < trusted:
                         return factors
-        if not can_eliminate:
+        if not self._can_eliminate:
             raise ValueError(
                 "Solving this game is out of reach: it is very long, and its states are many and "
                 "closely linked. Use fewer states, or fewer long jumps."

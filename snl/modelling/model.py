@@ -357,7 +357,8 @@ class Model:
         if not self.space.game.finished:
             return f"<{self._title()}, with no end>"
         if self.space.game.score:
-            return f"<{self._title()}: value {answer(lambda: self.value)}>"
+            with suppress(ValueError):
+                return f"<{self._title()}: value {chance(self.value)}>"
         mean = answer(lambda: self.turns.mean())
         return f"<{self._title()}: mean {mean}{' turns' if mean[0].isdigit() else ''}>"
 

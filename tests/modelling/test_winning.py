@@ -31,7 +31,7 @@ def test_piglet_and_pig():
     both = game.following(holding, player=1).following(holding, player=0)
     assert both.value == close(game.following(holding).value)
     assert game.endings().loc[:, :, :, 0].sum() == close(0.6155585498)
-    assert repr(game).endswith("states: value 0.6156>")
+    assert repr(game).endswith("states: value 0.615559>")
     assert "0.615559" in game._repr_html_()
 
 
