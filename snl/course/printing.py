@@ -1,24 +1,32 @@
 """Saving a student's board for another group to test, however often the cell is run."""
 
 import re
+from contextlib import suppress
 from dataclasses import replace
-from itertools import count
 from pathlib import Path
 
 from snl.course import judging
+from snl.engine.arguments import one_of
 from snl.engine.board import Board
 from snl.engine.rules import Rules
 from snl.files.board_file import board_text
+from snl.files.writing import free_name
+from snl.importing.boards import read_game
 from snl.pictures.drawing import draw
+from snl.pictures.sheet import PAPERS
 from snl.solving.solution import solve
+
+EDITED = "my-board.toml"  # where the lesson's editor keeps its board
 
 
 def print_out(board: object, name: object, *, paper: str = "a4") -> Board | None:
     """Save a page to print and a board file, both called after `name`, and return the board.
 
     `board` is anything that exercise 7.1 accepts. No file is replaced: a changed board gets a
-    new number.
+    new number, and a change of paper a second page.
     """
+    paper = str(paper or "a4").lower()
+    one_of(paper, "paper", [*PAPERS])
     if board is ... or name is ...:
         print("Nothing is saved yet. Finish exercise 7.1, and give your board a name.")
         return None
@@ -27,16 +35,27 @@ def print_out(board: object, name: object, *, paper: str = "a4") -> Board | None
     except judging.Wrong as hint:
         print(f"Nothing is saved yet. {hint}")
         return None
-    stem, text = "-".join(re.findall(r"\w+", named.name.lower()))[:50] or "board", board_text(named)
-    for number in count(1):
-        file = Path(f"{stem}-{number}.toml")
-        page = file.with_suffix(".pdf")
-        if not (file.exists() or page.exists()):
-            named.save(file)
-        if file.is_file() and file.read_text("utf-8", "replace") == text:
-            break
+    with suppress(OSError, ValueError):
+        if read_game(EDITED)[0] != named:
+            print(
+                "This is not the board that is in the editor now. To print that one, write "
+                "my_board = editor in exercise 7.1, and run that cell and this one again."
+            )
+    stem = "-".join(re.findall(r"\w+", named.name.lower()))[:50] or "board"
+    file = free_name(Path(f"{stem}.toml"), content=board_text(named).encode(), beside=[".pdf"])
+    if not file.exists():
+        named.save(file)
+    page = file.with_suffix(".pdf")
+    if page.exists() and not _is_on(paper, page):
+        page = page.with_stem(f"{page.stem}-{paper}")
     if not page.exists():
         claim = f"We claim that a game takes {solve(named).turns.mean():.2f} turns on average."
         draw(named, grey=True).save(page, paper=paper, tally=True, rules=Rules(), note=claim)
     print(f"Print {page}, and share {file}. Both are beside this notebook.")
     return named
+
+
+def _is_on(paper: str, page: Path) -> bool:
+    """Whether a PDF of ours has the width of that paper. It states it in points."""
+    width = re.search(rb"/MediaBox \[ 0 0 (\d+)", page.read_bytes())
+    return width is not None and abs(int(width[1]) * 25.4 / 72 - PAPERS[paper].real) < 1

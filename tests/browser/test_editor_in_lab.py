@@ -14,7 +14,8 @@ class Editor:
     def __init__(self, lab):
         self.lab, self.page, self.errors = lab, lab.page, []
         self.root = self.page.locator(".snl-edit")
-        self.alert = self.root.locator(".snl-alert")
+        self.alert = self.root.locator(".snl-alert:not(:empty)")
+        self.refusals = self.root.locator(".snl-pending")
         self.page.on("pageerror", lambda error: self.errors.append(error))
         lab.open(CELL)
 
@@ -69,11 +70,11 @@ class Editor:
             others = "".join(f':not([data-special="{square}"])' for square in squares)
             expect(self.root.locator(f"{badges}]{others}")).to_have_count(0)
 
-    def keep_python_busy(self):
+    def keep_python_busy(self, seconds=0.6):
         """Make the replies to the next few actions late, as on a loaded machine."""
         self.page.evaluate(
             f"""void {self.lab.PANEL}.sessionContext.session.kernel
-                .requestExecute({{ code: "__import__('time').sleep(0.6)", silent: true }})"""
+                .requestExecute({{ code: "__import__('time').sleep({seconds})", silent: true }})"""
         )
 
 
@@ -104,7 +105,7 @@ def test_editing_with_the_pointer(editor):
     expect(editor.alert).to_contain_text("square 4 already starts a ladder to 14")
     editor.shows({4: 14, 9: 2, 29: 6})
     editor.click(4)
-    expect(editor.alert).to_be_empty()
+    expect(editor.alert).to_have_count(0)
     editor.root.locator(".snl-cross").click()
     editor.shows({9: 2, 29: 6})
     editor.button("Undo").click()
@@ -162,10 +163,12 @@ def test_typing_in_the_list(editor):
     editor.shows({2: 25, 4: 14})
     expect(editor.root.locator("li input").nth(1)).to_be_focused()  # The row has moved up.
     field = editor.enter("End of the ladder from 2", "99")
-    expect(editor.alert).to_contain_text("from 1 to 30")
+    expect(editor.refusals).to_contain_text("from 1 to 30")
+    expect(field).to_have_value("99")
+    editor.press("Escape")
     expect(field).to_have_value("25")
-    field.fill("3")
-    editor.press("Escape", "Tab", "Enter")
+    expect(editor.refusals).to_have_count(0)
+    editor.press("Tab", "Enter")
     editor.shows({4: 14})
     expect(editor.button("Remove the ladder from 4 to 14")).to_be_focused()
     editor.press("Control+z")
@@ -173,10 +176,20 @@ def test_typing_in_the_list(editor):
 
     editor.root.get_by_label("Start of a new jump").focus()
     editor.keep_python_busy()
-    editor.press("9", "Tab", "3", "Enter", "8", "Tab", "1", "Enter")
+    editor.press("9", "Tab", "3", "Enter", "4", "Tab", "1", "Enter", "8", "Tab", "1", "Enter")
     editor.shows({2: 25, 4: 14, 8: 1, 9: 3})
+    expect(editor.refusals).to_contain_text("square 4 already starts a ladder")
+    editor.button("Cancel this edit").click()
     editor.press("Control+z")
     editor.shows({2: 25, 4: 14, 9: 3})
+
+    # Typing that would move the rows waits for a click on ×, in its own row or another.
+    editor.root.get_by_label("Start of the ladder to 25").fill("20")
+    editor.button("Remove the ladder from 2 to 25").click(delay=200)
+    editor.shows({4: 14, 9: 3})
+    editor.root.get_by_label("Start of the ladder to 14").fill("12")
+    editor.button("Remove the snake from 9 to 3").click(delay=200)
+    editor.shows({12: 14})
 
 
 def test_no_enter_key_runs_the_cell_again(editor):
@@ -194,12 +207,19 @@ def test_no_enter_key_runs_the_cell_again(editor):
 
 def test_size_rules_and_a_trap(editor):
     editor.tab("Size and rules")
-    field = editor.enter("Squares", "21")
-    expect(editor.alert).to_contain_text("no room for 27→6")
-    expect(field).to_have_value("30")
+    (field := editor.root.get_by_label("Squares", exact=True)).fill("21")
+    editor.button("Play this board").click()
+    expect(editor.button("Cancel this edit")).to_be_focused()
+    editor.enter("Name", "Ours")
+    expect(editor.root.locator(".snl-title b")).to_have_text("Ours")
+    expect(editor.refusals).to_contain_text("no room for 27→6")
+    expect(field).to_have_value("21")
+    expect(editor.page.locator(".snl-play")).to_have_count(0)
+    assert axe_violations(editor.page, ".snl-edit .snl-right") == []
     editor.button("Remove it, and make the board 21 squares").click()
     editor.shows({4: 14})
     expect(field).to_have_value("21")
+    expect(editor.refusals).to_have_count(0)
     editor.enter("Die", "2:1")
     editor.root.get_by_label("The last square").select_option("exact")
     expect(editor.root.locator("[data-title='A trap.']")).to_contain_text("every roll is too big")
@@ -217,6 +237,10 @@ def test_paste_guesses_and_upload(editor, tmp_path):
     expect(text).to_have_value(program)
     expect(editor.root.locator(".snl-offer svg").first).to_be_visible()
     assert axe_violations(editor.page, ".snl-edit .snl-offers") == []
+    offers = editor.root.locator(".snl-offers")
+    offers.evaluate("list => { list.style.maxHeight = '3em'; list.scrollTop = 30; }")
+    editor.button("Read the text").click()
+    expect(offers).to_have_js_property("scrollTop", 0)
     editor.root.locator(".snl-offer").first.click()
     editor.shows({4: 14, 9: 31, 17: 7, 54: 34})
     expect(editor.root.locator(".snl-hint")).to_contain_text("100 squares, 2 ladders and 2 snakes")
@@ -231,12 +255,12 @@ def test_paste_guesses_and_upload(editor, tmp_path):
 
 
 def test_download_copy_and_play_include_what_was_just_typed(editor):
-    def type_size(size):
+    def type_size(size, busy=0.6):
         editor.root.get_by_label("Squares", exact=True).fill(size)
-        editor.keep_python_busy()
+        editor.keep_python_busy(busy)
 
     editor.tab("Size and rules")
-    type_size("110")
+    type_size("110", busy=5)  # longer than the view's patience
     with editor.page.expect_download() as download:
         editor.button("Download").click()
     assert snl.read_board(download.value.path()) == snl.Board({4: 14, 27: 6}, size=110)
@@ -263,6 +287,12 @@ def test_edits_in_a_file_outlive_a_reload_and_the_kernel(notebook):
     notebook.click(9, 22)
     notebook.shows({4: 14, 9: 22, 27: 6})
     expect(notebook.root.locator(".snl-footer span")).to_contain_text("saved in kept.toml")
+    notebook.lab.python("setattr(editor, 'rules', snl.Rules(start=1))")
+    notebook.page.evaluate(
+        f"""{notebook.lab.PANEL}.sessionContext.session.kernel
+            .requestExecute({{ code: "editor.board.save(file)" }}).done.then(() => null)"""
+    )
+    assert snl.read_rules(notebook.lab.server.root / "kept.toml") == snl.Rules(start=1)
     notebook.lab.reload()
     notebook.shows({4: 14, 9: 22, 27: 6})
     notebook.lab.restart_kernel()

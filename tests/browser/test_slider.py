@@ -3,7 +3,7 @@
 from driving import expect
 
 
-def test_the_slider_and_its_play_button_redraw_the_board(lab, page):
+def test_the_slider_and_its_play_button_redraw_the_board_until_the_kernel_goes(lab, page):
     lab.open("import snl", "snl.plot.occupancy_slider(snl.solve('classic'), turns=9)")
     lab.run_all()
     words = page.locator(".widget-html p")
@@ -14,3 +14,17 @@ def test_the_slider_and_its_play_button_redraw_the_board(lab, page):
     expect(words).to_contain_text("After 6 turns")
     page.locator(".widget-play button").first.click()
     expect(words).to_contain_text("After 9 turns")
+
+    lab.restart_kernel()
+    expect(page.get_by_text("Python no longer has this")).to_be_visible()
+    handle = page.locator(".noUi-handle")
+    box = handle.bounding_box()
+    page.mouse.click(box["x"] - 100, box["y"] + box["height"] / 2)
+    page.keyboard.press("ArrowLeft")
+    expect(page.locator(".widget-readout")).to_have_text("9")
+
+    lab.run_all()
+    expect(words).to_contain_text("After 5 turns")
+    expect(page.get_by_text("Python no longer has this")).to_have_count(0)
+    lab.command("kernelmenu:shutdown")
+    expect(page.get_by_text("Python no longer has this")).to_be_visible()

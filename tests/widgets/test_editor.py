@@ -1,17 +1,21 @@
 """The editor's Python side, driven by the requests that its views send."""
 
 import base64
+import io
 import math
 import re
 from dataclasses import replace
 
 import numpy as np
 import pytest
+from asking import ask, roll
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from PIL import Image
 
 import snl
 from snl import Board, Die, Rules
+from snl.widgets.editor.explorer import _check_files
 
 SMALL = Board({2: 7, 8: 4}, size=12, name="Small")
 PROGRAM = "warp(4, 14); warp(9, 31); warp(17, 7); warp(54, 34); sleep(500);"
@@ -35,6 +39,11 @@ class Session:
     def do(self, action, **details):
         assert self.ask(action, **details) == ""
         return self.explorer.board
+
+    def take(self):
+        """Choose the first way out of a refusal."""
+        action, details = self.offers[0]["request"]
+        return self.do(action, **details)
 
     def set(self, **fields):
         for field, text in fields.items():
@@ -194,7 +203,7 @@ def test_resizing_keeps_chosen_columns_and_trims_only_when_asked():
     assert "no room for 8→4 and special square 9" in session.ask("set", field="size", text="8")
     assert session.explorer.board is before
     trimmed = Board({2: 7}, size=8, columns=5, name="Small", miss_turn=[3])
-    assert repr(session.do("accept", index=0)) == repr(trimmed)
+    assert repr(session.take()) == repr(trimmed)
     assert session.offers == []
     assert session.do("undo") is before
 
@@ -261,8 +270,17 @@ def test_refused_text_brings_guesses_and_changes_nothing_until_one_is_chosen():
     card = session.offers[0]
     assert card["words"].startswith("4→14, 9→31, 17→7 and 54→34. ")
     assert 'data-start="54" data-end="34"' in card["picture"]
-    assert session.do("accept", index=0) == Board({4: 14, 9: 31, 17: 7, 54: 34})
+    assert session.take() == Board({4: 14, 9: 31, 17: 7, 54: 34})
     assert session.do("undo") == SMALL
+
+
+@pytest.mark.parametrize("text", ["Größe\n4;25\n31;9", f"// Größe\n{PROGRAM}"])
+def test_a_readers_warning_is_shown_in_the_editor(text):
+    session = Session()
+    refusal = session.ask("upload", content=base64.b64encode(text.encode("cp1252")).decode())
+    assert (refusal or session.state["warning"]).count("Windows-1252") == 1
+    session.do("clear")
+    assert session.state["warning"] == ""
 
 
 @pytest.mark.parametrize(("chain_jumps", "like"), [(False, "40"), (True, "70")])
@@ -332,6 +350,21 @@ def test_play_shows_a_game_of_the_edited_board():
     assert session.explorer.children[1].game.board == board
 
 
+def test_play_comes_back_to_the_edited_board_and_keeps_the_other_game():
+    session = Session()
+    session.do("play", on=True)
+    table = session.explorer.children[1]
+    ask(table, "board", key="classic")
+    roll(table, 4)
+    session.do("play", on=False)
+    session.do("play", on=True)
+    assert table.game.board == SMALL
+    ask(table, "undo")
+    assert table.game.squares == (14, 0)
+    session.explorer.board = "empty"
+    assert table.game.board.name == "Empty"
+
+
 def test_a_cell_can_set_the_board_and_the_rules():
     session = Session()
     session.explorer.board, session.explorer.rules = "classic", Rules(finish="exact")
@@ -367,6 +400,33 @@ def test_every_edit_is_in_the_file_and_is_there_next_time(tmp_path, monkeypatch)
     session.explorer.board = "classic"
     assert saved(path) == (repr(snl.BOARDS["classic"]), Rules(finish="exact"))
     assert [*tmp_path.iterdir()] == [path]
+
+
+def test_after_a_cell_the_file_has_its_rules_again_or_the_editor_says_what_is_lost(tmp_path):
+    path, exact = tmp_path / "mine.toml", Rules(finish="exact")
+    Session(rules=Rules(start=1), file=path)  # An earlier run of the cell has no more say.
+    session = Session(rules=exact, file=path)
+    session.explorer.board.save(path)
+    _check_files(None)
+    assert (snl.read_rules(path), session.state["savedIn"]) == (exact, "mine.toml")
+
+    path.unlink()
+    _check_files(None)
+    assert "has gone" in session.state["unsaved"] and not path.exists()
+    snl.BOARDS["classic"].save(path)
+    _check_files(None)
+    assert "Something else has changed the file" in session.state["unsaved"]
+    assert snl.read_board(path) == snl.BOARDS["classic"]
+
+
+def test_a_saved_picture_does_not_pass_for_the_board_in_a_file(tmp_path):
+    def vivid_share(explorer):
+        png = base64.b64decode(explorer._repr_mimebundle_()["image/png"])
+        pixels = np.array(Image.open(io.BytesIO(png)).convert("RGBA"))
+        return np.mean(np.ptp(pixels[..., :3], axis=2) > 50)
+
+    assert vivid_share(snl.explore(SMALL)) > 0.2
+    assert vivid_share(snl.explore(SMALL, file=tmp_path / "mine.toml")) == 0
 
 
 def test_an_argument_overrides_the_rules_in_a_file_but_not_later_edits_of_them(tmp_path):
@@ -459,7 +519,7 @@ def test_any_edits_are_solved_and_can_all_be_undone(requests):
     for action, details in requests:
         assert "went wrong" not in session.ask(action, **details)
         if session.offers:
-            session.do("accept", index=0)
+            session.take()
         assert "unsolved" not in session.state
         assert all(map(math.isfinite, session.state["chart"]["now"]["bars"]))
     while session.state["canUndo"]:

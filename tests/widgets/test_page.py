@@ -11,7 +11,7 @@ from tornado.httpclient import AsyncHTTPClient, HTTPClientError, HTTPRequest
 from tornado.httpserver import HTTPServer
 from tornado.websocket import websocket_connect
 
-from snl.widgets.game.odds import Odds
+from snl.widgets.game.commentary import Odds
 from snl.widgets.game.page import application, serve
 
 

@@ -3,9 +3,11 @@
 import { createBoard } from "./board.js";
 import { isTyped, setField, textBox } from "./fields.js";
 import { createFigures } from "./figures.js";
-import { createOpener, createSettings, createTabs, offerButton } from "./forms.js";
+import { createOpener, createSettings, createTabs, offerButton, pendingNote } from "./forms.js";
 import { createJumpList } from "./jumps.js";
-import { connect, html, keepKeys, setText } from "../shared.js";
+import { allow, connect, html, keepKeys, pressOnce, setText } from "../shared.js";
+
+const LATE = "Your last edit has not reached Python yet. This will go on as soon as it has.";
 
 function download({ name, text }) {
   const href = URL.createObjectURL(new Blob([text], { type: "application/toml" }));
@@ -52,54 +54,66 @@ function createFooter(afterEdits) {
   return { element: html("p", { class: "snl-footer" }, words, line, copy), show };
 }
 
-/** Let a double click or a held key act once: by then, something else may be in the same place. */
-function ignoreRepeats(root, exceptions) {
-  function ignore(event) {
-    if (exceptions.includes(event.target)) return;
-    event.preventDefault();
-    event.stopPropagation();
-  }
-
-  const click = (event) => event.detail > 1 && event.target.closest("button") && ignore(event);
-  const press = (event) =>
-    event.repeat &&
-    /^(Enter|Delete|Backspace| |[rt])$/i.test(event.key) &&
-    event.target.matches("button, .snl-surface") &&
-    ignore(event);
-  root.addEventListener("click", click, { capture: true });
-  root.addEventListener("keydown", press, { capture: true });
-}
-
 function render({ model, el }) {
   const link = connect(model);
   const menus = model.get("_menus");
   const latest = () => model.get("_state");
   const offers = html("div", { class: "snl-offers" });
-  const [boardSlot, formSlot] = [html("div", {}, link.alert), html("div", {}, offers)];
+  const refusals = html("div"); // of what was typed
+  const late = html("div", { class: "snl-late" });
+  const warning = html("div", { class: "snl-alert", role: "alert" });
+  const boardSlot = html("div", {}, link.alert);
+  const formSlot = html("div", {}, offers, refusals, warning);
+
+  const takeFocus = () => root.focus({ preventScroll: true });
 
   /** An `ask` whose refusal is shown in `slot`, beside what was just touched. */
-  const askAt = (slot) => async (action, details) => {
+  const askAt = (slot) => async (action, details, options) => {
     if (link.alert.parentNode !== slot) {
       setText(link.alert, "");
       slot.prepend(link.alert);
     }
-    const problem = await link.ask(action, details);
-    for (const form of [jumps, settings]) form.show(latest()); // Put back what was refused.
-    const cards = model.get("_cards");
-    offers.replaceChildren(...cards.map((card, index) => offerButton(card, () => accept(index))));
+    const problem = await link.ask(action, details, options);
+    settings.show(latest()); // Put back a choice that was refused.
+    offers.replaceChildren(...(options?.aside ? [] : waysOut()));
+    offers.scrollTop = 0;
     return problem;
   };
   const [ask, askInForm] = [askAt(boardSlot), askAt(formSlot)];
 
-  /** A click that leaves a field sends its edit, and must act on the board that comes back. */
-  const afterEdits = (act) => () => link.settled().then(act);
+  /** Python's ways out of its last refusal, as buttons. */
+  const waysOut = (taken) =>
+    model.get("_cards").map((card) =>
+      offerButton(card, async () => {
+        takeFocus(); // The button is about to go.
+        if (!(await askInForm(...card.request))) taken?.();
+      }),
+    );
 
-  const takeFocus = () => root.focus({ preventScroll: true });
-
-  function accept(index) {
-    takeFocus(); // The button is about to go.
-    askInForm("accept", { index });
+  /** Ask for what was typed. If Python refuses, say so until it is mended or cancelled. */
+  async function attempt([action, details], cancel) {
+    const problem = await askInForm(action, details, { aside: true });
+    if (!problem) return null;
+    const back = html("button", { onclick: () => (takeFocus(), cancel()) }, "Cancel this edit");
+    return refusals.appendChild(pendingNote(problem, waysOut(cancel), back));
   }
+
+  /** A click that leaves a field sends its edit, and must act on the board that comes back. */
+  const afterEdits = (act) => async () => {
+    if (!(await link.settled())) {
+      await new Promise((go) => {
+        const anyway = html("button", { onclick: go }, "Go on without it");
+        late.replaceChildren(pendingNote(LATE, anyway));
+        late.scrollIntoView({ block: "nearest" });
+        link.answered().then(go);
+      });
+      late.replaceChildren();
+    }
+    await new Promise((resolve) => setTimeout(resolve)); // A refusal is on show by then.
+    if (!refusals.firstChild) return act();
+    refusals.firstChild.dataset.first = "Mend or cancel this first.";
+    refusals.querySelector(":scope > * > button:last-child").focus();
+  };
 
   function dismiss() {
     setText(link.alert, "");
@@ -107,8 +121,8 @@ function render({ model, el }) {
   }
 
   const board = createBoard(ask, menus.specials, (jump) => jumps.light(jump), dismiss);
-  const jumps = createJumpList(askInForm, board.light);
-  const settings = createSettings(askInForm, menus.labels);
+  const jumps = createJumpList(askInForm, attempt, board.light);
+  const settings = createSettings(askInForm, attempt, menus.labels);
   const figures = createFigures(ask);
   const shadings = createShadings(menus.shadings, ask);
   const footer = createFooter(afterEdits);
@@ -118,13 +132,15 @@ function render({ model, el }) {
     "Paste or upload": createOpener(askInForm, menus),
   };
 
-  const tool = (words, act) => html("button", { onclick: afterEdits(act) }, words);
-  const undo = tool("Undo", () => latest().canUndo && ask("undo"));
-  const redo = tool("Redo", () => latest().canRedo && ask("redo"));
-  const save = tool("Download", () => download(latest().download));
+  const tool = (words, action) =>
+    html("button", { "data-counts": true, onclick: () => ask(action) }, words);
+  const [undo, redo] = [tool("Undo", "undo"), tool("Redo", "redo")];
+  const saveFile = () => download(latest().download);
+  const save = html("button", { onclick: afterEdits(saveFile) }, "Download");
+  const play = afterEdits(() => ask("play", { on: true }));
   const playButton = html("button", {
     class: "snl-go",
-    onclick: () => ask("play", { on: !model.get("_playing") }),
+    onclick: () => (model.get("playing") ? ask("play", { on: false }) : play()),
   });
   const name = html("b");
   const counts = html("span");
@@ -142,6 +158,7 @@ function render({ model, el }) {
         html("p", { class: "snl-title" }, name, " ", counts),
         html("div", { class: "snl-tools" }, undo, redo, save),
         playButton,
+        late,
       ),
       html(
         "div",
@@ -164,13 +181,13 @@ function render({ model, el }) {
     if (!(event.ctrlKey || event.metaKey) || !["z", "y"].includes(key)) return;
     event.stopPropagation(); // It is not the notebook's to undo.
     const isTyping = target.type === "textarea" || (target.type === "text" && isTyped(target));
-    if (isTyping || model.get("_playing")) return;
+    if (isTyping || model.get("playing")) return;
     event.preventDefault();
     (key === "y" || event.shiftKey ? redo : undo).click();
   });
 
   function update() {
-    const [state, playing] = [latest(), model.get("_playing")];
+    const [state, playing] = [latest(), model.get("playing")];
     const hadFocus = root.querySelector(":focus");
     root.classList.toggle("snl-playing", playing);
     setText(playButton, playing ? "Back to the editor" : "Play this board");
@@ -178,8 +195,9 @@ function render({ model, el }) {
     setText(counts, state.headline);
     setText(unsaved, state.unsaved);
     setText(trap, state.trap ?? "");
-    undo.setAttribute("aria-disabled", !state.canUndo); // `disabled` would drop the focus.
-    redo.setAttribute("aria-disabled", !state.canRedo);
+    setText(warning, state.warning);
+    allow(undo, state.canUndo);
+    allow(redo, state.canRedo);
     for (const part of [jumps, board, figures, settings, shadings, footer]) part.show(state);
     root.style.setProperty("--snl-shape", board.shape());
     // If the control in use has gone, Ctrl+Z must still reach the editor.
@@ -188,14 +206,14 @@ function render({ model, el }) {
 
   el.append(root);
   keepKeys(root);
-  ignoreRepeats(root, [undo, redo]);
+  pressOnce(root, "button, .snl-surface");
   model.on("change:_state", update);
-  model.on("change:_playing", update);
+  model.on("change:playing", update);
   update();
 
   return () => {
     model.off("change:_state", update);
-    model.off("change:_playing", update);
+    model.off("change:playing", update);
     link.close();
   };
 }

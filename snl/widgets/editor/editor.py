@@ -1,8 +1,10 @@
 """The board editor. Python owns the board: a view only shows it, and asks for edits."""
 
 import re
+import warnings
 from base64 import b64decode
 from collections import deque
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -21,8 +23,7 @@ from snl.pictures.grid import SPOT, Grid
 from snl.solving.solution import Solution, solve
 from snl.widgets.base import Widget, script, styles
 from snl.widgets.editor import edits, figures
-from snl.widgets.editor.autosave import Autosave
-from snl.words import counted, listed
+from snl.words import counted, some
 
 MOST_UNDOS = 500
 LARGEST_THUMBNAIL = 400  # squares
@@ -37,7 +38,10 @@ class Draft(NamedTuple):
 
 
 class Editor(Widget):
-    """The board, the figures beside it and the history of edits."""
+    """The board, the figures beside it and the history of edits.
+
+    After each edit it calls `save` with the draft before, for news of its `file`.
+    """
 
     _esm = script("editor/editor.js")
     _css = styles("editor/editor.css", "editor/figures.css", "editor/forms.css")
@@ -52,22 +56,22 @@ class Editor(Widget):
         }
     ).tag(sync=True)
     _state = Dict().tag(sync=True)
-    # How a view shows each of `_offers`. In quotes, as the List of traitlets 5.7 takes no type.
-    _cards: "List[dict[str, str]]" = List().tag(sync=True)
-    _playing = Bool(False).tag(sync=True)
+    # The ways out of the last refusal. In quotes, as the List of traitlets 5.7 takes no type.
+    _cards: "List[dict[str, Any]]" = List().tag(sync=True)
+    playing = Bool(False).tag(sync=True)
 
-    def __init__(self, draft: Draft, autosave: Autosave | None) -> None:
+    def __init__(self, draft: Draft, file: str, save: Callable[[Draft], str]) -> None:
         self.now = draft
         super().__init__()
-        self.unsaved = ""  # why the last edit is not in the file
-        self._autosave = autosave
+        self.unsaved = ""  # why the board on show is not in the file
+        self.file, self._save = file, save
         self._past: deque[Draft] = deque(maxlen=MOST_UNDOS)
         self._future: list[Draft] = []
-        self._offers: list[Draft] = []  # ways out of the last refusal
+        self._offers: list[Draft] = []  # guesses at the last text that was refused
         self._start = self._solution = solve(draft.board, draft.rules)
         self._shading = "remaining"
         self._worths: tuple[Solution, list[dict[str, Any]]] | None = None
-        self._show(draft.edit)
+        self.show(draft.edit)
 
     def change(self, draft: Draft) -> None:
         """Take a new board and rules, if they go together. Otherwise nothing changes."""
@@ -78,22 +82,18 @@ class Editor(Widget):
             self._future.clear()
             self._go_to(draft, draft.edit)
         else:
-            self._show(draft.edit)
+            self.show(draft.edit)
 
     def _edit(self, board: Board, edit: str) -> None:
         self.change(Draft(board, self.now.rules, edit))
 
     def _go_to(self, draft: Draft, news: str) -> None:
-        self.now, self.unsaved = draft, ""
-        if self._autosave:  # Before the figures, which may take long enough to be interrupted.
-            try:
-                if copy := self._autosave.write(draft.board, draft.rules):
-                    news += f" The file as it was is kept as {copy.name}."
-            except OSError as error:
-                self.unsaved = f"This edit is not in {self._autosave.path.name}. {error.strerror}."
-        self._show(news)
+        before, self.now = self.now, draft
+        news += self._save(before)  # Before the figures, which may be slow and so interrupted.
+        self.show(news)
 
-    def _still(self) -> Drawing:
+    def picture(self) -> Drawing:
+        """The board, shaded as it is on screen."""
         try:
             return figures.picture(self._solution, self._shading)
         except ValueError:  # Too large to solve, which the view is told.
@@ -147,6 +147,9 @@ class Editor(Widget):
             board, rules = edits.with_field(self.now.board, self.now.rules, field, text)
             self.change(Draft(board, rules, f"Changed {label}."))
 
+    def _on_trim(self, size: int) -> None:
+        self._resize(size, trim=True)
+
     def _on_paste(self, text: str, size: str = "") -> None:
         self._open(text, size)
 
@@ -177,45 +180,51 @@ class Editor(Widget):
     def _on_shade(self, shading: str) -> None:
         one_of(shading, "the shading", [*figures.SHADINGS])
         self._shading = shading
-        self._show("")
+        self.show("")
 
     def _on_compare(self) -> None:
         self._start = self._solution
-        self._show("Later edits will be compared with this board and these rules.")
+        self.show("Later edits will be compared with this board and these rules.")
 
     def _on_weigh(self) -> None:
         self._worths = self._solution, figures.worths(self._solution)
-        self._show("")
+        self.show("")
 
     def _on_play(self, on: bool) -> None:
-        self._playing = on
+        self.playing = on
 
     def _square(self, value: int | str, what: str) -> int:
         return edits.typed(value, what, 1, self.now.board.size)
 
-    def _resize(self, size: int) -> None:
+    def _resize(self, size: int, *, trim: bool = False) -> None:
         board, lost = edits.resized(self.now.board, size)
-        rules, squares = rules_for(board, self.now.rules), counted(size, "square")
-        if not lost:
-            return self._edit(board, f"Made the board {squares}.")
-        names = _abridged(lost)
-        trimmed = Draft(board, rules, f"Made the board {squares}, and removed {names}.")
-        title = f"Remove {'them' if lost[1:] else 'it'}, and make the board {squares}"
-        self._offers, self._cards = [trimmed], [{"title": title, "words": "", "picture": ""}]
-        raise ValueError(f"{squares} would leave no room for {names}.")
+        rules_for(board, self.now.rules)
+        squares, names = counted(size, "square"), some(lost)
+        if lost and not trim:
+            title = f"Remove {'them' if lost[1:] else 'it'}, and make the board {squares}"
+            self._cards = [{"title": title, "request": ["trim", {"size": size}]}]
+            raise ValueError(f"{squares} would leave no room for {names}.")
+        self._edit(board, f"Made the board {squares}{f', and removed {names}' if lost else ''}.")
 
     def _open(self, source: str | bytes, size_typed: str) -> None:
         size = edits.typed(size_typed, "the number of squares") if size_typed.strip() else None
-        try:
-            self.change(self._opened(*parse_game(source, size=size)))
-        except BoardFileError as error:
-            found = []
-            with suppress(BoardFileError):  # It is not even text.
-                found = guesses(source, size=size)
-            self._offers = [self._opened(guess.board) for guess in found]
-            self._cards = [_card(guess) for guess in found]
-            choose = "\nIf one of these guesses is your board, choose it." if found else ""
-            raise ValueError(f"{error.args[0]}{choose}") from None
+        with warnings.catch_warnings(record=True, action="always") as caught:
+            try:
+                game = parse_game(source, size=size)
+            except BoardFileError as error:
+                advice = self._guess(source, size)
+                raise ValueError("\n".join([error.args[0], *_said(caught), *advice])) from None
+        self.change(self._opened(*game))
+        self._state = self._state | {"warning": "\n".join(_said(caught))}
+
+    def _guess(self, source: str | bytes, size: int | None) -> list[str]:
+        """Offer the boards that a refused text could be. Return what to say of them."""
+        found = []
+        with suppress(BoardFileError):  # It is not even text.
+            found = guesses(source, size=size)
+        self._offers = [self._opened(guess.board) for guess in found]
+        self._cards = [_card(guess, index) for index, guess in enumerate(found)]
+        return ["If one of these guesses is your board, choose it."] if found else []
 
     def _opened(self, board: Board, rules: Rules | None = None) -> Draft:
         """A board from elsewhere, with its own rules if it has any."""
@@ -226,7 +235,8 @@ class Editor(Widget):
 
     # What the views are told.
 
-    def _show(self, news: str) -> None:
+    def show(self, news: str) -> None:
+        """Tell the views of the board as it is, and the `news` of how it came about."""
         board, rules, _ = self.now
         if board is not self._solution.board or rules is not self._solution.rules:
             self._solution = solve(board, rules)
@@ -234,6 +244,7 @@ class Editor(Widget):
         self._offers = []
         self._state = {
             "news": news,
+            "warning": "",
             "headline": contents(board) + house_rules,
             "size": board.size,
             "across": Grid(board).columns,
@@ -246,9 +257,9 @@ class Editor(Widget):
             "shading": self._shading,
             "download": {"name": _file_name(board), "text": board_text(board, rules)},
             "python": _as_python(board, rules),
-            "savedIn": self._autosave.path.name if self._autosave and not self.unsaved else "",
+            "savedIn": "" if self.unsaved else self.file,
             "unsaved": self.unsaved,
-            "picture": self._still().svg,
+            "picture": self.picture().svg,
             **self._figures(),
             "isStart": (board, rules) == (self._start.board, self._start.rules),
         }
@@ -278,16 +289,23 @@ def _is_solvable(solution: Solution) -> bool:
     return True
 
 
-def _abridged(names: list[str]) -> str:
-    return listed(names if len(names) <= 5 else [*names[:4], f"{len(names) - 4:,} more"])
+def _said(caught: list[warnings.WarningMessage]) -> list[str]:
+    """What a reader warned its user of, once each. Libraries' words to programmers are left out."""
+    meant = (each for each in caught if issubclass(each.category, UserWarning | UnicodeWarning))
+    return [*dict.fromkeys(str(each.message) for each in meant)]
 
 
-def _card(guess: Guess) -> dict[str, str]:
+def _card(guess: Guess, index: int) -> dict[str, Any]:
     """A guess as the view shows it. Its first jumps are named, as the picture is very small."""
     board = guess.board
-    jumps = _abridged([f"{start}→{end}" for start, end in board.jumps.items()])
+    jumps = some(f"{start}→{end}" for start, end in board.jumps.items())
     picture = draw(board).svg if board.size <= LARGEST_THUMBNAIL else ""
-    return {"title": contents(board), "words": f"{jumps}. {guess.how}", "picture": picture}
+    return {
+        "title": contents(board),
+        "words": f"{jumps}. {guess.how}",
+        "picture": picture,
+        "request": ["accept", {"index": index}],
+    }
 
 
 def _as_python(board: Board, rules: Rules) -> str:

@@ -1,5 +1,5 @@
-// Text fields that show Python's values. A field's `defaultValue` is the last one that it was given
-// or has sent, so any other value is someone's typing.
+// Text fields that show Python's values. A field's `defaultValue` is Python's, so any other value
+// is someone's typing. Typing stays until Python takes it or its owner cancels it.
 
 import { html } from "../shared.js";
 
@@ -10,30 +10,59 @@ export const isTyped = (field) => field.value !== field.defaultValue;
 
 /** Show Python's value in a field, unless that would wipe out typing. */
 export function setField(field, value) {
-  if (isTyped(field)) return;
-  field.value = value;
-  field.defaultValue = field.value;
+  if (!isTyped(field)) field.value = value;
+  field.defaultValue = value;
 }
 
-/** Make some fields one edit: Enter or leaving them all calls `send()`, and Escape cancels. */
-export function onCommit(fields, send) {
-  function commit() {
-    if (!fields.some(isTyped)) return;
-    for (const field of fields) field.defaultValue = field.value;
-    send();
+/**
+ * Make some fields one edit: Enter or leaving them all asks for `request()`, and Escape cancels.
+ * `attempt(request, cancel)` resolves to a note on show, if Python refuses.
+ * Return a function that cancels.
+ */
+export function onCommit(fields, attempt, request) {
+  const typing = () => JSON.stringify(fields.map((field) => field.value));
+  let sent = null; // typing that Python has yet to answer, or has refused
+  let refusal = null;
+
+  function mark(note) {
+    refusal?.remove();
+    refusal = note;
+    for (const field of fields) field.setAttribute("aria-invalid", Boolean(note));
+  }
+
+  function cancel() {
+    sent = null;
+    mark(null);
+    for (const field of fields) field.value = field.defaultValue;
+  }
+
+  async function commit() {
+    if (!sent && !fields.some(isTyped)) return;
+    const own = (sent = typing());
+    const note = await attempt(request(), cancel);
+    if (sent !== own) return note?.remove();
+    mark(note);
+    if (note) return;
+    sent = null;
+    if (typing() === own) cancel(); // All that is left is to spell it as Python does.
   }
 
   function press(event) {
     if (event.isComposing) return;
     if (event.key === "Enter") commit();
-    if (event.key === "Escape" && fields.some(isTyped)) {
-      for (const field of fields) field.value = field.defaultValue;
+    if (event.key === "Escape" && (sent || fields.some(isTyped))) {
+      cancel();
       event.stopPropagation();
     }
   }
 
+  function leave({ relatedTarget }) {
+    if (!fields.includes(relatedTarget) && typing() !== sent) commit();
+  }
+
   for (const field of fields) {
     field.addEventListener("keydown", press);
-    field.addEventListener("blur", (event) => fields.includes(event.relatedTarget) || commit());
+    field.addEventListener("blur", leave);
   }
+  return cancel;
 }

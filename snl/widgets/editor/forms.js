@@ -68,7 +68,7 @@ export function createTabs(slot, panels, turned) {
 }
 
 /** A control for each of `labels`. Python gives and takes their values as text. */
-export function createSettings(ask, labels) {
+export function createSettings(ask, attempt, labels) {
   const controls = {
     name: textBox(),
     size: numberBox(),
@@ -85,9 +85,9 @@ export function createSettings(ask, labels) {
   };
   const rows = Object.entries(controls).map(([field, control]) => {
     const text = () => (control.type === "checkbox" ? `${control.checked}` : control.value);
-    const send = () => ask("set", { field, text: text() });
-    if (control.type === "text") onCommit([control], send);
-    else control.addEventListener("change", send);
+    const request = () => ["set", { field, text: text() }];
+    if (control.type === "text") onCommit([control], attempt, request);
+    else control.addEventListener("change", () => ask(...request()));
     return labelled(labels[field], control, { "data-field": field });
   });
 
@@ -103,12 +103,16 @@ export function createSettings(ask, labels) {
 }
 
 /** Python's way out of a refusal, as a button: a guess at a pasted board, or a trimmed one. */
-export function offerButton({ title, words, picture }, onclick) {
+export function offerButton({ title, words, picture = "" }, onclick) {
   const thumbnail = html("span", { "aria-hidden": "true" });
   thumbnail.innerHTML = picture; // The renderer has escaped the board's name.
   const caption = html("span", {}, html("b", {}, title), " ", words);
   return html("button", { class: "snl-offer", onclick }, picture && thumbnail, caption);
 }
+
+/** A message that stays until it is dealt with, and the buttons that would deal with it. */
+export const pendingNote = (words, ...buttons) =>
+  html("div", { class: "snl-pending", role: "alert" }, html("p", {}, words), ...buttons);
 
 function asBase64(blob) {
   return new Promise((resolve, reject) => {

@@ -5,17 +5,18 @@ import { html, setText } from "../shared.js";
 
 const MOST_ROWS = 300;
 
-function jumpRow(ask, light) {
+function jumpRow(ask, attempt, light) {
   let jump = null;
   const [start, end] = [numberBox(), numberBox()];
-  const move = (from, to) => ask("move", { jump, start: from.value, end: to.value });
+  const move = (from, to) => ["move", { jump, start: from.value, end: to.value }];
+  const cancel = onCommit([start, end], attempt, () => move(start, end));
   const kind = html("span", { class: "snl-kind" });
   // Tab passes over it, from one end to the other. The keyboard turns a jump by typing both.
-  const turn = html("button", { tabindex: -1, onclick: () => move(end, start) }, "→");
+  const turn = button("→", () => move(end, start), { tabindex: -1 });
   const bar = html("span");
   const worth = html("span", { class: "snl-worth", "aria-hidden": "true" });
   const spoken = html("span", { class: "snl-unseen" });
-  const remove = html("button", { onclick: () => ask("remove", { jump }) }, "×");
+  const remove = button("×", () => ["remove", { jump }]);
   const element = html(
     "li",
     {
@@ -26,9 +27,20 @@ function jumpRow(ask, light) {
     },
     [kind, start, turn, end, html("span", { class: "snl-balance" }, bar), worth, spoken, remove],
   );
-  onCommit([start, end], () => move(start, end));
+
+  /** It takes the focus only once it is clicked: any sooner, typing could move the rows under it. */
+  function button(sign, request, attributes) {
+    function onclick({ target }) {
+      ask(...request());
+      cancel();
+      target.focus();
+    }
+    const onmousedown = (event) => event.preventDefault();
+    return html("button", { ...attributes, onclick, onmousedown }, sign);
+  }
 
   function show([from, to], effect) {
+    if (jump !== from && start.ariaInvalid === "true") cancel(); // That was typed for another jump.
     jump = from;
     const name = to > from ? "ladder" : "snake";
     setText(kind, to > from ? "Ladder" : "Snake");
@@ -44,21 +56,29 @@ function jumpRow(ask, light) {
     bar.style.width = `${50 * Math.abs(effect?.share ?? 0)}%`;
   }
 
-  return { element, show };
+  return { element, show, cancel };
 }
 
-function newJumpRow(ask) {
+function newJumpRow(ask, attempt) {
   const start = numberBox({ "aria-label": "Start of a new jump", placeholder: "from" });
   const end = numberBox({ "aria-label": "End of a new jump", placeholder: "to" });
   const clear = () => ask("clear");
+  let refusal = null; // of what is in the fields
+
+  function wipe() {
+    refusal?.remove();
+    refusal = null;
+    start.value = end.value = "";
+  }
 
   async function add(event) {
     event.preventDefault();
     const jump = { start: start.value, end: end.value };
-    start.value = end.value = ""; // At once, since a quick typist does not wait for Python.
+    wipe(); // At once, since a quick typist does not wait for Python.
     start.focus();
-    const problem = await ask("add", jump);
-    if (problem && !start.value) [start.value, end.value] = [jump.start, jump.end];
+    const note = await attempt(["add", jump], () => (note === refusal ? wipe() : note.remove()));
+    if (note && start.value) note.firstChild.prepend(`${jump.start}→${jump.end}: `);
+    else if (note) [start.value, end.value, refusal] = [jump.start, jump.end, note];
   }
 
   return html(
@@ -73,7 +93,7 @@ function newJumpRow(ask) {
   );
 }
 
-export function createJumpList(ask, light) {
+export function createJumpList(ask, attempt, light) {
   let rows = new Map(); // by each jump's start
   const list = html("ul", { "aria-label": "Each jump, and the turns that it adds or saves" });
   const more = html("p", { class: "snl-note" });
@@ -83,14 +103,16 @@ export function createJumpList(ask, light) {
     { class: "snl-scale", "aria-hidden": "true" },
     ["Worth, in turns", "saves", "adds"].map((words) => html("span", {}, words)),
   );
-  const element = html("div", { class: "snl-jumps" }, head, list, more, weigh, newJumpRow(ask));
+  const adder = newJumpRow(ask, attempt);
+  const element = html("div", { class: "snl-jumps" }, head, list, more, weigh, adder);
 
   /** Give each start a row. One with the focus is never rebuilt or moved: others go round it. */
   function arrange(starts) {
     const spare = [...rows].filter(([from]) => !starts.includes(from)).map(([, row]) => row);
-    const rowFor = (from) => rows.get(from) ?? spare.shift() ?? jumpRow(ask, light);
+    const rowFor = (from) => rows.get(from) ?? spare.shift() ?? jumpRow(ask, attempt, light);
     rows = new Map(starts.map((from) => [from, rowFor(from)]));
-    for (const { element: row } of spare) {
+    for (const { element: row, cancel } of spare) {
+      cancel();
       const control = [...row.children].indexOf(document.activeElement);
       (row.nextElementSibling ?? row.previousElementSibling)?.children[control]?.focus();
       row.remove();

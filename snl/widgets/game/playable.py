@@ -20,9 +20,9 @@ from snl.pictures.colours import COLOUR
 from snl.pictures.drawing import Drawing, draw
 from snl.pictures.grid import Grid
 from snl.widgets.base import Widget, script, styles
-from snl.widgets.game import narration, token_layout
+from snl.widgets.game import commentary, token_layout
+from snl.widgets.game.commentary import Odds, turns_left
 from snl.widgets.game.match import Match
-from snl.widgets.game.odds import Odds, turns_left
 from snl.widgets.game.setups import (
     CUSTOM,
     MAX_PLAYERS,
@@ -183,7 +183,7 @@ class Playable(Widget):
             self._moved(remark=f"Player {seat + 1} is a person again.")
 
         def take_back() -> None:
-            self._moved(remark=narration.taken_back(game.take_back(), game.no_record))
+            self._moved(remark=commentary.taken_back(game.take_back(), game.no_record))
 
         def bring_back() -> None:
             self._switch_to(self._earlier.pop(), remark="The last game is back.")
@@ -201,7 +201,7 @@ class Playable(Widget):
         if old.history or old.setup.address() != setup.address():
             self._earlier.append(old)
         cut_short = (old.last_persons_move() or old.handed_over) and old.winner is None
-        self._switch_to(new, notices, narration.KEPT if cut_short else "")
+        self._switch_to(new, notices, commentary.KEPT if cut_short else "")
 
     def _switch_to(self, game: Match, notices: Iterable[str] = (), remark: str = "") -> None:
         self._game.on_change = None
@@ -227,7 +227,7 @@ class Playable(Widget):
         if move and "chances" not in self._setup.switches:
             self._show()
         if move and move.won and game.is_person(move.player) and not game.no_record:
-            game.submitted = narration.rolls_of(game, move.player)
+            game.submitted = commentary.rolls_of(game, move.player)
             game.beaten = self._records.submit(game.board, game.rules, game.submitted)
             self._record = min(game.submitted, game.beaten or game.submitted)
         elif game.submitted and game.winner is None:
@@ -283,7 +283,7 @@ class Playable(Widget):
             "faces": [str(face) for face in rules.die.faces],
             "last": board.size,
             "rules": rules.describe().splitlines(),
-            "houseRules": narration.house_rules(rules),
+            "houseRules": commentary.house_rules(rules),
             "layout": board.describe().splitlines(),
         }
 
@@ -291,12 +291,12 @@ class Playable(Widget):
         game, setup = self._game, self._setup
         trapped = self._found.get("trapped", [False] * len(game.squares))
         stuck = all(trapped)
-        told = [narration.told(move, game.board.size, game.rules) for move in game.history[-2:]]
+        told = [commentary.told(move, game.board.size, game.rules) for move in game.history[-2:]]
         undo = self._next_undo()
         return {
             "step": self._step,
             "players": [
-                {"kind": kind, "where": narration.whereabouts(square) + ", trapped" * caught}
+                {"kind": kind, "where": commentary.whereabouts(square) + ", trapped" * caught}
                 for kind, square, caught in zip(setup.players, game.squares, trapped, strict=True)
             ],
             "waiting": sorted(game.waiting),
@@ -309,9 +309,9 @@ class Playable(Widget):
             "face": str(game.history[-1].face) if game.history else None,
             "told": [*filter(None, [self._remark, *reversed(told)])],
             "undo": undo and undo[0],
-            "next": narration.STUCK if stuck else narration.whats_next(game),
+            "next": commentary.STUCK if stuck else commentary.whats_next(game),
             "record": counted(self._record, "roll") if self._record else None,
-            "news": narration.record_news(game),
+            "news": commentary.record_news(game),
             "chances": self._found.get("chances"),
             "luck": self._found.get("luck"),
             "switches": sorted(setup.switches),

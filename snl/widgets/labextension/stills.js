@@ -5,9 +5,11 @@
   const WIDGET = "application/vnd.jupyter.widget-view+json";
   const PICTURE = "image/png";
   // How each widget's repr begins. Unlike a mark of our own, notebooks saved by 1.0.0 have it too.
-  const OURS =
-    /^<((A game on|Game of a model|An editor for|Slider over|Chart that varies).*?)(\. Run this.*)?>$/s;
+  const STOCK = "Slider over|Chart that varies"; // These are made of ipywidgets' own controls.
+  const BEGINNINGS = `A game on|Game of a model|An editor for|${STOCK}`;
+  const OURS = new RegExp(`^<((${BEGINNINGS}).*?)(\\. Run this.*)?>$`, "s");
   const RUN = "This is a saved picture. To use it, run the cells above it, then this cell.";
+  const GONE = "Python no longer has this. To use it, run the cells above it, then this cell.";
   const WAIT = "This is a saved picture. Waiting for Python…";
 
   function caption(words) {
@@ -31,7 +33,8 @@
   }
 
   /** Render a widget with JupyterLab's own `render`, and fall back on the picture. */
-  async function renderWidget(renderer, render, data, kernel) {
+  async function renderWidget(renderer, render, data, session) {
+    const kernel = () => session.session?.kernel;
     const show = (words) => renderer.node.replaceChildren(still(data, words));
     const alive = () => kernel()?.hasComm(data[WIDGET].model_id);
     // This class marks an error. There is none until the kernel has listed its widgets, and then
@@ -46,15 +49,27 @@
       renderer.removeClass("jupyter-widgets");
       await render();
     }
-    if (!renderer.widgets?.length) show(failed() ? RUN : WAIT);
-    else if (kernel()?.handleComms && !alive()) {
-      renderer.node.prepend(caption(RUN)); // It is drawn from saved state, and only looks alive.
+    if (!renderer.widgets?.length) return show(failed() ? RUN : WAIT);
+
+    // A widget only looks alive once its kernel has gone, or if it is drawn from saved state.
+    const [notice, { node }] = [caption(GONE), renderer.widgets[0]];
+    function check() {
+      const isGone = !kernel() || (kernel().handleComms && !alive());
+      if (!isGone) notice.remove();
+      else if (!notice.parentNode) renderer.node.prepend(notice);
+      // Our own views say when Python is silent, and the editor's can still be downloaded.
+      node.inert = isGone && STOCK.includes(OURS.exec(data["text/plain"])[2]);
+      node.style.opacity = node.inert ? 0.5 : "";
     }
+    // With the renderer as their receiver, these end when it does.
+    for (const signal of [session.statusChanged, session.kernelChanged]) {
+      signal.connect(check, renderer);
+    }
+    check();
   }
 
   /** Take charge of our outputs in one notebook. */
   function createNew({ content: { rendermime }, sessionContext }) {
-    const kernel = () => sessionContext.session?.kernel;
     const createRenderer = rendermime.createRenderer.bind(rendermime);
     rendermime.createRenderer = (mimeType) => {
       const renderer = createRenderer(mimeType);
@@ -64,7 +79,7 @@
         const { data } = model;
         const render = () => renderModel(model);
         if (!data[PICTURE] || !OURS.test(data["text/plain"])) return render();
-        if (mimeType === WIDGET) return renderWidget(renderer, render, data, kernel);
+        if (mimeType === WIDGET) return renderWidget(renderer, render, data, sessionContext);
         renderer.node.replaceChildren(still(data, RUN)); // Untrusted, or saved without its widget.
       };
       return renderer;
