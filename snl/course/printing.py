@@ -15,6 +15,7 @@ from snl.importing.boards import read_game
 from snl.pictures.drawing import draw
 from snl.pictures.sheet import PAPERS
 from snl.solving.solution import solve
+from snl.words import figure
 
 EDITED = "my-board.toml"  # where the lesson's editor keeps its board
 
@@ -49,7 +50,8 @@ def print_out(board: object, name: object, *, paper: str = "a4") -> Board | None
     if page.exists() and not _is_on(paper, page):
         page = page.with_stem(f"{page.stem}-{paper}")
     if not page.exists():
-        claim = f"We claim that a game takes {solve(named).turns.mean():.2f} turns on average."
+        mean = figure(solve(named).turns.mean(), 2)
+        claim = f"We claim that a game takes {mean} turns on average."
         draw(named, grey=True).save(page, paper=paper, tally=True, rules=Rules(), note=claim)
     print(f"Print {page}, and share {file}. Both are beside this notebook.")
     return named

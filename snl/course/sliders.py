@@ -12,6 +12,7 @@ from typing import Any
 import ipywidgets
 import matplotlib.pyplot as plt
 
+from snl.engine.arguments import several
 from snl.widgets.base import Panel
 from snl.words import listed
 
@@ -55,12 +56,11 @@ def _detached(chart: Callable[..., object]) -> Callable[..., object]:
 
 
 def _control(name: str, options: Iterable[Any], default: object) -> Any:
-    if isinstance(options, str) or not isinstance(options, Iterable):
-        raise TypeError(f"{name} must be a list, a range or a dict of choices, not {options!r}.")
     if isinstance(options, Mapping):
         pairs = [(str(label), value) for label, value in options.items()]
     else:
-        pairs = [(f"{value:,}" if type(value) is int else str(value), value) for value in options]
+        given = several(options, name, "a list, a range or a dict of choices")
+        pairs = [(f"{value:,}" if type(value) is int else str(value), value) for value in given]
     if not pairs:
         raise ValueError(f"{name} has no choices. Give at least one.")
     values = [value for _, value in pairs]

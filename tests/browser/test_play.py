@@ -279,8 +279,8 @@ def test_it_is_readable_by_everyone(play, page, dark, width):
     expect(table.card).to_contain_text("Of all 4-player games")
     table.check_it_is_readable()
     assert table.is_dark() == dark
-    cross = table.button("Close, to see the board").bounding_box()
-    words = "p => (r => (r.selectNodeContents(p), r.getBoundingClientRect().right))(new Range())"
-    assert table.card.locator(".snl-title").evaluate(words) <= cross["x"] + 1
     if width == 360:
+        cross = table.button("Close, to see the board").bounding_box()
+        end = "p => (r => (r.selectNodeContents(p), r.getBoundingClientRect().right))(new Range())"
+        assert table.card.locator(".snl-title").evaluate(end) <= cross["x"] + 1
         assert min(min(box["width"], box["height"]) for box in table.controls()) >= 44

@@ -15,7 +15,7 @@ from PIL import Image
 
 import snl
 from snl import Board, Die, Rules
-from snl.widgets.editor.explorer import _check_files
+from snl.widgets.editor.explorer import check_files
 
 SMALL = Board({2: 7, 8: 4}, size=12, name="Small")
 PROGRAM = "warp(4, 14); warp(9, 31); warp(17, 7); warp(54, 34); sleep(500);"
@@ -274,6 +274,14 @@ def test_refused_text_brings_guesses_and_changes_nothing_until_one_is_chosen():
     assert session.do("undo") == SMALL
 
 
+def test_a_size_left_in_the_form_gives_way_to_a_text_that_says():
+    session = Session()
+    assert session.do("paste", text="size 64\n4 to 25", size="130").size == 64
+    for text, size in [(f"int size = 64; {PROGRAM}", 64), (PROGRAM, 130)]:
+        assert session.ask("paste", text=text, size="130")
+        assert session.take().size == size
+
+
 @pytest.mark.parametrize("text", ["Größe\n4;25\n31;9", f"// Größe\n{PROGRAM}"])
 def test_a_readers_warning_is_shown_in_the_editor(text):
     session = Session()
@@ -407,14 +415,14 @@ def test_after_a_cell_the_file_has_its_rules_again_or_the_editor_says_what_is_lo
     Session(rules=Rules(start=1), file=path)  # An earlier run of the cell has no more say.
     session = Session(rules=exact, file=path)
     session.explorer.board.save(path)
-    _check_files(None)
+    check_files(None)
     assert (snl.read_rules(path), session.state["savedIn"]) == (exact, "mine.toml")
 
     path.unlink()
-    _check_files(None)
+    check_files(None)
     assert "has gone" in session.state["unsaved"] and not path.exists()
     snl.BOARDS["classic"].save(path)
-    _check_files(None)
+    check_files(None)
     assert "Something else has changed the file" in session.state["unsaved"]
     assert snl.read_board(path) == snl.BOARDS["classic"]
 

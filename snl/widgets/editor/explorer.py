@@ -65,8 +65,8 @@ class Explorer(Panel):
         if autosave:
             _KEEPERS[autosave.path] = self
             shell = get_ipython()
-            if shell and _check_files not in shell.events.callbacks["post_run_cell"]:
-                shell.events.register("post_run_cell", _check_files)
+            if shell and check_files not in shell.events.callbacks["post_run_cell"]:
+                shell.events.register("post_run_cell", check_files)
 
     @property
     def board(self) -> Board:
@@ -131,8 +131,8 @@ class Explorer(Panel):
         return repr(self._editor)
 
 
-def _check_files(_result: object) -> None:
-    """IPython calls this after each cell."""
+def check_files(_result: object) -> None:
+    """Let each editor see what a cell has done to its file. IPython calls this after each."""
     for explorer in _KEEPERS.values():
         explorer._check_file()
 

@@ -12,7 +12,7 @@ from snl.solving.chain import table_size
 from snl.solving.effects import jump_effects
 from snl.solving.events import after_jumps, turns_after_landing
 from snl.solving.solution import Solution
-from snl.words import figure, on_any, percent, round_up, runs
+from snl.words import figure, on_any, percent, round_up, runs, scientific, settled, significant
 
 SHADINGS = {"remaining": "Turns left", "visits": "Visits", "plain": "Plain"}
 MOST_BARS = 160
@@ -141,6 +141,6 @@ def _reach(solution: Solution) -> float:
 
 def _turns(turns: float) -> str:
     """A number of turns, short enough for a glance and never rounded to nothing."""
-    if 1e6 <= turns < math.inf:
-        return f"{turns:.2e}"
-    return figure(turns, 2) if turns >= 0.005 else f"{turns:.1g}"
+    if 1e6 <= settled(turns) < math.inf:
+        return scientific(turns)
+    return figure(turns, 2) if settled(turns) >= 0.005 else significant(turns, 1)

@@ -10,7 +10,7 @@ from snl.engine.game import Game, turns_taken
 from snl.engine.moves import Move
 from snl.engine.rules import Rules
 from snl.widgets.game.match import Match
-from snl.words import counted, listed, percent
+from snl.words import counted, listed, percent, settled
 
 if TYPE_CHECKING:
     from snl.solving.solution import Solution
@@ -166,7 +166,7 @@ class Odds:
         turns = turns_taken(game, game.player)
         lengths = self.solution.race(players).rounds
         quicker, slower = lengths.cdf(turns - 1), lengths.sf(turns)
-        place = quicker + lengths.pmf(turns) / 2
+        place = settled(quicker + lengths.pmf(turns) / 2)
         verdict = next((v for limit, v in VERDICTS.items() if place < limit), "A marathon!")
         games = "solo games" if players == 1 else f"{players}-player games"
 

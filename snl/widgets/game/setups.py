@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from urllib.parse import parse_qsl, quote, urlencode
 
-from snl.engine.arguments import one_of, whole
+from snl.engine.arguments import one_of, several, whole
 from snl.engine.board import SPECIALS, Board, specials
 from snl.engine.layouts import BOARDS, as_board
 from snl.engine.rules import THIRDS, Rules, changed, rules_for
@@ -67,9 +67,7 @@ class Setup:
 
 def checked_players(players: Iterable[str]) -> tuple[str, ...]:
     """One to four players, each "person" or "computer"."""
-    if isinstance(players, str) or not isinstance(players, Iterable):
-        raise TypeError(f"players must be a list, such as {[*PLAYERS]}, not {players!r}.")
-    seats = tuple(players)
+    seats = tuple(several(players, "players", f"a list, such as {[*PLAYERS]}"))
     whole(len(seats), "the number of players", 1, MAX_PLAYERS)
     for seat in seats:
         one_of(seat, "each player", PLAYERS)
