@@ -18,7 +18,7 @@ Own = dict[str, tuple[float, bytes]]  # each exercise's points and its pickle
 
 @dataclass
 class Assignment:
-    books: list[Notebook] = field(default_factory=list)
+    books: dict[str, Notebook] = field(default_factory=dict)  # by the names of their files
     points: dict[str, float] = field(default_factory=dict)  # for every exercise
     own: Own = field(default_factory=dict)
 
@@ -26,7 +26,7 @@ class Assignment:
 def read_assignment(paths: list[Path]) -> Assignment:
     found, named = Assignment(), dict[str, Path]()
     for path in paths:
-        found.books.append(book := read_notebook(path))
+        found.books[path.name] = book = read_notebook(path)
         own = {} if path.parent == LESSONS else own_exercises(path)
         if clash := [name for name in own if found.own.get(name, own[name]) != own[name]]:
             raise ValueError(f"{path} gives the name {clash[0]} to a second exercise. Rename it.")

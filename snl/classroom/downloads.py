@@ -45,10 +45,14 @@ class File:
 def read_download(export: Path, scratch: Path, ignored: set[Path]) -> list[File]:
     """Every file, at any depth and inside zips. `scratch` gets what is unpacked."""
     if export.is_dir():
-        paths = (
-            p for p in files_in(export) if ignored.isdisjoint([p.resolve(), p.parent.resolve()])
-        )
-        files = [File(PurePosixPath(path.relative_to(export).as_posix()), path) for path in paths]
+        # Each entry is searched apart, since a student's folder may be a link.
+        entries = (p for p in sorted(export.iterdir()) if not is_clutter(p.relative_to(export)))
+        files = [
+            File(PurePosixPath(path.relative_to(export).as_posix()), path)
+            for entry in entries
+            for path in ([entry] if entry.is_file() else files_in(entry))
+            if ignored.isdisjoint([path.resolve(), path.parent.resolve()])
+        ]
     elif zipfile.is_zipfile(export):
         try:
             files = _unpack(File(TOP, export), scratch, _Room(*WHOLE))
@@ -77,8 +81,9 @@ def _unpack(file: File, scratch: Path, room: _Room) -> list[File]:
     found = []
     try:
         with _open_zip(file.stored) as archive:
-            names = {part: _tamed(part.filename) for part in archive.infolist()}
-            parts = [p for p in names if p.filename[-1] not in "/\\" and not is_clutter(names[p])]
+            listed = (p for p in archive.infolist() if not p.filename.endswith(("/", "\\")))
+            names = {part: _tamed(part.filename) for part in listed}
+            parts = [part for part, name in names.items() if name.parts and not is_clutter(name)]
             room.take(parts)
             for part in parts:
                 if part.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):

@@ -46,7 +46,7 @@ def prepare(path: Path, beside: Collection[str], install: str | None, nbgrader: 
 
     book = read_notebook(path)
     book.metadata.pop("widgets", None)
-    book.metadata.snl_handout = {"version": 1}
+    book.metadata.snl_handout = {"version": 1, "name": path.name}
     book.nbformat_minor = max(book.nbformat_minor, 5)  # The cells that are added have ids.
     cells = []
     for number, cell in enumerate(book.cells):

@@ -129,7 +129,7 @@ async def marking_kernel(
     book.cells.insert(0, code_cell(_PREAMBLE.format(exercises=str(exercises or "")), "snl-first"))
     async with start_kernel(book, folder, **_MARKING) as kernel:
         if problem := (await kernel.run(0, 120)).problem:
-            raise RuntimeError(f"snl could not be loaded: {problem}")
+            raise ValueError(f"snl could not be loaded: {problem}")
         yield kernel
 
 

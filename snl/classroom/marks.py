@@ -76,8 +76,17 @@ def mark_class(students: list[Student], seconds: float, assignment: Assignment |
 
 def _set_aside_other_work(student: Student, assignment: Assignment) -> None:
     """Another week's notebooks are not run, and one who has no others has handed in nothing."""
-    others = [s for s in student.submissions if s.checks and s.checks.isdisjoint(assignment.points)]
-    student.submissions = [s for s in student.submissions if s not in others]
+    found, others = student.submissions, []
+    ours = [each for each in found if each.handout in ("", *assignment.books)]
+    for each in found:
+        wanted = each.checks & assignment.points.keys()
+        if each not in ours:  # Last week's A.1 gives way to this week's.
+            wanted -= {name for submission in ours for name in submission.checks}
+        if each.checks and not wanted:
+            others.append(each)
+        elif wanted and each not in ours:
+            student.notes.append(f"{each.name} was counted, but began as {_brief(each.handout)}")
+    student.submissions = [each for each in found if each not in others]
     if others and not student.submissions:
         student.handed_in = bool(student.notes)
         student.notes.append(f"Nothing that was set is in {some(s.name for s in others)}.")

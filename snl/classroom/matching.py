@@ -28,6 +28,7 @@ class Match(NamedTuple):
 
     students: Who
     depth: int
+    is_sure: bool  # or else the name may be part of a longer one
 
 
 class _Sign(NamedTuple):
@@ -48,8 +49,10 @@ def match(paths: Sequence[PurePosixPath], students: Sequence[Student]) -> list[M
     for sign in (sign for found in signs for sign in found):
         for word in sign.beside:
             company[word].add(sign.students)
+    # A word that stands beside other names too, such as "homework", is part of none.
+    common = {word for word, names in company.items() if len(names) > 1}
     matches = []
-    for found, held in zip(signs, numbers, strict=True):
+    for path, found, held in zip(paths, signs, numbers, strict=True):
         best = max((trust.get(place, 0) for place in held), default=0)
         # An id that is not in the list is a stranger's, who may have a student's name.
         ids = [
@@ -57,14 +60,18 @@ def match(paths: Sequence[PurePosixPath], students: Sequence[Student]) -> list[M
             for place, number in held.items()
             if trust.get(place) == best and (number in index.ids or len(number) > 2 or not found)
         ]
-        # A word that stands beside other names too, such as "homework", is part of none.
-        depths = [s.depth for s in found + ids if all(len(company[w]) > 1 for w in s.beside)]
-        fits = [sign.students for sign in found + ids]
-        if depths and all(fits):
-            matches.append(Match(Who.intersection(*fits) or Who.union(*fits), min(depths) + 1))
-        else:
-            matches.append(Match(Who(), 0))
+        matches.append(_agreement(path, found + ids, common))
     return matches
+
+
+def _agreement(path: PurePosixPath, signs: list[_Sign], common: set[str]) -> Match:
+    """People add words to the names of files, but a folder with a longer name is a stranger's."""
+    fits, depth = [s.students for s in signs], min((s.depth for s in signs), default=0)
+    is_sure = any(sign.beside <= common for sign in signs if sign.depth == depth)
+    is_folder = path.parts[depth + 1 :] and not path.parts[depth].lower().endswith(".zip")
+    if not fits or not all(fits) or (is_folder and not is_sure):
+        return Match(Who(), 0, False)
+    return Match(Who.intersection(*fits) or Who.union(*fits), depth + 1, is_sure)
 
 
 class _Index:
@@ -92,13 +99,12 @@ class _Index:
             text, reach = _undated(part), 0
             plain = _spaced(text)
             spans = [word.span() for word in re.finditer(r"\S+", plain)]
-            is_folder = depth < len(path.parts) - 1 and not text.endswith(".zip")
             for first, (start, _) in enumerate(spans):
                 for _, end in reversed(spans[first : first + _LONGEST]):
                     if end > reach and (students := self._named(plain[start:end].split())):
                         beside = re.findall(r"([^\W\d_]+)[ -]$", text[:start])
                         beside += re.findall(r"^[ -]([^\W\d_]+)", text[end:])
-                        yield _Sign(students, depth, set(beside) if is_folder else set())
+                        yield _Sign(students, depth, {w for w in beside if w not in self._keys})
                         reach = end
 
     def _named(self, words: list[str]) -> Who:

@@ -55,7 +55,8 @@ class Reports:
     def __init__(self, results: Results, assignment: Assignment | None) -> None:
         self._results = results
         self._present = [student for student in results.marks if student.handed_in]
-        books = assignment.books if assignment else [*map(read_notebook, LESSONS.glob("*.ipynb"))]
+        lessons = map(read_notebook, LESSONS.glob("*.ipynb"))
+        books = assignment.books.values() if assignment else lessons
         cells = [cell for book in books for cell in book.cells]
         self._titles = _titles(self._present, cells, [*results.points])
         self._handed_out = _handed_out(self._present, cells)

@@ -30,6 +30,12 @@ class Submission:
     outcomes: dict[int, Outcome] = field(default_factory=dict)
 
     @property
+    def handout(self) -> str:
+        """The name under which it was handed out, if it says."""
+        stamp = self.book.metadata.get("snl_handout")
+        return str(stamp.get("name", "")) if isinstance(stamp, dict) else ""
+
+    @property
     def checks(self) -> set[str]:
         return {exercise for cell in self.book.cells for exercise in checks_in(cell)}
 
@@ -47,17 +53,21 @@ Found = tuple[list[Student], dict[str, str]]  # and why each other file counts f
 
 def by_roster(files: list[File], roster: Roster) -> Found:
     """The students of a class list, each with the files that fit her alone."""
-    owned: list[dict[File, int]] = [{} for _ in roster.students]
+    students = [Student(each.name) for each in roster.students]
+    owned: list[dict[File, int]] = [{} for _ in students]
     strays, archives = {}, {file.archive for file in files}
     matches = match([file.name for file in files], roster.students)
-    for file, (fits, depth) in zip(files, matches, strict=True):
+    for file, (fits, depth, is_sure) in zip(files, matches, strict=True):
         if len(fits) == 1:
             owned[min(fits)][file] = depth
+            if not is_sure and _is_notebook(file):
+                doubt = f"{file.name} was counted, but check that it is not under a longer name."
+                students[min(fits)].notes.append(doubt)
         elif file.name not in archives:
-            names = some(roster.students[n].name for n in sorted(fits)) or "nobody in the list"
+            names = some(students[n].name for n in sorted(fits)) or "nobody in the list"
             strays[file] = f"It fits {names}, and counts for no one. {file.problem}".strip()
-    students = [Student(s.name, bool(own)) for s, own in zip(roster.students, owned, strict=True)]
     for student, own in zip(students, owned, strict=True):
+        student.handed_in = bool(own)
         # What is in her own folder she may read, whomever else it is named after.
         homes = {file.name.parts[:depth] for file, depth in own.items()}
         shared = [file for home in homes for file in strays if file.name.parts[: len(home)] == home]
@@ -125,7 +135,7 @@ def _without_outputs(file: File) -> Notebook:
     if file.stored.stat().st_size > MAX_MEGABYTES * 1e6:
         raise ValueError(f"{file.name.name} is over {MAX_MEGABYTES} MB, and was not marked.")
     book = read_notebook(file.stored, file.name.name)
-    book.metadata = {}
+    book.metadata = {key: book.metadata[key] for key in book.metadata if key == "snl_handout"}
     for cell in book.cells:
         cell.pop("attachments", None)
     for cell in code_cells(book):

@@ -19,7 +19,16 @@ def unpack(tmp_path):
 
 
 def test_names_in_a_zip_lead_only_downwards_and_keep_their_accents(unpack, tmp_path):
-    names = ["../a", "/b", "c\\..\\d", "Zo??/e", "__MACOSX/._a", "f/.ipynb_checkpoints/g", "h/"]
+    names = [
+        "../a",
+        "/b",
+        "c\\..\\d",
+        "Zo??/e",
+        "__MACOSX/._a",
+        "f/.ipynb_checkpoints/g",
+        "h/",
+        "..",
+    ]
     data = zipped(dict.fromkeys(names, "")).replace(b"Zo??", "Zoë".encode())
     assert [*unpack(data)] == ["a", "b", "c/d", "Zoë/e"]
     assert {path.name for path in tmp_path.iterdir()} == {"export.zip", "scratch"}

@@ -14,7 +14,7 @@ def assert_owners(roster, expected):
     """`roster` has "Name|key|key" for each student. `expected` has her place in it by path."""
     students = [Student(n, 0, tuple(keys)) for n, *keys in (line.split("|") for line in roster)]
     matches = match([*map(PurePosixPath, expected)], students)
-    found = [min(fits) if len(fits) == 1 else NOBODY for fits, _ in matches]
+    found = [min(fits) if len(fits) == 1 else NOBODY for fits, *_ in matches]
     assert dict(zip(expected, found, strict=True)) == expected
 
 
@@ -36,6 +36,7 @@ def assert_owners(roster, expected):
         ("Group 7", "group7/03.ipynb"),
         ("Ana Lee|alee", "Week 1_ALee_attempt_2026-09-01-10-00-00_03.ipynb"),
         ("Ana Lee|a.l@example.org", "a.l@example.org/03.ipynb"),
+        ("Ana Lee|alee", "Ana Lee alee/03.ipynb"),
         ("Ana Lee|00123", "Week 1/00123.ipynb"),
     ],
 )
@@ -62,7 +63,7 @@ def test_a_strangers_name_that_holds_a_students():
     strangers = ["Diana Lee/03", "Ana Leeson/03", "Ana Lee-Smith_13_file/03", "Mary Ana Lee/03"]
     assert_owners(
         ["Ana Lee", "Bo Roe"],
-        dict.fromkeys([*strangers, "leeanamaria_03", "Ana/03"])
+        dict.fromkeys([*strangers, "leeanamaria_03", "Ana/03", "Ana Lee Poe/Ana Lee Poe.ipynb"])
         | {"Ana Lee homework/03": 0, "Bo Roe homework/03": 1, "Ana Lee/Ana Lee again/03": 0},
     )
 

@@ -18,7 +18,9 @@ import pytest
 from classwork import IMPORT, read, words, write, zipped
 
 from snl.classroom import assignment
+from snl.classroom.notebooks import choose
 from snl.cli import main, marking
+from snl.course.exercises import EXERCISES
 
 OLD_HANDOUT = Path(__file__).parents[1] / "data" / "handout-1.1.0" / "mine.ipynb"
 DEFINITIONS = """\
@@ -151,7 +153,7 @@ def test_a_platforms_download_fills_its_gradebook(week, tmp_path, platform):
 
 @pytest.fixture(scope="module")
 def marked(week, tmp_path_factory):
-    """A class with slips, versions, strangers and other weeks, while marks.csv is being read."""
+    """A class with slips, versions, strangers and other weeks, whose summary is then blocked."""
     folder = tmp_path_factory.mktemp("class")
     (folder / "names.txt").write_text("Roe, Bo\nZoë Ng\nAna Lee\nCy Fox\n", encoding="utf-8")
     colab = "from google.colab import drive\ndrive.mount('/content')\n%matplotlib widget\n"
@@ -169,7 +171,9 @@ def marked(week, tmp_path_factory):
         "Ana Lee/last week.ipynb": last_week,
         "Cy Fox/last week.ipynb": last_week,
         "Bo Roe/mine.ipynb": week.work(slips | FUNCTION),
-        "zoe ng/mine.ipynb": week.work({IMPORT: ""}),
+        "Bo Roe/week 0.ipynb": week.work(READS).replace("mine.ipynb", "week-0.ipynb"),
+        "Bo Roe/n.txt": "3.5",
+        "zoe ng final.ipynb": week.work({IMPORT: ""}),
         "Di Poe/mine.ipynb": week.work(FUNCTION),
         "Bo Roe and Ana Lee.ipynb": week.work(FUNCTION),
     }
@@ -206,6 +210,7 @@ def test_only_what_was_set_counts_and_a_slip_costs_only_what_it_touches(marked):
         "What counted is Ana Lee/Version 1/mine.ipynb for A.1",
         "Cell 1 failed: ModuleNotFoundError: No module named 'google",
         "Cell 2 failed: UsageError",
+        "zoe ng final.ipynb was counted, but check",
     ],
 )
 def test_the_teacher_is_told(marked, words):
@@ -273,3 +278,9 @@ def test_a_handout_of_release_1_1_is_marked(tmp_path):
     )
     rows, _ = mark(tmp_path, {"ana.ipynb": work})
     assert rows[1] == ["ana", "2", "1", "", "", "", "1"] and rows[0][-1] == "A.1"
+
+
+def test_lessons_are_chosen_by_their_whole_numbers():
+    assert [path.name[:2] for path in choose("9-11,1")] == ["09", "10", "11", "01"]
+    assert assignment.read_assignment(choose(None)).points == dict.fromkeys(EXERCISES, 1)
+    assert {name[:2] for name in assignment.read_assignment(choose("1")).points} == {"1."}

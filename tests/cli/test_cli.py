@@ -202,6 +202,18 @@ def test_a_board_for_each_student(run):
     assert Path("class/boards.pdf").read_bytes().count(b"/MediaBox") == 3
 
 
+def test_the_manual_marks_each_students_mean_against_the_key(run, monkeypatch):
+    manual = (Path(__file__).parents[2] / "docs" / "teaching.md").read_text(encoding="utf-8")
+    (code,) = [part for part in manual.split("```python") if "pd.read_csv" in part]
+    monkeypatch.setattr("snl.pictures.canvas.to_pdf", lambda scenes: b"")
+    Path("names.txt").write_text("Ana Lee\nBo Roe\nCy Fox\n")
+    run(f"{DESIGN} --mean 10 --tolerance 0.01 --students names.txt -o class")
+    Path("means.csv").write_text("student,answer\nBo Roe,11\nAna Lee,10.02\n")
+    exec(code.partition("```")[0], {})
+    with Path("means-marked.csv").open(encoding="utf-8") as file:
+        assert [row["mark"] for row in csv.DictReader(file)] == ["1", "0", "0"]
+
+
 def test_what_a_reader_doubts_is_a_plain_remark(run, capsys, monkeypatch):
     monkeypatch.setattr("snl.pictures.canvas.to_pdf", lambda scenes: b"")
     Path("names.csv").write_bytes("Name,Mark\nZoë Ng,7\nBo Roe,9\nAverage,8\n".encode("cp1252"))
