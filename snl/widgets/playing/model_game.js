@@ -1,13 +1,17 @@
 // One view of a model's game. It shows Python's state and asks for choices, but never moves.
 
-import { connect, html, keepKeys, prefersStillness, setText } from "../shared.js";
+import { allow, connect, html, keepKeys, prefersStillness, pressOnce, setText } from "../shared.js";
 
 const THINKING_MS = 1100; // before a computer chooses: time to read the last move
 const SLIDE = { duration: 450, easing: "ease-in-out" };
 const COLUMNS = ["Move", "State", "Choice", "Cost", "Better"];
 
-const permit = (button, on) => button.setAttribute("aria-disabled", !on);
 const tokensIn = (stage) => [...stage.querySelectorAll(".snl-seat")];
+
+function button(name, key, act) {
+  const onclick = (event) => event.currentTarget.ariaDisabled !== "true" && act();
+  return html("button", { onclick, "aria-keyshortcuts": key, title: key && `Key: ${key}` }, name);
+}
 
 /** Show the state. Tokens on a board slide from where they were. */
 function showState(stage, { svg, text }) {
@@ -45,21 +49,18 @@ function createSeat(seat, ask) {
   return { element, show };
 }
 
-function reviewOf({ seat, rows, verdict, choices }, view) {
-  const row = (tag, cells, attributes) => html("tr", attributes, cells.map((c) => html(tag, {}, c)));
-  const each = html(
-    "table",
-    {},
-    row("th", COLUMNS),
-    choices.map((cells) => row("td", cells, { class: cells.at(-1) && "snl-slip" })),
-  );
+function reviewOf({ seat, rows, verdict, choices }, stakes) {
+  const cells = (tag, texts) => texts.map((text) => html(tag, {}, text));
+  const costs = choices.map((row) => html("tr", { class: row[4] && "snl-slip" }, cells("td", row)));
+  const table = html("table", {}, html("tr", {}, cells("th", COLUMNS)), costs);
+  const sums = rows.map(([name, sum]) => html("div", {}, cells("dt", [name]), cells("dd", [sum])));
   return html(
     "div",
     { class: "snl-review" },
-    html("b", {}, `Luck and skill for Player ${seat + 1}: ${view.stakes.toLowerCase()}`),
-    html("dl", {}, rows.map(([name, sum]) => html("div", {}, html("dt", {}, name), html("dd", {}, sum)))),
+    html("b", {}, `Luck and skill for Player ${seat + 1}: ${stakes.toLowerCase()}`),
+    html("dl", {}, sums),
     html("p", {}, verdict),
-    choices.length > 0 && html("details", {}, html("summary", {}, "What each choice cost"), each),
+    costs.length > 0 && html("details", {}, html("summary", {}, "What each choice cost"), table),
   );
 }
 
@@ -76,15 +77,10 @@ function render({ model, el }) {
     update(); // After a refusal too, the controls show what is really so.
   }
 
-  function tool(name, key, act) {
-    const onclick = () => button.ariaDisabled !== "true" && act();
-    const button = html("button", { onclick, "aria-keyshortcuts": key, title: `Key: ${key}` }, name);
-    return button;
-  }
-
-  const hint = tool("Hint", "H", () => ask("hint", { step: shown.step }));
-  const undo = tool("Undo", "U", () => ask("undo"));
-  const again = tool("New game", "N", () => ask("new_game"));
+  const hint = button("Hint", "H", () => ask("hint", { step: shown.step }));
+  const undo = button("Undo", "U", () => ask("undo"));
+  const again = button("New game", "N", () => ask("new_game"));
+  undo.dataset.counts = "";
   const seats = latest().seats.map((_, seat) => createSeat(seat, ask));
   const stage = html("div", { class: "snl-stage" });
   const choices = html("div", { class: "snl-choices", role: "group", "aria-label": "Choices" });
@@ -110,23 +106,18 @@ function render({ model, el }) {
   );
   const root = html("div", { class: "snl snl-model", lang: "en" }, layout);
 
-  /** Buttons are used again, so that the keyboard's focus stays on them. */
-  function showChoices(view) {
-    const offered = view.turn === null ? [{ label: "Play again" }] : view.choices;
-    const hadFocus = choices.contains(document.activeElement);
-    while (choices.children.length > offered.length) choices.lastChild.remove();
-    for (let choice = choices.children.length; choice < offered.length; choice++) {
-      const choose = () =>
-        shown.turn === null ? ask("new_game") : ask("choose", { step: shown.step, choice });
-      choices.append(tool("", choice < 9 && `${choice + 1}`, choose));
-    }
-    offered.forEach(({ label, worth, best }, index) => {
-      const button = choices.children[index];
-      button.replaceChildren(label, worth ? html("small", {}, best ? ` ★ ${worth}` : ` ${worth}`) : "");
-      button.classList.toggle("snl-best", Boolean(best));
-      permit(button, whoChooses() !== "computer");
+  function showChoices({ step, turn, choices: offered }) {
+    const buttons = offered.map(({ label, worth, best }, choice) => {
+      const made = button(label, choice < 9 && choice + 1, () => ask("choose", { step, choice }));
+      if (worth) made.append(html("small", {}, best ? ` ★ ${worth}` : ` ${worth}`));
+      made.classList.toggle("snl-best", Boolean(best));
+      allow(made, whoChooses() === "person");
+      return made;
     });
-    if (hadFocus && !choices.contains(document.activeElement)) choices.lastChild.focus();
+    if (turn === null) buttons.push(button("Play again", null, () => ask("new_game")));
+    const focused = [...choices.children].indexOf(document.activeElement);
+    choices.replaceChildren(...buttons);
+    if (focused >= 0) (buttons[focused] ?? buttons.at(-1)).focus({ preventScroll: true });
   }
 
   /** A computer plays only while it can be seen. Python drops a second view's request. */
@@ -146,12 +137,12 @@ function render({ model, el }) {
     shown = view;
     layout.style.setProperty("--snl-player", view.seats[view.turn ?? 0].colour);
     showChoices(view);
-    permit(hint, view.hint);
-    permit(undo, view.undo);
+    allow(hint, view.hint);
+    allow(undo, view.undo);
     status.replaceChildren(last ? `${last} ` : "", html("b", {}, view.next));
     earlier.replaceChildren(...before.map((words) => html("p", {}, words)));
     setText(problem, view.problem);
-    reviews.replaceChildren(...view.reviews.map((review) => reviewOf(review, view)));
+    reviews.replaceChildren(...view.reviews.map((review) => reviewOf(review, view.stakes)));
     root.dataset.step = view.step;
     cue();
   }
@@ -159,9 +150,8 @@ function render({ model, el }) {
   root.addEventListener("keydown", (event) => {
     if (event.ctrlKey || event.metaKey || event.altKey || event.repeat) return;
     const buttons = event.target.closest("select") ? [] : root.querySelectorAll("button");
-    [...buttons].find((button) => button.ariaKeyShortcuts === event.key.toUpperCase())?.click();
+    [...buttons].find((each) => each.ariaKeyShortcuts === event.key.toUpperCase())?.click();
   });
-  root.addEventListener("click", (e) => e.detail === 2 && e.stopPropagation(), true);
   const observer = new IntersectionObserver((entries) => {
     inView = entries.at(-1).isIntersecting;
     cue();
@@ -170,6 +160,7 @@ function render({ model, el }) {
   document.addEventListener("visibilitychange", cue);
   el.append(root);
   keepKeys(root);
+  pressOnce(root);
   model.on("change:_view", update);
   update();
 
