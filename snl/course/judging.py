@@ -99,6 +99,9 @@ def one_number(answer: Any) -> float:
         mend = " A comma splits a number in two: write 1_000 or 2.5."
     elif hasattr(type(answer), "turns") or isinstance(answer, Lengths):
         mend = " For a game's mean, end with .turns.mean()."
+        mend += " For its expected score, end with .value." * hasattr(type(answer), "value")
+    elif getattr(answer, "ndim", 0):
+        mend = " Pick one of its entries, with square brackets."
     elif isinstance(answer, float) and answer == math.inf:
         mend = " An infinite mean says that some games never finish. When is yours over?"
     raise Wrong(f"This check needs one number, not {described(answer)}.{mend}")
@@ -223,6 +226,6 @@ def run(function: Any, *arguments: object) -> Any:
         when = f" when given {listed(map(described, arguments))}" if plain else ""
         raise Wrong(
             f"Your function returned nothing{when}. Every way through it must come to a `return`. "
-            + ("Printing is not enough." if printed.getvalue() else "Has an `if` no `else`?")
+            + ("Printing is not enough." if printed.getvalue() else "Is an `else` missing?")
         )
     return result

@@ -196,13 +196,13 @@ def holding_at(enough):
     return lambda mine, hers, pot: "hold" if pot >= enough(mine, hers) else "throw"
 
 
-def locked_up(visitors=False, moves=1):
+def locked_up(visitors=False, moves=1, card=20):
     """The share of state 20, a prisoner, from a high power of the small Monopoly's matrix."""
     matrix = np.zeros((21, 21))
     for state, one, other in np.ndindex(21, 6, 6):
         roll = one + other + 2
         landed = (state + roll) % 20 if state < 20 else 5 + roll * moves if one == other else 20
-        ends = {3: [0, 20, 3, 3], 17: [0, 20, 17, 17], 15: [20], 5: [20 if visitors else 5]}
+        ends = {3: [0, card, 3, 3], 17: [0, card, 17, 17], 15: [20], 5: [20 if visitors else 5]}
         for end in (ends := ends.get(landed, [landed])):
             matrix[state, end] += 1 / 36 / len(ends)
     return np.linalg.matrix_power(matrix, 1024)[0, 20]
@@ -332,7 +332,7 @@ WRONG = [
     ("9.1", lambda square: "small", "takes 65.90 turns. The small die is slow"),
     ("9.1", lambda square: "small" if square == 27 else "big", "other ladders"),
     ("9.1", lambda square: [1, 2, 3], "Given 0, you return [1, 2, 3]"),
-    ("9.1", no_else, "nothing when given 0. Every way through it must come to a `return`. Has an"),
+    ("9.1", no_else, "nothing when given 0. Every way through it must come to a `return`. Is an"),
     ("9.1", lambda square: random.choice(["big", "small"]), "not by chance"),
     ("9.2", 3, "steps from square 1"),
     ("9.2", 15 / 4, "always flips"),
@@ -358,19 +358,26 @@ WRONG = [
         holding_at(lambda mine, hers: 1 + (mine >= hers)),
         "42.4% of its games. It plays safe",
     ),
-    ("10.3", holding_at(lambda mine, hers: 1 + (mine < hers)), "49.1% of its games. With"),
+    ("10.3", holding_at(lambda mine, hers: 1 + (mine < hers)), "49.1% of its games. It loses"),
+    (
+        "10.3",
+        holding_at(lambda mine, hers: 1 if mine > hers else 10),
+        "1.9% of its games. It never",
+    ),
     ("10.3", lambda mine, hers, pot: "roll", '"throw" or "hold". Given 0, 0 and 1'),
     ("10.3", lambda mine, hers, pot: "hold" if pot > 1 else None, "nothing when given 0, 0 and 1"),
     ("10.3", lambda mine, hers, pot: random.choice(["throw", "hold"]), "not by chance"),
     ("10.4", 0.55**3 * (0.55 + 0.45 * BOLD_FROM_60), "bold play"),
     ("10.4", (9 / 11) ** 10, "going broke"),
+    ("10.4", snl.Model(0, lambda _: [(1, 0)]), "end with .value"),
     ("10.4", 0.1, "fair coin"),
     ("11.1", [1 / 4] * 4, "Read down each column"),
-    ("11.1", [7, 3, 5, 6], "ratios are right, but your shares add up to 21"),
+    ("11.1", [7, 3, 5, 6], "ratios are right. Your shares add up to 21"),
     ("11.1", [7 / 6, 1 / 2, 1, 1], "Your shares add up to 3.667"),
     ("11.1", [1 / 3, 2 / 7, 5 / 21, 1 / 7], "wrong order"),
     ("11.1", [0.33, 0.14, 0.24, 0.29], "more digits"),
     ("11.1", [0.3, 0.1, 0.2, 0.4], "square 7's share from 0.400 to 0.250"),
+    ("11.1", [0] * 4, "Your shares add up to 0"),
     ("11.1", 1 / 3, "four shares"),
     ("11.2", 0.525129 / 39.2251, "share of the turns"),
     ("11.2", 39.2251 / 0.525129 / 6, "One face in six"),
@@ -382,6 +389,8 @@ WRONG = [
     ("11.3", [1, 5, 13], "from 1 to 12"),
     ("11.4", lambda: locked_up(visitors=True), "visitors are locked up"),
     ("11.4", lambda: locked_up(moves=0), "also moves it"),
+    ("11.4", lambda: locked_up(card=5), "Chance card"),
+    ("11.4", pd.Series([0.3, 0.7]), "Pick one of its entries"),
 ]
 
 

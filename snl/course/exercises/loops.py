@@ -44,11 +44,11 @@ def shares_by_hand(answer: Any) -> str:
         raise Wrong("That is close, but not within 0.001. Keep fractions, or more digits.")
     if fits(sorted(given), sorted(right)):
         raise Wrong("Those are the right shares, in the wrong order. Give them for 1, 4, 5 and 7.")
+    if not fits(total := given.sum(), 1, 0.01):
+        praise = "The ratios are right. " if total and fits(given / total, right, 0.005) else ""
+        raise Wrong(f"{praise}Your shares add up to {total:.4g}, and not to 1.")
     if fits(given, given[0]):
         raise Wrong("Equal shares come from reading along the rows. Read down each column.")
-    if not fits(given.sum(), 1, 0.01):
-        ratios = "The ratios are right, but y" if fits(given, right * given.sum(), 0.005) else "Y"
-        raise Wrong(f"{ratios}our shares add up to {given.sum():.4g}, and not to 1.")
     after = given @ matrix
     worst = np.abs(after - given).round(9).argmax()
     sources = listed(right.index[matrix[:, worst] > 0])
@@ -124,7 +124,7 @@ def a_real_jail(answer: Any) -> str:
         [(locked + shares[JAIL], "That counts the visitors as well as the prisoners.")],
         ((_monopoly(**slip)[LOCKED_UP], hint) for hint, slip in mistakes.items()),
     )
-    near(answer, locked, 0.001, slips, "Give prisoners a state, which only a double can leave.")
+    near(answer, locked, 0.001, slips, "Give prisoners a state that only a double can leave.")
     return f"It is {locked:.4f}. Few turns end in an arrest, but each arrest costs six on average."
 
 

@@ -9,7 +9,7 @@ from snl.course.exercises.models import DICE
 from snl.course.judging import Exercise, Wrong, luck_as_hint, near, strategy
 from snl.engine.moves import move
 from snl.modelling.model import Model
-from snl.words import percent
+from snl.words import percent, settled
 
 
 def two_turns_left(answer: Any) -> str:
@@ -79,23 +79,25 @@ def piglet_by_hand(answer: Any) -> str:
 def beating_the_perfect_player(answer: Any) -> str:
     positions = [(a, b, pot) for a, b in product(range(10), repeat=2) for pot in range(1, 10 - a)]
     chosen, game = strategy(answer, positions, ["throw", "hold"]), _piglet(10)
-    chance = game.following(lambda state: chosen[state[:3]], player=0).value
-    if chance > 0.5:
+    played = game.following(lambda state: chosen[state[:3]], player=0)
+    if (chance := played.value) > 0.5:
         return f"It wins {percent(chance)} of its games, and perfect play {percent(game.value)}."
-    holds = {position for position in positions if chosen[position] == "hold"}
-    if not holds:
-        hint = "It never holds, so it needs ten heads in a row."
+    visits = played.visits().to_dict()
+    met = [position for position in positions if visits.get((*position, 0))]
+
+    def cost_a_game(position: tuple[int, int, int]) -> float:
+        wins = game.choice_values((*position, 0))
+        return settled(visits[*position, 0] * (wins.max() - wins[chosen[position]]))
+
+    if all(chosen[position] == "throw" for position in met):
+        hint = "It never holds while it has no points, so it needs ten heads in a row."
     elif len({(pot, choice) for (_, _, pot), choice in chosen.items()}) == 9:
         hint = "It looks only at the pot. Look at who is ahead, too."
-    elif (0, 5, 1) in holds and (5, 0, 1) not in holds:
+    elif chosen[0, 5, 1] == "hold" and chosen[5, 0, 1] == "throw":
         hint = "It plays safe when it is behind, and takes risks when it is ahead. Swap those."
     else:
-        costs = {p: game.choice_values((*p, 0)) for p in positions if p[2] <= 2}
-        mine, hers, pot = max(costs, key=lambda p: round(costs[p].max() - costs[p][chosen[p]], 9))
-        hint = (
-            f"With {mine} points against {hers} and a pot of {pot}, it should not "
-            f"{chosen[mine, hers, pot]}."
-        )
+        mine, hers, pot = worst = max(met, key=cost_a_game)
+        hint = f"It loses most by its {chosen[worst]} with mine={mine}, hers={hers} and pot={pot}."
     with luck_as_hint(answer, positions, "Choose by the position, and not by chance."):
         raise Wrong(f"Your strategy wins {percent(chance)} of its games. {hint}")
 
