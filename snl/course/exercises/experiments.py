@@ -176,10 +176,10 @@ def shortest_game(answer: Any) -> str:
 def two_bugs(answer: Any) -> str:
     if callable(answer) or isinstance(answer, Real):
         raise Wrong("Play the games, and give the check a list with the length of each one.")
-    if isinstance(answer, Iterator):  # Its loop may never end, or never yield.
-        first = run(list, islice(answer, 10))
-        answer = [*first, *islice(answer, ENOUGH_GAMES - len(first))]
     with refusals_as_hints():
+        if isinstance(answer, Iterator):  # Its loop may never end, or never yield.
+            first = run(list, islice(answer, 10))
+            answer = [*first, *islice(answer, ENOUGH_GAMES - len(first))]
         sample = answer if isinstance(answer, Sample) else Sample(answer)
     if len(sample) < FEWEST_GAMES:
         raise Wrong(
