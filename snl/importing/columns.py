@@ -16,16 +16,18 @@ MAX_COLUMNS = 702  # A to ZZ
 MOST_SUMMARIES = 40
 
 LENGTH = re.compile(r"(?<![a-z])(turns|rolls|moves|throws|lengths?|turn.?count)(?![a-z])", re.I)
-# A label in other words is not known, but its row is still suspect if its numbers give it away.
-_LABELS = {
-    "sum": r"(?:sub)?totals?|sum|summe",
-    "least": r"shortest|lowest|fewest|minimum",
-    "greatest": r"longest|highest|maximum",
-    "mean": r"mean|average|avg|mittelwert|durchschnitt|moyenne|promedio",
-    "median": r"m[eé]dian[ae]?",
-}
-STATISTIC = "|".join([*_LABELS.values(), r"mode|range|variance|sd|st(?:d|andard)?\.? ?dev\w*|std"])
-_AGREEING = {"count": "count|games|anzahl", "least": "^min$|least", "greatest": "^max$|most"}
+STATISTIC = (
+    r"(?:sub)?totals?|sum|mean|average|avg|median|mode|shortest|longest|lowest|highest|minimum"
+    r"|maximum|range|variance|sd|st(?:d|andard)?\.? ?dev\w*|std"
+    r"|summe|mittelwert|durchschnitt|moyenne|promedio"
+)
+_CLAIM = re.compile(  # What a label says of its row. The row's numbers have to bear it out.
+    r"\b(?:(?P<count>count|games|anzahl)|(?P<sum>(?:sub)?totals?|sum|summe)"
+    r"|(?P<least>^min$|minimum|shortest|lowest|fewest)|(?P<greatest>^max$|maximum|longest|highest)"
+    r"|(?P<mean>mean|average|avg|mittelwert|durchschnitt|moyenne|promedio)"
+    r"|(?P<median>m[eé]dian[ae]?))\b",
+    re.I,
+)
 SUMMARY = re.compile(
     rf"((class|grand|overall) )?({STATISTIC}|count|number of games)( turns| rolls| length)?\W*",
     re.I,
@@ -162,9 +164,9 @@ def summaries(used: list[Column], labels: dict[int, str]) -> tuple[list[int], di
     Each of the others, which close the table, comes with the statistics that it could be.
     """
     rows = [n for n in used[0].cells if any(n in column.numbers for column in used)]
-    claims = {n: said for n in rows if (said := _claimed(labels[n]))}
+    claims = {n: {word.lastgroup for word in _CLAIM.finditer(labels[n])} for n in rows}
     certain: list[int] = []
-    for n in [*claims][-MOST_SUMMARIES:]:
+    for n in [n for n in rows if claims[n]][-MOST_SUMMARIES:]:
         games = [row for row in rows if row < n and row not in certain]
         group = [row for row in games if row > max(certain, default=0)]  # For a subtotal
         agrees = claims[n] & (_statistics(used, n, games) | _statistics(used, n, group))
@@ -176,11 +178,6 @@ def summaries(used: list[Column], labels: dict[int, str]) -> tuple[list[int], di
         if all(found.values()) and len({*map(frozenset, found.values())}) == len(found):
             return certain, found
     return certain, {}
-
-
-def _claimed(label: str) -> set[str]:
-    words = [*_LABELS.items(), *_AGREEING.items()]
-    return {name for name, pattern in words if re.search(rf"(?i)\b({pattern})\b", label)}
 
 
 def _statistics(used: list[Column], row: int, above: list[int]) -> set[str]:

@@ -73,7 +73,7 @@ def guesses(source: str | bytes, *, size: int | None = None) -> list[Guess]:
     numbers = numerals_in(code)
     if len(numbers) < 2:  # The board itself may stand in a comment.
         code, numbers = text, numerals_in(text)
-    stated = stated_size(code)
+    stated = stated_size(code) if numbers else 0
     scored = [
         each
         for shape in shapes_of(numbers)

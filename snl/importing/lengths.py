@@ -11,6 +11,7 @@ from snl.engine.arguments import one_of
 from snl.importing.columns import (
     LENGTH,
     STATISTIC,
+    SUMMARY,
     Column,
     columns_of,
     number,
@@ -290,7 +291,7 @@ def _from_cells(used: list[Column], rows: list[int], unit: str) -> Sample:
 def _from_frequencies(lengths: Column, counts: Column, unit: str) -> Sample:
     table: Counter[int] = Counter()
     for row, cell in lengths.cells.items():
-        if games := _whole(counts, row, 0):
+        if not SUMMARY.fullmatch(cell) and (games := _whole(counts, row, 0)):
             if not (length := _whole(lengths, row, 1)):
                 raise ValueError(f"Row {row} has {counted(games, 'game')} of length {cell!r}.")
             table[length] += games

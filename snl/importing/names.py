@@ -22,11 +22,14 @@ _HEADINGS = {
     "last": rf"{_WHOSE}(last|family|sur)names?|last|nomdefamille|nachname|achternaam|apellidos?",
     "whole": rf"(?!.*your$){_WHOSE}(full|display)?(names?)?|nom|nome|naam|élèves?",
 }
-_KEY_HEADING = re.compile(r"(?i:\b|_)(?i:id|login|user ?name|identifier)$|[a-z]I[dD]$")
+_KEY_HEADING = re.compile(
+    r"(?i:(\b|_)(id|login|user ?name|identifier|(id|student) n(umber|o\.?)))$|[a-z]I[dD]$"
+)
 _KEY = re.compile(r"\S+@\S+|#\S+|[^\W_]*\d{4}[^\W_]*")  # Known by its looks, under any heading.
-_NUMBERED = re.compile(r"\D{4,}(\d+)")  # Moodle's "Participant 11"
+_NUMBERED = re.compile(r"\D{4,}[ /]\D*(\d+)")  # Moodle's "Participant 11", "Teilnehmer/in11"
 _BULLET = re.compile(r"^(\d+[.)]|[-*•])\s+")
 _NO_NAME = re.compile(r"^#|\s#[^\d\s]|^Err:\d+")  # A comment, or a spreadsheet's error
+_ERROR = re.compile(r"#[A-Z/0]+[!?]|#N/A")  # Among keys, which may begin with # themselves
 _TITLE = re.compile(
     r":|^\d\d?[a-z]\b|\b(class|year|grade|period|group|roster|students?|pupils|total|maths?)\b",
     re.I,
@@ -156,18 +159,14 @@ def _lists(rows: Filled, header: int | None) -> list[Filled]:
 def _students(rows: Filled, header: int | None, notes: dict[int, str]) -> Iterator[Student]:
     """The students of one list. `notes` is told why a row is left out, or is in doubt."""
     headings = [] if header is None else rows[header]
-    body = {
-        n: row for n, row in rows.items() if n >= (header or 0) and row != headings and any(row)
-    }
+    body = {n: row for n, row in rows.items() if n >= (header or 0) and row != headings}
+    body = {n: row for n, row in body.items() if any(row)}  # The list beside it may be longer.
     columns = _name_columns(headings, body)
-    names = {n: _name(row, columns) for n, row in body.items()}
-    notes |= {n: "has no name" for n, name in names.items() if not name or _NO_NAME.search(name)}
-    names = {n: name for n, name in names.items() if name and not _NO_NAME.search(name)}
+    if header is not None and columns and not _part(heading := headings[columns[0]]):
+        notes[header] = f"has no heading Name, so the names were taken from {heading!r}"
+    names = _names(body, columns)
+    notes |= {n: "has no name" for n in body if n not in names}
     body = {n: body[n] for n in names}
-    if any(map(_part, names.values())):
-        raise ValueError(f"its columns have no headings. {_MEND}")
-    if len(longest := max(names.values(), key=len, default="")) > LONGEST_NAME:
-        raise ValueError(f"{longest[:30]!r}... is too long for a name. {_MEND}")
     if not names:
         return
     keys, seen = _keys(headings, body, names), dict[object, int]()
@@ -193,12 +192,23 @@ def _name_columns(headings: list[str], body: Filled) -> list[int]:
         # Two columns may be a surname and a first name, if both are full and neither is a class.
         full = [c for c in wordy if len(columns[c]) > 0.75 * len(body) - 1]
         varied = [c for c in full if len({*columns[c]}) > 1 or len(columns[c]) < 3]
-        if wordy[1:] and (headings or varied != wordy):
+        if (headings and wordy[1:]) or ((headings or wordy[1:]) and varied != wordy):
             raise ValueError(f"which column holds the names? {_MEND}")
         return wordy if headings else []
     found = {_part(headings[c]): c for c in reversed(headed)}
     pairs = (["first", "last"], ["first", "whole"], ["whole", "last"], [_part(headings[headed[0]])])
     return next([found[part] for part in pair] for pair in pairs if {*pair} <= {*found})
+
+
+def _names(body: Filled, columns: list[int]) -> dict[int, str]:
+    """The name in each row that has one."""
+    found = {n: _name(row, columns) for n, row in body.items()}
+    names = {n: name for n, name in found.items() if name and not _NO_NAME.search(name)}
+    if any(map(_part, names.values())):
+        raise ValueError(f"its columns have no headings. {_MEND}")
+    if len(longest := max(names.values(), key=len, default="")) > LONGEST_NAME:
+        raise ValueError(f"{longest[:30]!r}... is too long for a name. {_MEND}")
+    return names
 
 
 def _name(row: list[str], columns: list[int]) -> str:
@@ -223,10 +233,11 @@ def _keys(headings: list[str], body: Filled, names: dict[int, str]) -> dict[int,
         is_like = 2 * sum(bool(_KEY.fullmatch(cell)) for cell in cells.values()) > len(cells)
         is_numbered = not column and all(map(_NUMBERED.fullmatch, cells.values()))
         is_own = 2 * len({*cells.values()}) > len({names[n] for n in cells})
-        for n, cell in cells.items() if is_own and (is_headed or is_like or is_numbered) else ():
-            if cell != names[n] and not re.match(r"#[A-Z/0]+[!?]|#N/A", cell):
-                numbered = is_numbered and not is_like and _NUMBERED.fullmatch(cell)
-                keys[n][column] = numbered[1] if numbered else cell.removeprefix("#")
+        if is_own and (is_headed or is_like or is_numbered):
+            for n, cell in cells.items():
+                if cell != names[n] and not _ERROR.match(cell):
+                    numbered = _NUMBERED.fullmatch(cell)
+                    keys[n][column] = numbered[1] if numbered else re.sub(r"^#|\.0$", "", cell)
     return keys
 
 

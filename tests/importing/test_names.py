@@ -44,7 +44,6 @@ def read(tmp_path):
         ("Name\tRole\nLee, Ana\tStudent\n", ["Lee, Ana"]),
         ('Name,Notes\n"Ana Lee","maths; art"\n"Zoë Ng","art; music"', BOTH),
         ("Timestamp,What is your name?\n10/1/2026 9:05,Ana Lee\n10/1/2026 9:06,Zoë Ng", BOTH),
-        ("Czas,Jak się nazywasz?\n10/1/2026 9:05,Ana Lee\n10/1/2026 9:06,Zoë Ng", BOTH),
         ("Student First Name,Student Last Name\nAna,Lee\nZoë,Ng", BOTH),
         ("Student,Name\n1001,Ana Lee\n1002,Zoë Ng", BOTH),
         ("No,Name,,No,Name\n1,Ana Lee,,3,Cy Fox\n2,Zoë Ng", [*BOTH, "Cy Fox"]),
@@ -152,6 +151,16 @@ def test_a_gradebook_gives_its_students_and_no_others(platform, row, keys, left_
 def test_a_row_in_doubt_is_read_and_named(read, text):
     with pytest.warns(UserWarning, match="is read, but check it"):
         assert len(read(text)) == text.count("\n") + 1 - text.startswith("Name")
+
+
+def test_the_only_column_of_words_is_read_under_any_heading(read):
+    with pytest.warns(UserWarning, match="names were taken from 'Jak się nazywasz"):
+        assert read("Czas,Jak się nazywasz?\n9:05,Ana Lee\n9:06,Zoë Ng") == BOTH
+
+
+def test_keys_are_whole_logins_and_plain_ids(tmp_path):
+    (path := tmp_path / "class.csv").write_text("Login,ID,Name,Mark\nalee1,7.0,A,9\nbroe2,#N/A,B,8")
+    assert [each.keys for each in read_roster(path).students] == [("alee1", "7"), ("broe2",)]
 
 
 def test_windows_1252_is_a_guess_and_says_so(read):

@@ -138,7 +138,7 @@ def test_a_numbered_game_may_be_near_the_mean():
 
 
 def test_a_column_that_is_named_still_has_its_frequencies():
-    assert read_lengths("Games,Turns\n3,7\n1,9", column="Turns") == Sample([7, 7, 7, 9])
+    assert read_lengths("Games,Turns\n3,7\n1,9\n4,Total", column="Turns") == Sample([7, 7, 7, 9])
     assert read_lengths(Sample([7, 7, 9], unit="rolls").counts(), unit="rolls").mean() == 23 / 3
 
 
