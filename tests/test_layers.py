@@ -26,11 +26,13 @@ LAYERS = [
     {"__main__"},
 ]
 MAY_IMPORT = {part: set().union(*LAYERS[:n]) for n, layer in enumerate(LAYERS) for part in layer}
-# A Board saves and draws itself, and a Sample reads text. Each imports what it needs only then.
+# A Board saves and draws itself, a Sample reads text, and a Model is played. Each imports what it
+# needs at that moment, and never sooner.
 LATE = {
     ("engine/board.py", "snl.files.board_file"),
     ("engine/board.py", "snl.pictures.drawing"),
     ("statistics/sample.py", "snl.importing.lengths"),
+    ("modelling/model.py", "snl.widgets.playing.model_game"),
 }
 VERSION = {("cli/parser.py", "snl")}
 

@@ -60,6 +60,7 @@ def test_the_argument_comes_before_100():
         ("Room 12 board;;\nfrom;to\n3;22", "Room 12 board"),
         ('{"name": "No. 9, 3 to 4", "jumps": [[3, 22]]}', "No. 9, 3 to 4"),
         ('[{"name": "the long one", "from": 3, "to": 22}]', ""),
+        (repr(Board({3: 22}, name='Ann\'s "(big" one')), 'Ann\'s "(big" one'),
         ("title: Attic\n3 22", "Attic"),
         ("jumps = {3: 22}", ""),
         ("import board\nladders = {3: 22}", ""),

@@ -77,7 +77,8 @@ class _Scope:
             raise _unmatched(*half)
         if len(self.ordinals) == 1:
             raise _unexplained(self.ordinals[0])
-        is_one_jump = self.opener and len(self.said.pairs) == before + 1  # So the name is its own.
+        is_record = self.opener and self.opener.words[-1:] != ["board"]
+        is_one_jump = is_record and len(self.said.pairs) == before + 1  # So the name is its own.
         if self.said.name is None and (not is_one_jump or any(plural(t.text) for t in tokens)):
             self.said.name = next((t.text for t in tokens if t.type == "name"), None)
 

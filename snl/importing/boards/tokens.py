@@ -188,7 +188,7 @@ _RULES = [
     ("skip", r"^#(?=\d\d?[.:)]? \d+ ?(?:to|-|->) ?\d)"),  # #1 17 to 7
     ("skip", r"(?<=[\w\]])(?:\[\]|(?:\[\d{1,5}\]){1,3}(?= ?=? ?\{))"),  # C's snakes[3][2] = {
     ("skip", r"(?-i:\bc(?=\())"),  # R's c(4, 25)
-    ("note", rf"""{NOTE}(?:"(?:[^"\\]|\\.){{0,999}}+"|'[^']{{0,999}}+')"""),  # name: "No. 9"
+    ("note", rf"""{NOTE}(?:"(?:[^"\\]|\\.){{0,999}}+"|'(?:\\'|[^']){{0,999}}')"""),  # name: "No. 9"
     ("note", rf"{NOTE}\d++(?= \d)"),  # id: 1 4 25
     ("note", rf"{NOTE}(?:(?!{_NOT_NOTE})[^,;|\t()\[\]{{}}]){{1,200}}+(?=$|\W|\b)"),  # id: A 1
     ("special", rf"{_SPECIAL}[(\[](?:\d{{1,5}}+(?:, ?)?)*+[)\]]"),  # miss_turn=(12, 40)
@@ -240,7 +240,7 @@ def _unquoted(text: str) -> str:
     with suppress(ValueError):
         if text.startswith('"'):
             return str(json.loads(text))
-    return text.strip("\"'")
+    return text.strip("\"'").replace("\\'", "'")
 
 
 def _comment(text: str, place: str) -> Iterator[Token]:
