@@ -167,6 +167,10 @@ class Model:
     def policy(self) -> "pd.Series":
         """The choice in each unfinished state. A tie goes to the earliest that does not stall."""
         self._need("choices", "has no policy. Give choices=")
+        return self._policy.copy()
+
+    @cached_property
+    def _policy(self) -> "pd.Series":
         made = np.fromiter(map(self.space.choices.__getitem__, self.best_actions.tolist()), object)
         policy = self._by_state(made, "choice", ~self.space.finished)
         return policy.infer_objects() if len({*map(type, policy)}) == 1 else policy

@@ -53,20 +53,20 @@ def test_chances_a_hint_the_perfect_reply_and_the_review():
     assert [choice["worth"] for choice in game._view["choices"]] == ["75.0%", "25.0%"]
     assert game._view["next"] == "The best choice is “aim”."
     miss(game)
-    assert game._view["told"][0] == "Player 1 chose “snap”: 0 → 1 (chance 75.0%)."
+    assert game._view["told"][0] == "Player 1 played “snap”: 0 → 1 (chance 75.0%)."
     assert (worths(game), game._view["hint"]) == (["0%", "100%"], False)
     choose(game, None)
     assert (game.state, game._view["next"]) == ("1 won", "Player 2 wins!")
     [review] = game._view["reviews"]
     assert dict(review["rows"]) == {
         "At the start": "75.0%",
-        "Your choices": "−50.0%",
-        "Their choices": "0%",
-        "Luck": "−25.0%",
+        "Your choices": "−50.0 points",
+        "Their choices": "0",
+        "Luck": "−25.0 points",
         "Result": "0%",
     }
-    assert review["choices"] == [["1", "0", "snap", "50.0%", "aim"]]
-    assert review["verdict"].endswith("“snap” at move 1: it cost 50.0%. “aim” was better.")
+    assert review["choices"] == [["1", "0", "snap", "50.0 points", "aim"]]
+    assert review["verdict"].endswith("“snap” at move 1: it cost 50.0 points. “aim” was better.")
 
 
 def test_a_second_person_is_judged_from_the_other_side():
@@ -75,8 +75,8 @@ def test_a_second_person_is_judged_from_the_other_side():
     choose(game, "wild")
     won = game.state == "1 won"
     assert [amount for _, amount in game._view["reviews"][1]["rows"]] == [
-        *("25.0%", "−50.0%", "+50.0%"),
-        *(("+75.0%", "100%") if won else ("−25.0%", "0%")),
+        *("25.0%", "−50.0 points", "+50.0 points"),
+        *(("+75.0 points", "100%") if won else ("−25.0 points", "0%")),
     ]
 
 
@@ -91,7 +91,7 @@ def test_alone_and_with_no_score_the_cost_is_in_turns():
     assert worths(game) == ["2.00 to go"]
     choose(game, "1", "think", "2", "1")
     [review] = game._view["reviews"]
-    assert [amount for _, amount in review["rows"]] == ["2.00", "+1.00", "0.00", "3.00"]
+    assert [amount for _, amount in review["rows"]] == ["2.00", "+1.00 turns", "0", "3"]
     assert "it cost 1.00 turns. “think” was better" in review["verdict"]
     assert game._view["next"] == "Finished in 3 turns."
 

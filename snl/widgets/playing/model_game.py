@@ -173,7 +173,8 @@ class ModelGame(Widget):
         if stakes := self._stakes:
             worth = stakes.seen_by(seat, self._model.worth[self._number])
             more = {"turns": " to go", "score": ", wants it low" * seat}.get(stakes.kind, "")
-            described["worth"] = stakes.amount(worth) + more
+            finished = stakes.kind == "turns" and self._seat is None
+            described["worth"] = "finished" if finished else stakes.amount(worth) + more
             described["share"] = worth if stakes.kind == "chance" else None
         return described
 
@@ -193,7 +194,7 @@ class ModelGame(Widget):
         own = process.outcomes_of(ply.action)
         chance = np.sum(process.table.chances[own], where=process.table.targets[own] == ply.after)
         choice = space.choices[ply.action]
-        did = "moved" if choice is None else f"chose “{label(choice)}”"
+        did = "moved" if choice is None else f"played “{label(choice)}”"
         odds = f" (chance {percent(chance)})" if chance < 1 - 1e-9 else ""
         change = _change(space.states[ply.state], space.states[ply.after])
         return f"Player {ply.seat + 1} {did}: {change}{odds}."

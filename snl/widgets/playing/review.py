@@ -45,8 +45,14 @@ class Stakes:
     def amount(self, worth: float) -> str:
         return percent(worth) if self.kind == "chance" else figure(worth, 2)
 
+    def gap(self, size: float) -> str:
+        """A difference in worth. Those in a chance can add up to over 100 percentage points."""
+        if self.kind == "chance":
+            return f"{'<0.1' if 0 < size < 0.0005 else figure(100 * size, 1)} points"
+        return figure(size, 2) + " turns" * (self.kind == "turns")
+
     def change(self, by: float) -> str:
-        return f"{'−' if by < 0 else '+' * (by > 0)}{self.amount(abs(by))}"
+        return f"{'−' if by < 0 else '+'}{self.gap(abs(by))}" if by else "0"
 
 
 def label(choice: Any) -> str:
@@ -66,7 +72,7 @@ def review(model: Model, plies: Sequence[Ply], seat: int) -> dict[str, Any]:
     space, stakes = model.space, Stakes(model)
     start, end = (stakes.seen_by(seat, model.worth[state]) for state in (0, plies[-1].after))
     if stakes.kind == "turns":
-        end = float(sum(space.counts[ply.outcome] for ply in plies))
+        end = int(sum(space.counts[ply.outcome] for ply in plies))
     chosen = {n: ply for n, ply in enumerate(plies, 1) if space.process.actions_in(ply.state)[1:]}
     costs = {n: cost(model, ply) for n, ply in chosen.items()}
     own = {n: costs[n] for n, ply in chosen.items() if ply.seat == seat}
@@ -82,13 +88,12 @@ def review(model: Model, plies: Sequence[Ply], seat: int) -> dict[str, Any]:
     def told(n: int) -> list[str]:
         ply = chosen[n]
         better = label(space.choices[model.best_actions[ply.state]]) if own[n] else ""
-        made, lost = label(space.choices[ply.action]), stakes.amount(own[n]) if own[n] else "0"
+        made, lost = label(space.choices[ply.action]), stakes.gap(own[n]) if own[n] else "0"
         return [str(n), brief(space.states[ply.state]), made, lost, better]
 
     verdict = "Every choice was perfect." if own else ""
     if any(own.values()):
         move, _, made, lost, better = told(max(own, key=lambda n: settled(own[n])))
-        lost += " turns" * (stakes.kind == "turns")
         verdict = f"Your costliest choice was “{made}” at move {move}: it cost {lost}. "
         verdict += f"“{better}” was better."
     rows.append(("Result", stakes.amount(end)))
