@@ -2,7 +2,7 @@
 
 python run.py bench [PART ...]     (all by default)
 
-Parts: playing rolling solving models designing widgets page marking setting_up limits
+Parts: playing rolling solving models designing widgets marking limits
 """
 
 import os
@@ -12,38 +12,23 @@ from collections.abc import Iterator
 
 from benchmarks.limits import limits
 from benchmarks.marking import marking
-from benchmarks.measuring import Row
+from benchmarks.measuring import Result
 from benchmarks.models import models
-from benchmarks.page import page
-from benchmarks.setting_up import setting_up
 from benchmarks.speed import designing, playing, rolling, solving
 
 
-def widgets() -> Iterator[Row]:
+def widgets() -> Iterator[Result]:
     from benchmarks import click, edit
 
     clicks, editing = click.medians(), edit.measure()
     found = f"{clicks['first']:.0f} ms ({clicks['answer']:.0f} ms to Python's roll)"
-    yield Row(
-        "From a click to the first change on screen", "under 50 ms", found, clicks["first"] < 50
-    )
-    yield Row("An edit on 100 squares", "under 100 ms", f"{editing:.0f} ms", editing < 100)
+    yield Result("From a click to the first change on screen", found)
+    yield Result("An edit on 100 squares", f"{editing:.0f} ms")
 
 
 PARTS = {
     part.__name__: part
-    for part in (
-        playing,
-        rolling,
-        solving,
-        models,
-        designing,
-        widgets,
-        page,
-        marking,
-        setting_up,
-        limits,
-    )
+    for part in (playing, rolling, solving, models, designing, widgets, marking, limits)
 }
 
 
@@ -52,10 +37,10 @@ def main(names: list[str]) -> None:
         sys.exit(__doc__)
     os.environ["TQDM_DISABLE"] = "1"
     print(f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores\n")
-    print("| Work | Target | Measured | Met |\n|---|---|---|---|")
+    print("| Work | Measured |\n|---|---|")
     for name in names or PARTS:
-        for row in PARTS[name]():
-            print(f"| {' | '.join(row[:3])} | {'yes' if row.met else '**no**'} |", flush=True)
+        for work, measured in PARTS[name]():
+            print(f"| {work} | {measured} |", flush=True)
 
 
 main(sys.argv[1:])

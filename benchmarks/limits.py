@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from benchmarks.measuring import Row, capped
+from benchmarks.measuring import Result, agree, capped
 
 SCRIPT = """
 import time
@@ -42,8 +42,9 @@ REFUSED = {
 }
 
 
-def limits() -> Iterator[Row]:
+def limits() -> Iterator[Result]:
     for outcome, calls in (("answered", ANSWERED), ("refused", REFUSED)):
         for work, call in calls.items():
             printed, peak = capped(SCRIPT.format(call=call))
-            yield Row(work, outcome, f"{printed}, {peak:,.0f} MB", printed.startswith(outcome))
+            agree(f"{work} should be {outcome}", printed.startswith(outcome))
+            yield Result(work, f"{printed}, {peak:,.0f} MB")

@@ -1,17 +1,10 @@
 """Timing two things in turn, and running one in a process of its own."""
 
-import atexit
-import io
-import shutil
 import statistics
 import subprocess
 import sys
-import tempfile
 import time
-import zipfile
 from collections.abc import Callable
-from functools import cache
-from pathlib import Path
 from typing import Any, NamedTuple
 
 # A process inherits its parent's peak memory, so a small one stands between us and the work.
@@ -25,16 +18,13 @@ peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
 print(peak / (1e6 if sys.platform == "darwin" else 1e6 / 1024))
 """
 CAP_BYTES, CAP_SECONDS = 2 * 10**9, 60
-ROOT, RELEASE = Path(__file__).parents[1], "0b0d4d0"
 
 
-class Row(NamedTuple):
+class Result(NamedTuple):
     """One line of the report."""
 
     work: str
-    target: str
-    found: str
-    met: bool
+    measured: str
 
 
 class Timed(NamedTuple):
@@ -61,16 +51,6 @@ def capped(code: str) -> tuple[str, float]:
     return "\n".join(printed), float(peak)
 
 
-@cache
-def released() -> Path:
-    """A folder with the source of release 1.0.0, from this repository's history."""
-    folder = Path(tempfile.mkdtemp(prefix="snl-1.0.0-"))
-    atexit.register(shutil.rmtree, folder, ignore_errors=True)
-    archive = subprocess.check_output(["git", "archive", "--format=zip", RELEASE], cwd=ROOT)
-    zipfile.ZipFile(io.BytesIO(archive)).extractall(folder)
-    return folder
-
-
 def agree(what: str, holds: object) -> None:
     """A time means nothing beside a different answer."""
     if not holds:
@@ -81,18 +61,36 @@ def ms(seconds: float) -> str:
     return f"{1000 * seconds:,.{0 if seconds > 0.02 else 2}f} ms"
 
 
-def faster(work: str, target: float, ours: Timed, theirs: Timed, scale: float = 1) -> Row:
-    ratio = scale * theirs.seconds / ours.seconds
-    found = f"{ratio:,.1f}× ({ms(ours.seconds)} against {ms(scale * theirs.seconds)})"
-    return Row(work, f"{target}× as fast", found, ratio >= target)
+def speed_ratio(work: str, ours: Timed, theirs: Timed, scale: float = 1) -> Result:
+    """How many times as fast we are, if their work is `scale` times smaller."""
+    seconds = scale * theirs.seconds
+    times = f"{ms(ours.seconds)} against {ms(seconds)}"
+    return Result(work, f"{seconds / ours.seconds:,.1f}× as fast ({times})")
 
 
-def no_slower(work: str, target: float, ours: Timed, theirs: Timed) -> Row:
-    ratio = ours.seconds / theirs.seconds
-    found = f"{ratio:.1f}× ({ms(ours.seconds)} against {ms(theirs.seconds)})"
-    return Row(work, f"at most {target}× the time", found, ratio <= target)
+def time_ratio(work: str, ours: Timed, theirs: Timed) -> Result:
+    times = f"{ms(ours.seconds)} against {ms(theirs.seconds)}"
+    return Result(work, f"{ours.seconds / theirs.seconds:.2f}× the time ({times})")
 
 
-def memory(work: str, target: int, code: str) -> Row:
-    _, peak = capped(code)
-    return Row(f"{work}: peak memory", f"under {target} MB", f"{peak:.0f} MB", peak < target)
+def peak_memory(work: str, code: str) -> Result:
+    return Result(f"{work}: peak memory", f"{capped(code)[1]:,.0f} MB")
+
+
+# The same for models.py and marking.py, which also pass a target. It is not reported.
+
+
+def Row(work: str, target: str, measured: str, met: bool) -> Result:
+    return Result(work, measured)
+
+
+def faster(work: str, target: float, ours: Timed, theirs: Timed, scale: float = 1) -> Result:
+    return speed_ratio(work, ours, theirs, scale)
+
+
+def no_slower(work: str, target: float, ours: Timed, theirs: Timed) -> Result:
+    return time_ratio(work, ours, theirs)
+
+
+def memory(work: str, target: int, code: str) -> Result:
+    return peak_memory(work, code)

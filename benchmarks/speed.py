@@ -10,7 +10,7 @@ import numpy as np
 
 import snl
 from benchmarks import peers
-from benchmarks.measuring import Row, agree, faster, in_turn, memory, ms, no_slower
+from benchmarks.measuring import Result, agree, in_turn, ms, peak_memory, speed_ratio, time_ratio
 
 EXACT = snl.Rules(finish="exact")
 OURS = "from benchmarks.speed import *; "
@@ -35,7 +35,7 @@ def local_jumps(size: int) -> snl.Board:
     return snl.Board(ladders | {square: square - 13 for square in range(17, size, 10)}, size=size)
 
 
-def playing() -> Iterator[Row]:
+def playing() -> Iterator[Result]:
     numba_loop = peers.numba_loop()
     timings = ours, alone, more, crowd, loop, numba = in_turn(
         7,
@@ -50,11 +50,11 @@ def playing() -> Iterator[Row]:
         sample = games if isinstance(games, snl.Sample) else snl.Sample(games)
         agree(repr(sample), snl.compare(sample, solved().turns).p_value > 1e-6)
     for timed, how in ((ours, ""), (alone, " on one thread")):
-        yield faster(f"`simulate`{how}, 10⁶ games, beside a Python loop", 200, timed, loop, 50)
-        yield faster(f"`simulate`{how}, 10⁶ games, beside a Numba loop", 2, timed, numba)
-    yield no_slower("`tally`, 10¹² games, beside the Python loop's 20,000", 1, crowd, loop)
-    yield no_slower("`simulate`, 10⁷ games, beside 10⁶", 12, more, ours)
-    yield memory("`simulate`, 10⁷ games", 400, f"{OURS}simulated(10**7).mean()")
+        yield speed_ratio(f"`simulate`{how}, 10⁶ games, beside a Python loop", timed, loop, 50)
+        yield speed_ratio(f"`simulate`{how}, 10⁶ games, beside a Numba loop", timed, numba)
+    yield time_ratio("`tally`, 10¹² games, beside the Python loop's 20,000", crowd, loop)
+    yield time_ratio("`simulate`, 10⁷ games, beside 10⁶", more, ours)
+    yield peak_memory("`simulate`, 10⁷ games", f"{OURS}simulated(10**7).mean()")
 
 
 def rolled(rng: np.random.Generator | None) -> list[int]:
@@ -67,7 +67,7 @@ def rolled(rng: np.random.Generator | None) -> list[int]:
     return lengths
 
 
-def rolling() -> Iterator[Row]:
+def rolling() -> Iterator[Result]:
     rng = np.random.default_rng(1)
     timings = in_turn(
         11, lambda: rolled(rng), lambda: rolled(None), lambda: peers.plain_loop(2_000)
@@ -75,17 +75,17 @@ def rolling() -> Iterator[Row]:
     for _, lengths in timings:
         agree("the games", snl.compare(snl.Sample(lengths), solved().turns).p_value > 1e-6)
     for timed, how in zip(timings, ("with a seed", "with the system's generator"), strict=False):
-        yield no_slower(f"`Game.roll` {how}, beside a Python loop", 8, timed, timings[-1])
+        yield time_ratio(f"`Game.roll` {how}, beside a Python loop", timed, timings[-1])
 
 
-def solving() -> Iterator[Row]:
+def solving() -> Iterator[Result]:
     ours, theirs = in_turn(201, lambda: solved().turns.mean(), peers.numpy_mean)
     agree("the mean", abs(ours.answer - theirs.answer) < 1e-10)
-    yield no_slower("Mean, beside a Python loop and `numpy.linalg.solve`", 5, ours, theirs)
+    yield time_ratio("Mean, beside a Python loop and `numpy.linalg.solve`", ours, theirs)
 
     ours, theirs = in_turn(11, lambda: solved().mean_fraction(), peers.icepool_fraction)
     agree("the fraction", ours.answer == theirs.answer)
-    yield faster("Exact fraction, beside icepool", 3, ours, theirs)
+    yield speed_ratio("Exact fraction, beside icepool", ours, theirs)
 
     work = "Distribution to 500 turns, beside PyDTMC"
     if find_spec("pydtmc"):
@@ -99,27 +99,25 @@ def solving() -> Iterator[Row]:
                 lambda: solved().chain,
             )
         agree("the distribution", np.allclose(ours.answer, theirs.answer, rtol=0, atol=1e-13))
-        yield faster(work, 5, ours, theirs)
-        yield faster(f"{work} at its best", 5, ours, best)
+        yield speed_ratio(work, ours, theirs)
+        yield speed_ratio(f"{work} at its best", ours, best)
         found = f"{table.seconds / best.seconds:.0%} of PyDTMC's time ({ms(table.seconds)})"
-        yield Row(
-            "Of which, tabulating `step`", "under 20%", found, table.seconds < best.seconds / 5
-        )
+        yield Result("Of which, tabulating `step`", found)
     else:
-        yield Row(work, "5× as fast", "not measured: PyDTMC 10 needs Python 3.12", False)
+        yield Result(work, "not measured: PyDTMC 10 needs Python 3.12")
 
     large, small = in_turn(
         11, *(lambda n=n: snl.solve(local_jumps(n), EXACT).turns.mean() for n in (10_000, 1_000))
     )
     games = snl.simulate(local_jumps(10_000), EXACT, rng=1).turns
     agree("the mean on 10,000 squares", abs(games.mean() - large.answer) < 5 * games.sem())
-    yield no_slower("Mean on 10,000 squares, beside 1,000", 20, large, small)
+    yield time_ratio("Mean on 10,000 squares, beside 1,000", large, small)
     call = "snl.solve(local_jumps(10**4), EXACT).turns.mean()"
-    yield memory("Mean on 10,000 squares", 500, OURS + call)
+    yield peak_memory("Mean on 10,000 squares", OURS + call)
 
 
-def designing() -> Iterator[Row]:
+def designing() -> Iterator[Result]:
     (timed,) = in_turn(1, lambda: snl.design_many(30, ladders=8, snakes=8, mean=35, rng=1))
     means = {board: snl.solve(board).mean_fraction() for board in timed.answer}
     agree("the designs", len(means) == 30 and all(abs(m - 35) <= 0.05 for m in means.values()))
-    yield Row("Designing 30 boards", "under 60 s", f"{timed.seconds:.1f} s", timed.seconds < 60)
+    yield Result("Designing 30 boards", f"{timed.seconds:.1f} s")

@@ -9,9 +9,8 @@ from pathlib import Path
 import pytest
 from driving import Lab, expect, lab_running, running
 
-from benchmarks.measuring import released
-
 ROOT = Path(__file__).parents[2]
+RELEASE_1_0_0 = "0b0d4d0"
 LESSON = "01-how-long-is-a-game.ipynb"
 
 
@@ -74,7 +73,9 @@ def test_a_lesson_saved_under_snl_lab_reopens_whole(commands, page, tmp_path):
 
 def test_upgrading_from_the_old_name_in_either_order(environment, uv, wheel, tmp_path):
     commands = environment("upgrade")
-    uv("build", "--wheel", "--out-dir", tmp_path, released())
+    printed("git", "archive", "--output", tmp_path / "old.zip", RELEASE_1_0_0, cwd=ROOT)
+    zipfile.ZipFile(tmp_path / "old.zip").extractall(tmp_path / "old")
+    uv("build", "--wheel", "--out-dir", tmp_path, tmp_path / "old")
     (old,) = tmp_path.glob("snl-1.0.0-*.whl")
 
     def pip(*arguments):
