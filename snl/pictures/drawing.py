@@ -49,7 +49,7 @@ def draw(
     route   moves to draw as a numbered path, such as a game's `history`
     marked  squares to flag, such as traps
     grey    whether to do without colour, for a grey printer
-    tokens  the square of each seat's token, such as a game's `positions`; 0 is off the board
+    tokens  the square of each seat's token, such as a game's `squares`; 0 is off the board
 
     >>> draw("classic", heat={1: 0.5, 2: 1.5}, label="Visits")
     <Drawing of Classic: 100 squares, 9 ladders and 10 snakes>
