@@ -101,6 +101,12 @@ def install_with_uv(packages: list[str], afresh: bool) -> bool:
     return subprocess.call(command + packages, cwd=ROOT, env=uv_environment(settings)) == 0
 
 
+def has_environment() -> bool:
+    """Whether .venv is made. To make it again would replace a Python that may be running."""
+    is_running = Path(sys.prefix).resolve() == VENV.resolve()
+    return is_running or (PYTHON.exists() and (BIN / "activate").exists())  # venv writes that last.
+
+
 def set_up(level: int) -> None:
     """Install the locked versions of PACKAGES up to `level`, unless they are there already."""
     files = [path for pattern in RECIPE for path in sorted(ROOT.glob(pattern))]
@@ -113,8 +119,10 @@ def set_up(level: int) -> None:
     print(f"Installing {what} in .venv. This is done once, and may take a minute.", flush=True)
     VENV.mkdir(exist_ok=True)
     STAMP.write_text(UNFINISHED, encoding="ascii")
-    if afresh or not (stamp and PYTHON.exists()):
+    if not has_environment():
         subprocess.check_call([sys.executable, "-m", "venv", str(VENV)])
+    elif afresh or not stamp:  # It may be the user's own, made without pip.
+        subprocess.check_call([str(PYTHON), "-m", "ensurepip"], stdout=subprocess.DEVNULL)
     if any(VENV.glob("[Ll]ib/**/site-packages/snl-*.dist-info")):  # The name of version 1.0.0.
         subprocess.check_call([*PIP, "uninstall", "--quiet", "--yes", "snl"])
     if not install_with_uv(packages, afresh):

@@ -19,10 +19,10 @@ jobs:
       SNL_CHROMIUM: /usr/bin/google-chrome
       SNL_FIREFOX: /usr/bin/firefox
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           fetch-depth: 0 # The upgrade is tested from an earlier commit.
-      - uses: actions/setup-python@v5
+      - uses: actions/setup-python@v6
         with:
           python-version: ${{ matrix.python }}
       - run: .ci/run # python run.py check, python run.py test, then tests/environments
@@ -34,8 +34,8 @@ jobs:
       matrix:
         os: [windows-latest, macos-latest]
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.13"
       - run: python run.py test

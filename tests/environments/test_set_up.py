@@ -18,6 +18,16 @@ import pytest
 
 ROOT = Path(__file__).parents[2]
 LOCK = (ROOT / "requirements.lock").read_text(encoding="utf-8")
+RESOLVE = ["pip", "compile", "--no-deps", ROOT / "requirements.lock"]
+# Those in docs/installing.md, each with the oldest Python 3.x that is claimed for it.
+PLATFORMS = {
+    "x86_64-manylinux_2_28": 11,
+    "aarch64-manylinux_2_28": 11,
+    "x86_64-apple-darwin": 11,
+    "aarch64-apple-darwin": 11,
+    "x86_64-pc-windows-msvc": 11,
+    "aarch64-pc-windows-msvc": 12,
+}
 SMALL_PROJECT = {
     "pyproject.toml": """
         build-system = { requires = ["hatchling"], build-backend = "hatchling.build" }
@@ -100,8 +110,9 @@ def index(tmp_path_factory):
         server.shutdown()
 
 
-@pytest.mark.parametrize(("refused", "installer"), [(None, "uv"), ("uv", "pip")])
-def test_pips_index_and_certificate_are_used_and_pip_steps_in(index, tmp_path, refused, installer):
+@pytest.fixture
+def env(index, tmp_path):
+    """The small project in `tmp_path`, and the variables that lead pip to its index."""
     (tmp_path / "snl").mkdir()
     for name, text in {**SMALL_PROJECT, "pip.ini": index.settings}.items():
         (tmp_path / name).write_text(text, encoding="utf-8")
@@ -109,9 +120,42 @@ def test_pips_index_and_certificate_are_used_and_pip_steps_in(index, tmp_path, r
     overruling = re.compile("PIP_|UV_|SSL_CERT|.*CA_BUNDLE")
     env = {name: value for name, value in os.environ.items() if not overruling.match(name)}
     env |= {"PIP_CONFIG_FILE": str(tmp_path / "pip.ini"), "XDG_CACHE_HOME": str(tmp_path / "cache")}
-    index.refused, index.served = refused, set()
+    index.refused, index.served = None, set()
+    return env
 
+
+@pytest.mark.parametrize(("refused", "installer"), [(None, "uv"), ("uv", "pip")])
+def test_pips_index_and_certificate_are_used_and_pip_steps_in(
+    index, env, tmp_path, refused, installer
+):
+    index.refused = refused
     printed = lab(tmp_path, env=env).stdout
     assert printed.endswith("Ready\n")
     assert index.served == {installer}
     assert ("pip will" in printed) == (installer == "pip")
+
+
+@pytest.mark.parametrize("active", [True, False])
+def test_a_users_own_venv_is_filled_and_not_made_again(uv, env, tmp_path, active):
+    uv("venv", "--python", sys.executable, tmp_path / ".venv")  # It has no pip.
+    settings = (tmp_path / ".venv/pyvenv.cfg").read_bytes()
+    command = [tmp_path / ".venv/bin/python" if active else sys.executable, "run.py", "lab"]
+    assert subprocess.check_output(command, cwd=tmp_path, env=env, text=True).endswith("Ready\n")
+    assert (tmp_path / ".venv/pyvenv.cfg").read_bytes() == settings
+
+
+@pytest.fixture(scope="module")
+def listed_files(uv, tmp_path_factory):
+    """Ask the index once for each locked package's files, which uv then has in its cache."""
+    output = tmp_path_factory.mktemp("lock") / "all.txt"
+    uv(*RESOLVE, "--universal", "--python-version=3.11", "--output-file", output)
+
+
+@pytest.mark.usefixtures("listed_files")
+@pytest.mark.parametrize(("platform", "oldest"), PLATFORMS.items())
+def test_the_lock_needs_no_compiler(uv, tmp_path, platform, oldest):
+    for minor in range(oldest, 15):
+        where = [f"--python-platform={platform}", f"--python-version=3.{minor}"]
+        output = tmp_path / f"{minor}.txt"
+        uv(*RESOLVE, "--offline", "--only-binary=:all:", *where, "--output-file", output)
+        assert "jupyterlab==" in output.read_text(encoding="utf-8")
