@@ -9,6 +9,7 @@ from typing import Any
 from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
+from snl.pictures.canvas import checked_axes
 from snl.words import scientific, significant, typeset
 
 # From Okabe and Ito's palette for colour-blind readers. Dashes and hatching repeat what it says.
@@ -23,9 +24,7 @@ def axes(ax: Axes | None, width: float = 8, height: float = 4.2) -> Axes:
         import matplotlib.pyplot as plt
 
         return plt.figure(figsize=(width, height), layout="constrained").add_subplot()
-    if not isinstance(ax, Axes):
-        raise TypeError(f"ax must be one Matplotlib Axes, not a {type(ax).__name__}.")
-    return ax
+    return checked_axes(ax)
 
 
 def tidy(ax: Axes, grid: Any = "y") -> None:

@@ -61,9 +61,16 @@ def _figure(scene: Scene) -> Figure:
     return figure
 
 
+def checked_axes(ax: Axes) -> Axes:
+    """`ax`, unless it is something else, such as a figure or an array of axes."""
+    if not isinstance(ax, Axes):
+        raise TypeError(f"ax must be one Matplotlib Axes, not a {type(ax).__name__}.")
+    return ax
+
+
 def paint(scene: Scene, ax: Axes) -> Axes:
     """Make `ax` show the scene, in the scene's own units."""
-    ax.add_artist(_Painting(scene))
+    checked_axes(ax).add_artist(_Painting(scene))
     left, top = scene.corner.real, scene.corner.imag
     ax.set(xlim=(left, left + scene.width), ylim=(top + scene.height, top), aspect="equal")
     ax.set_axis_off()

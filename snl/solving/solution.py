@@ -37,8 +37,7 @@ def solve(board: Board | str, rules: Rules | None = None) -> "Solution":
     >>> solve("empty", Rules(finish="exact")).turns.mean()  # doctest: +NUMBER
     33.333333
     """
-    board = as_board(board)
-    return Solution(board, rules_for(board, rules))
+    return Solution(board, rules)  # type: ignore[arg-type]
 
 
 @dataclass(frozen=True, repr=False)
@@ -48,12 +47,16 @@ class Solution:
     board: Board
     rules: Rules
 
+    def __post_init__(self) -> None:
+        board = as_board(self.board)
+        vars(self).update(board=board, rules=rules_for(board, self.rules))
+
     def __reduce__(self) -> tuple[Any, ...]:
         return Solution, (self.board, self.rules)
 
     @cached_property
     def chain(self) -> BoardChain:
-        return BoardChain(self.board, rules_for(self.board, self.rules))
+        return BoardChain(self.board, self.rules)
 
     @cached_property
     def _propagators(self) -> dict[str, Propagator]:

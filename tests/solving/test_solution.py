@@ -225,3 +225,12 @@ def test_a_square_that_is_only_passed_in_mid_turn_is_no_trap():
     # Square 1 is reached by a 1 alone, which rolls again. Every face leads from there to 4.
     board = Board({2: 4, 3: 4, 5: 4, 6: 4}, size=9)
     assert solve(board, Rules(die=Die.fair(2), again_on=(1,))).traps == (0, 4)
+
+
+def test_a_wrong_type_is_a_type_error_that_says_what_to_give():
+    with pytest.raises(TypeError, match=r"must be a Game, not a Playable\. .* its \.game"):
+        snl.solve("hillside").chances(snl.play())
+    with pytest.raises(TypeError, match="board must be a Board"):
+        snl.Solution(snl.play(), None)
+    with pytest.raises(TypeError, match="one Matplotlib Axes, not a list"):
+        snl.draw("empty").plot([])
