@@ -100,8 +100,11 @@ export function connect(model, silence = SILENCE) {
 
   function tellOfSilence() {
     setText(alert, silence);
+    // Someone who asked, and still has the view on screen, must not miss it.
+    const view = alert.closest(".snl")?.getBoundingClientRect();
+    const isWatched = view?.bottom > 0 && view.top < innerHeight;
     const isAwaited = [...waiting.values()].some(({ quiet }) => !quiet);
-    if (isAwaited && alert.closest(".snl:focus-within")) alert.scrollIntoView({ block: "nearest" });
+    if (isWatched && isAwaited) alert.scrollIntoView({ block: "nearest" });
   }
 
   function watch() {

@@ -99,8 +99,10 @@ def test_keys_and_a_busy_kernel_and_a_restarted_one(lab, page):
     assert lab.python("len(w.game.history)") == 1
 
     lab.restart_kernel()
-    table.roll_button.click()
-    table.expect_alert("run this cell again")
+    expect(page.get_by_text("Python no longer has this")).to_be_visible()
+    page.set_viewport_size({"width": 500, "height": 400})
+    table.button("New game").click()  # far below the place for messages
+    expect(table.alerts.filter(has_text="run this cell again")).to_be_in_viewport()
     lab.run(0)
     expect(table.status).to_have_text("New game. Player 1 rolls first.")
     table.roll()

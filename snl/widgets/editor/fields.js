@@ -10,8 +10,9 @@ export const isTyped = (field) => field.value !== field.defaultValue;
 
 /** Show Python's value in a field, unless that would wipe out typing. */
 export function setField(field, value) {
-  if (!isTyped(field)) field.value = value;
-  field.defaultValue = value;
+  const line = `${value}`.replace(/[\r\n]/g, " "); // Or it would differ, and seem typed in.
+  if (!isTyped(field)) field.value = line;
+  field.defaultValue = line;
 }
 
 /**

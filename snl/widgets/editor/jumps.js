@@ -28,7 +28,7 @@ function jumpRow(ask, attempt, light) {
     [kind, start, turn, end, html("span", { class: "snl-balance" }, bar), worth, spoken, remove],
   );
 
-  /** It takes the focus only once it is clicked: any sooner, typing could move the rows under it. */
+  /** It takes the focus only once clicked: any sooner, typing could move the rows under it. */
   function button(sign, request, attributes) {
     function onclick({ target }) {
       ask(...request());
