@@ -73,6 +73,10 @@ class DecisionProcess:
         """The actions that have some chance of lessening the distance."""
         return self.any(distance[self.table.targets] < distance[self.table.sources])
 
+    def finishing(self, allowed: Bools) -> Bools:
+        """The allowed actions that begin a shortest way, by such actions, to the finish."""
+        return allowed & self.closer(self.distance(allowed, self.finished))
+
     def safe(self, distance: Floats) -> tuple[Bools, Floats]:
         """The actions that keep finishing certain, and the distances by those alone."""
         safe = self.every.copy()

@@ -10,6 +10,7 @@ It is looked for in the graph: as a reply for the opponent, and among the choice
 """
 
 import itertools
+import math
 from collections.abc import Callable
 from decimal import Decimal, localcontext
 from typing import NamedTuple
@@ -26,6 +27,7 @@ from snl.markov.table import Bools, Floats, Ints, Table
 from snl.progress import progress
 
 TIE = 1e-12  # Actions closer than this, relatively, differ only by rounding.
+NEGLIGIBLE = 1e-300  # So do those closer than this, where floats lose digits.
 QUICK = 2e6  # multiplications in decimals: a few seconds
 MANY = 500  # states; with more, value iteration finds the first policy
 SWEEPS = 1_000  # of value iteration, at most
@@ -64,8 +66,8 @@ def best_score(process: DecisionProcess, scores: Floats, opponent: Bools) -> tup
 
     # Where there is nothing left to play for, both would as soon finish.
     if (lost := (values == 0) & ~process.finished).any():
-        onward = best & process.closer(process.distance(best, process.finished))
-        proven = np.where(lost, process.earliest(onward, process.earliest(best, proven)), proven)
+        onward = process.earliest(process.finishing(best), process.earliest(best, proven))
+        proven = np.where(lost, onward, proven)
     policy = break_ties(process, best, proven, values, opponent & ~lost)
     if (policy != proven)[~lost].any():  # Losses too small to see can add up, if often taken.
         earned = evaluate(process, goal, policy).values
@@ -88,8 +90,7 @@ def fewest_turns(process: DecisionProcess, counts: Bools) -> Ints:
         best = np.where(unsure[process.owners], solve(process, likeliest, distance)[1], best)
         policy = np.where(unsure, process.earliest(best, policy), policy)
         stuck = np.isinf(process.distance(process.taken(policy), finished))
-        onward = best & process.closer(process.distance(best, finished))
-        policy = np.where(stuck, process.earliest(onward, policy), policy)
+        policy = np.where(stuck, process.earliest(process.finishing(best), policy), policy)
     return policy
 
 
@@ -100,10 +101,11 @@ def solve(process: DecisionProcess, goal: Goal, distance: Floats) -> tuple[Ints,
     # A gain too small for a float's digits may be won so often that it halves the mean.
     tied = (best & ~process.taken(policy) & (goal.active & (values > 0))[process.owners]).any()
     longest = values.max() if goal.sign < 0 else 0
-    if tied and (goal.sign > 0 or longest > 1_000):
+    if tied and (longest > 1_000 or not np.all(goal.gains)):  # Steps that cost nothing may be many.
         work = operations(process.table) + 10 * len(process.actions)
+        rounds = math.inf if longest > TRUSTED_STEPS else 2 + QUICK / work / 4
         if longest > TRUSTED_STEPS or work < QUICK:
-            return iterate(process, goal, policy, evaluate_in_decimals)
+            return iterate(process, goal, policy, evaluate_in_decimals, rounds)
     return policy, best, values
 
 
@@ -112,15 +114,16 @@ def iterate(
     goal: Goal,
     policy: Ints,
     evaluate: Callable[[DecisionProcess, Goal, Ints], Evaluation],
+    rounds: float = math.inf,
 ) -> tuple[Ints, Bools, Floats]:
-    """Evaluate and improve, until nobody can do better."""
-    tried, before = set(), None
+    """Evaluate and improve, until nobody can do better or so many `rounds` are over."""
+    tried, before = set[int](), None
     for _ in progress(itertools.count(), "Choosing"):
         values, advantages, rounding = evaluate(process, goal, policy)
         merits = goal.signs[process.owners] * (advantages - advantages[policy][process.owners])
         better = goal.allowed & goal.active[process.owners] & (merits > rounding)
         improved = improve(process, goal, policy, process.greatest(merits, better), values)
-        if (improved == policy).all():
+        if (improved == policy).all() or len(tried) >= rounds:
             break
         if hash(policy.tobytes()) in tried:  # Only rounding leads back, among equal policies.
             if before is not None and np.allclose(values, before, 1e-9, 0):
@@ -151,7 +154,7 @@ def evaluate(process: DecisionProcess, goal: Goal, policy: Ints) -> Evaluation:
     b = table.expected(np.where(kept, goal.gains, 0)) + goal.payoffs
     values = System(table, kept, stops.astype(float)).totals(b)
     advantages = process.sum(_changes(table, goal.gains, values))
-    return Evaluation(values, advantages, TIE * values[process.owners])
+    return Evaluation(values, advantages, TIE * values[process.owners] + NEGLIGIBLE)
 
 
 def evaluate_in_decimals(process: DecisionProcess, goal: Goal, policy: Ints) -> Evaluation:
@@ -166,7 +169,7 @@ def evaluate_in_decimals(process: DecisionProcess, goal: Goal, policy: Ints) -> 
         advantages, sizes = process.sum(changes), process.sum(abs(changes))
     values, sizes = values.astype(float), sizes.astype(float)
     return Evaluation(
-        values, advantages.astype(float), TIE * sizes + 1e-300 * values[process.owners]
+        values, advantages.astype(float), TIE * sizes + NEGLIGIBLE * (1 + values[process.owners])
     )
 
 

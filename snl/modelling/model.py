@@ -153,7 +153,7 @@ class Model:
         import pandas as pd
 
         self._need("choices", "has none to weigh. Give choices=")
-        if (number := self.space.numbers.get(state)) is None:
+        if not isinstance(state, Hashable) or (number := self.space.numbers.get(state)) is None:
             raise ValueError(f"No game comes to the state {brief(state)}.")
         if self.space.finished[number]:
             raise ValueError(f"The game is over in the state {brief(state)}, so it has no choices.")

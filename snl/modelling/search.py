@@ -125,7 +125,7 @@ class StateSpace:
         last, size, total = runs.last, runs.size, 0.0
         for outcome in outcomes:
             try:
-                if len(outcome) == 2:
+                if len(outcome := tuple(outcome)) == 2:
                     chance, after = outcome
                 else:
                     chance, after, turns = outcome

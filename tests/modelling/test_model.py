@@ -255,6 +255,7 @@ def test_edges():
     assert "&lt;b&gt;" in done._repr_html_()
     never = Model(0, lambda s, c: [(1, 0)], lambda s: False, choices=lambda s: ["a", "b"])
     assert (never.finish_probability, never.policy[0]) == (0, "a")
+    assert Model(0, lambda s: [map(int, "11")], bool).turns.mean() == 1
     # An outcome with no chance is not followed.
     assert len(Model(0, lambda s: [(0, s - 1), (1, s + 1)], lambda s: s == 3).visits()) == 4
 
@@ -301,7 +302,7 @@ COIN = Model(0, lambda s: [(0.5, 0), (0.5, 1)], lambda s: s == 1)
         (lambda: efron().following(lambda s: "red"), ValueError, "state 0 the policy takes 'red'"),
         (lambda: COIN.policy, ValueError, "no choices"),
         (COIN.mean_fraction, ValueError, r"state 0 has the chance 0.5.*Fraction"),
-        (lambda: race(COIN, COIN), TypeError, "Seat 0 must be a Distribution, not a Model"),
+        (lambda: race(COIN, COIN), TypeError, "Seat 0 has a Model"),
         (lambda: race(COIN.turns, solve("empty").rolls), ValueError, "seat 1 counts rolls"),
         (race, ValueError, "from 1 to 100, not 0"),
         (lambda: snl.plot.policy(efron(), Board({}, size=9)), ValueError, "no square of a board"),

@@ -99,6 +99,12 @@ def test_a_tiny_chance_in_a_large_tangled_game_keeps_its_digits():
     assert model.value == pytest.approx(4 / (5**40 - 1), rel=1e-12, abs=0)
 
 
+@pytest.mark.parametrize(("goal", "stakes", "steps"), [(2000, (0, 1), 10), (4000, (1, 2), 5)])
+def test_far_states_whose_chances_underflow_spoil_nothing(goal, stakes, steps):
+    model = gambler(0.4, goal - 10, goal, lambda most: [s for s in stakes if s <= most])
+    assert model.value == pytest.approx((2 / 3) ** steps, rel=1e-12)
+
+
 def test_keep_a_face_or_roll_again():
     def turn(state, choice):
         if choice == "keep":
@@ -246,6 +252,13 @@ def test_waiting_for_nothing_is_not_the_quickest_way():
     assert (model.policy[0], model.turns.mean()) == ("toss", pytest.approx(2))
     assert model.following({0: "think"}).turns.mean() == math.inf
     assert model.following({0: "think"}).turns.cdf(10) == 0
+
+
+def test_steps_that_cost_nothing_may_be_very_many():
+    def turn(state, choice):
+        return [(2 / 3, 1), (1 / 3, 0)] if choice else [(1 - 1e-13, 0, 0), (1e-13, 1, 0)]
+
+    assert Model(0, turn, bool, choices=lambda state: [True, False]).turns.mean() == 0
 
 
 def coin(**options):

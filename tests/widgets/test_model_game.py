@@ -2,6 +2,7 @@
 
 from collections import namedtuple
 
+import numpy as np
 import pytest
 from asking import ask
 from games import gambler, pig
@@ -96,6 +97,23 @@ def test_alone_and_with_no_score_the_cost_is_in_turns():
     assert game._view["next"] == "Finished in 3 turns."
 
 
+def test_small_scores_keep_their_digits_and_choices_have_plain_labels():
+    prizes = [np.float64(0.004), np.float64(0.001)]
+    game = Model(0, lambda _, c: [(1, c)], bool, choices=lambda _: prizes, score=float).play()
+    choose(game, "0.001")
+    assert "it cost 0.00300. “0.004” was better" in game._view["reviews"][0]["verdict"]
+
+
+def test_a_game_that_might_never_have_finished_gets_no_false_praise():
+    def turn(state, chance):
+        return [(1, state)] if state else [(chance, "out"), (1 - chance, "pit")]
+
+    game = Model(0, turn, lambda state: state == "out", choices=lambda _: [1 - 1e-9, 1 - 1e-6])
+    game = game.play(rng=1)
+    choose(game, "0.999999")
+    assert (game.state, game._view["reviews"]) == ("out", [])
+
+
 def test_stale_and_misplaced_requests_are_dropped():
     game = duel(rng=1)
     step = game._view["step"]
@@ -159,6 +177,7 @@ def test_a_picture_is_shown_and_saved_and_a_fault_in_it_does_not_stop_the_game()
     choose(game, "1")
     assert game._view["text"] in "13"
     assert "raised KeyError" in game._view["problem"]
+    assert game._repr_mimebundle_()[0]["image/png"]
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """A model's game on screen. Python owns it: a view only shows it, and asks for choices."""
 
+import math
 import textwrap
 from collections.abc import Callable, Iterable
 from typing import Any
@@ -40,7 +41,7 @@ class ModelGame(Widget):
         seats, players = 2 if self._space.game.player else 1, checked_players(players)
         if len(players) != seats and players != PLAYERS:
             raise ValueError(f"This game has {counted(seats, 'seat')}, so not {listed(players)}.")
-        self._players = [*players[:seats]]
+        self._players = [*map(self._checked, players[:seats])]
         # A game with no end has no worth, and so no best choice.
         self._stakes = Stakes(model) if self._space.game.finished else None
         self._plies: list[Ply] = []
@@ -109,11 +110,16 @@ class ModelGame(Widget):
             self._show()
 
     def _on_seat(self, seat: int, kind: str) -> None:
-        one_of(kind, "a player", PLAYERS)
-        self._players[whole(seat, "seat", 0, len(self._players) - 1)] = kind
+        self._players[whole(seat, "seat", 0, len(self._players) - 1)] = self._checked(kind)
         self._moved()
 
     # The game.
+
+    def _checked(self, kind: str) -> str:
+        one_of(kind, "a player", PLAYERS)
+        if kind == "computer":
+            _ = self._model.best_actions  # A game with no end may have none, and says so.
+        return kind
 
     def _is_person(self, seat: int | None) -> bool:
         return seat is not None and self._players[seat] == "person"
@@ -148,10 +154,9 @@ class ModelGame(Widget):
             picture, problem = self._picture(), ""
         except (ValueError, TypeError) as error:  # The game goes on without it.
             picture, problem = repr(self.state), str(error)
+        self._shown = picture
         recent = [*map(self._told, reversed(self._plies[-RECENT:]))]
         seats = range(len(self._players))
-        judged = self._seat is None and self._stakes and self._plies
-        reviewed = [*filter(self._is_person, seats)] or [0] if judged else []
         self._view = {
             "step": self._step,
             "name": self._model.name,
@@ -165,8 +170,16 @@ class ModelGame(Widget):
             "next": self._whats_next(),
             "hint": self._can_hint() and not self._hinted,
             "undo": self._last_persons_ply() is not None or bool(self._earlier),
-            "reviews": [{"seat": s} | review(self._model, self._plies, s) for s in reviewed],
+            "reviews": self._reviews(),
         }
+
+    def _reviews(self) -> list[dict[str, Any]]:
+        """For each person, once it is over. An infinite mean cannot be split into parts."""
+        model, stakes = self._model, self._stakes
+        if self._seat is not None or not (stakes and self._plies and model.worth[0] < math.inf):
+            return []
+        seats = [*filter(self._is_person, range(len(self._players)))] or [0]
+        return [{"seat": seat} | review(model, stakes, self._plies, seat) for seat in seats]
 
     def _describe_seat(self, seat: int) -> dict[str, Any]:
         described: dict[str, Any] = {"kind": self._players[seat], "colour": COLOUR.players[seat]}
@@ -211,17 +224,16 @@ class ModelGame(Widget):
             turns = sum(self._space.counts[ply.outcome] for ply in self._plies)
             return f"Finished in {counted(turns, 'turn')}."
         if self._stakes.kind == "score":
-            return f"The score is {score:g}."
+            return f"The score is {score:,.12g}."
         if len(self._players) == 1:
             return "You win!" if score else "You lose."
         return f"Player {1 if score else 2} wins!"
 
     def _still(self) -> Drawing:
-        picture = self._picture()
-        if isinstance(picture, Drawing):
-            return picture
+        if isinstance(self._shown, Drawing):
+            return self._shown
         choices = [choice["label"] for choice in self._view["choices"]]
-        return Drawing(Board({}), _card(self._model.name, picture, choices))
+        return Drawing(Board({}), _card(self._model.name, self._shown, choices))
 
 
 def _change(before: Any, after: Any) -> str:

@@ -6,11 +6,14 @@ is what the outcome adds to the choice's worth. Together they lead from the star
 
 import math
 from collections.abc import Sequence
+from enum import Enum
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from snl.modelling.functions import brief
 from snl.modelling.model import Model
-from snl.words import figure, percent, settled
+from snl.words import decimals_for, figure, percent, settled
 
 
 class Ply(NamedTuple):
@@ -28,11 +31,12 @@ class Stakes:
 
     def __init__(self, model: Model) -> None:
         space = model.space
-        self.kind = "chance" if set(space.scores.tolist()) <= {0, 1} else "score"
-        self.kind = self.kind if space.game.score else "turns"
-        self.title = {"chance": "Chance of winning", "score": "Expected score"}.get(
-            self.kind, "Expected turns"
-        )
+        self.kind, self.title, self._decimals = "turns", "Expected turns", 2
+        if space.game.score and np.isin(space.scores, (0, 1)).all():
+            self.kind, self.title = "chance", "Chance of winning"
+        elif space.game.score:
+            self.kind, self.title = "score", "Expected score"
+            self._decimals = decimals_for(space.scores.max() / 100)
 
     def seen_by(self, seat: int, worth: float) -> float:
         """Seat 1 wins whenever seat 0 does not."""
@@ -43,13 +47,13 @@ class Stakes:
         return -1 if seat or self.kind == "turns" else 1
 
     def amount(self, worth: float) -> str:
-        return percent(worth) if self.kind == "chance" else figure(worth, 2)
+        return percent(worth) if self.kind == "chance" else figure(worth, self._decimals)
 
     def gap(self, size: float) -> str:
         """A difference in worth. Those in a chance can add up to over 100 percentage points."""
         if self.kind == "chance":
             return f"{'<0.1' if 0 < size < 0.0005 else figure(100 * size, 1)} points"
-        return figure(size, 2) + " turns" * (self.kind == "turns")
+        return figure(size, self._decimals) + " turns" * (self.kind == "turns")
 
     def change(self, by: float) -> str:
         return f"{'−' if by < 0 else '+'}{self.gap(abs(by))}" if by else "0"
@@ -57,7 +61,11 @@ class Stakes:
 
 def label(choice: Any) -> str:
     """A choice in words."""
-    return "Go on" if choice is None else choice if isinstance(choice, str) else brief(choice)
+    if isinstance(choice, Enum):
+        return choice.name
+    if isinstance(choice, str | np.generic | np.ndarray):
+        return str(choice)
+    return "Go on" if choice is None else brief(choice)
 
 
 def cost(model: Model, ply: Ply) -> float:
@@ -67,9 +75,9 @@ def cost(model: Model, ply: Ply) -> float:
     return 0.0 if math.isclose(best, made, rel_tol=1e-11) else abs(best - made)
 
 
-def review(model: Model, plies: Sequence[Ply], seat: int) -> dict[str, Any]:
+def review(model: Model, stakes: Stakes, plies: Sequence[Ply], seat: int) -> dict[str, Any]:
     """One seat's account of a finished game. Its rows add up."""
-    space, stakes = model.space, Stakes(model)
+    space = model.space
     start, end = (stakes.seen_by(seat, model.worth[state]) for state in (0, plies[-1].after))
     if stakes.kind == "turns":
         end = int(sum(space.counts[ply.outcome] for ply in plies))
