@@ -91,6 +91,7 @@ def _write_chances(ax: Axes, matrix: Floats) -> None:
     for row, column in np.argwhere(matrix):
         chance = float(matrix[row, column])
         simple = Fraction(chance).limit_denominator(99)
-        words = str(simple) if abs(simple - chance) < 1e-12 * chance else figure(chance, 3)[1:]
+        is_simple = abs(simple - chance) < 1e-12 * chance
+        words = str(simple) if is_simple else figure(chance, 3).removeprefix("0")
         ink = ink_on(to_hex(SHADES(chance)))
         ax.text(column, row, words, ha="center", va="center", color=ink, size=size)

@@ -57,10 +57,8 @@ def places(grid: Grid, squares: Sequence[int]) -> Iterator[tuple[Point, float]]:
         else:  # In a queue, after the word START.
             first = grid.left + 6 * grid.em
             room = min(2.6 * grid.em, (grid.width - grid.margin - first) / len(squares))
-            yield (
-                complex(first + (seat + 0.5) * room, grid.spot(0).imag),
-                0.42 * room / TOKEN_RADIUS,
-            )
+            centre = complex(first + (seat + 0.5) * room, grid.spot(0).imag)
+            yield centre, 0.42 * room / TOKEN_RADIUS
 
 
 def _cluster(count: int) -> tuple[float, Sequence[Point]]:

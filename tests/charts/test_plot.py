@@ -282,6 +282,8 @@ def test_the_matrix_of_a_model_names_its_states(ax):
     plot.transition_matrix(WEATHER, ax=ax)
     assert [tick.get_text() for tick in ax.get_yticklabels()] == ["rain", "sun"]
     assert [text.get_text() for text in ax.texts] == ["3/4", "1/4", "1/4", "3/4"]
+    rare = Model(0, lambda n: [(0.9998, 0), (0.0002, 1)], bool)
+    assert plot.transition_matrix(rare).texts[0].get_text() == "1.000"
     assert plot.transition_matrix(PAIRS).get_xticklabels()[1].get_text() == "(1, 0)"
 
 
