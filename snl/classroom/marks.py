@@ -194,13 +194,13 @@ def _infer_what_was_set(found: dict[Student, Marks]) -> tuple[dict[str, float], 
             f"{some(own)} had to be judged by the students' own copies. "
             "To judge by yours, name your notebook in --lessons."
         )
-    if doubtful := [name for name in own if not _is_vouched_for(name, found)]:
+    if doubtful := [name for name in own if not _compare_definitions(name, found)]:
         remarks.append(f"Few students have the same {some(doubtful)}, which still counted.")
     return points, remarks
 
 
-def _is_vouched_for(exercise: str, found: dict[Student, Marks]) -> bool:
-    """Whether most of the class define an exercise alike. One who differs from them gets 0."""
+def _compare_definitions(exercise: str, found: dict[Student, Marks]) -> bool:
+    """Give 0 where an exercise differs from the usual one, and say whether most have that."""
     holders = [student for student, marks in found.items() if exercise in marks]
     versions = [{_definitions(s).get(exercise, "") for s in h.submissions} - {""} for h in holders]
     counts = Counter(version for held in versions for version in held)

@@ -44,7 +44,7 @@ def match(paths: Sequence[PurePosixPath], students: Sequence[Student]) -> list[M
     index = _Index(students)
     signs = [[*index.signs(path)] for path in paths]
     numbers = [dict(_numbers(path)) for path in paths]
-    trust = _places_of_ids(signs, numbers, index.ids)
+    trusted = _places_of_ids(signs, numbers, index.ids)
     company = defaultdict(set)
     for sign in (sign for found in signs for sign in found):
         for word in sign.beside:
@@ -53,12 +53,11 @@ def match(paths: Sequence[PurePosixPath], students: Sequence[Student]) -> list[M
     common = {word for word, names in company.items() if len(names) > 1}
     matches = []
     for path, found, held in zip(paths, signs, numbers, strict=True):
-        best = max((trust.get(place, 0) for place in held), default=0)
         # An id that is not in the list is a stranger's, who may have a student's name.
         ids = [
             _Sign(index.ids.get(number, Who()), place[0], set())
             for place, number in held.items()
-            if trust.get(place) == best and (number in index.ids or len(number) > 2 or not found)
+            if place in trusted and (number in index.ids or len(number) > 2 or not found)
         ]
         matches.append(_agreement(path, found + ids, common))
     return matches
@@ -118,8 +117,8 @@ class _Index:
 
 def _places_of_ids(
     signs: list[list[_Sign]], numbers: list[dict[Place, str]], ids: dict[str, Who]
-) -> dict[Place, int]:
-    """The places where most numbers are the ids of their files' students, with how many are."""
+) -> set[Place]:
+    """The places where most numbers are the ids of their files' students."""
     agree, differ = defaultdict(set), defaultdict(set)
     for found, held in zip(signs, numbers, strict=True):
         for place, number in held.items():
@@ -128,13 +127,14 @@ def _places_of_ids(
                 agree[place].add(number)
             else:
                 differ[place].add((number, *(sign.students for sign in found)))
-    return {
-        place: len(seen)
+    clashes = {  # with the names in the same paths
+        place: sum(bool(names) for _, *names in differ[place])
         for place, seen in agree.items()
         if len(seen) > len(differ[place])
         # One agreement may be luck, unless it is of a long number with none before it.
         if len(seen) > 1 or (place[1] == 0 and len(min(seen)) > 2)
     }
+    return {place for place in clashes if clashes[place] == min(clashes.values())}
 
 
 def _numbers(path: PurePosixPath) -> Iterator[tuple[Place, str]]:

@@ -61,7 +61,7 @@ def by_roster(files: list[File], roster: Roster) -> Found:
         if len(fits) == 1:
             owned[min(fits)][file] = depth
             if not is_sure and _is_notebook(file):
-                doubt = f"{file.name} was counted, but check that it is not under a longer name."
+                doubt = f"{file.name} was counted, but check that no one of a longer name wrote it."
                 students[min(fits)].notes.append(doubt)
         elif file.name not in archives:
             names = some(students[n].name for n in sorted(fits)) or "nobody in the list"

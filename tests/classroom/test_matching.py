@@ -125,6 +125,8 @@ def test_ids_alone_are_enough_where_they_all_stand_in_one_place():
     roster = ["A A|101", "B B|102", "C C|1"]
     assert_owners(roster, {"Week 1/101_9001": 0, "Week 1/102_9002": 1, "Week 1/7_101": NOBODY})
     assert_owners(roster, dict.fromkeys(["101_102", "102_9002", "7_101"]))  # either place would do
+    numbered = ["101/1.ipynb", "101/2.ipynb", "101/3.ipynb", "102/1.ipynb"]
+    assert_owners([*roster, "D D|2", "E E|3"], dict.fromkeys(numbered))
     assert_owners(roster, {"foxcy_999_101_03": NOBODY})
 
 

@@ -22,7 +22,7 @@ def hand_in(student, answers):
 
 
 def table(name, student, score):
-    with Path(name).open(encoding="utf-8") as file:
+    with Path(name).open(encoding="utf-8-sig") as file:
         return {row[student]: float(row[score]) for row in csv.DictReader(file)}
 
 
