@@ -78,6 +78,19 @@ export function pressOnce(root, pressable = "button") {
   root.addEventListener("keydown", press, { capture: true });
 }
 
+/** Call `changed` whenever `element` may have come into sight or left it. Return a test for it. */
+export function watchSight(element, changed, signal) {
+  let inView = false;
+  const observer = new IntersectionObserver((entries) => {
+    inView = entries.at(-1).isIntersecting;
+    changed();
+  });
+  observer.observe(element);
+  signal.addEventListener("abort", () => observer.disconnect());
+  document.addEventListener("visibilitychange", changed, { signal });
+  return () => inView && !document.hidden;
+}
+
 /** Grey a button out, or bring it back. `disabled` would drop the keyboard's focus. */
 export const allow = (button, on) => button.setAttribute("aria-disabled", !on);
 

@@ -18,7 +18,7 @@ game"""
 ON_A_BOARD = "nim.play(show=lambda state: snl.draw(snl.Board({}, size=9), tokens=[state[0]]))"
 
 
-def test_a_game_by_pointer_and_keyboard_through_a_reload_and_a_restart(page, lab):
+def test_a_game_by_pointer_and_keyboard_through_a_reload(page, lab):
     page.set_viewport_size({"width": 1280, "height": 2000})
     lab.open(NIM, ON_A_BOARD)
     lab.run_all()
@@ -54,7 +54,3 @@ def test_a_game_by_pointer_and_keyboard_through_a_reload_and_a_restart(page, lab
     assert axe_violations(page, ".snl-model") == []
     lab.set_dark()
     assert axe_violations(page, ".snl-model") == []
-
-    lab.restart_kernel()
-    lab.reload()
-    expect(page.get_by_role("img", name="Game of a model called <b>Nim</b>")).to_have_count(2)

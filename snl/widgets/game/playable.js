@@ -18,6 +18,7 @@ import {
   pressOnce,
   setText,
   svg,
+  watchSight,
 } from "../shared.js";
 import { createBoard, perform } from "./board.js";
 
@@ -33,19 +34,6 @@ const takesFaces = ({ turn, players }) =>
 
 function ignoreAbort(error) {
   if (error.name !== "AbortError") throw error;
-}
-
-/** Call `changed` whenever `element` may have come into sight or left it. Return a test for it. */
-function watchSight(element, changed, signal) {
-  let inView = false;
-  const observer = new IntersectionObserver((entries) => {
-    inView = entries.at(-1).isIntersecting;
-    changed();
-  });
-  observer.observe(element);
-  signal.addEventListener("abort", () => observer.disconnect());
-  document.addEventListener("visibilitychange", changed, { signal });
-  return () => inView && !document.hidden;
 }
 
 function fullScreenButton(root, signal) {

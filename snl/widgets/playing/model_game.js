@@ -1,6 +1,15 @@
 // One view of a model's game. It shows Python's state and asks for choices, but never moves.
 
-import { allow, connect, html, keepKeys, prefersStillness, pressOnce, setText } from "../shared.js";
+import {
+  allow,
+  connect,
+  html,
+  keepKeys,
+  prefersStillness,
+  pressOnce,
+  setText,
+  watchSight,
+} from "../shared.js";
 
 const THINKING_MS = 1100; // before a computer chooses: time to read the last move
 const SLIDE = { duration: 450, easing: "ease-in-out" };
@@ -66,11 +75,11 @@ function reviewOf({ seat, rows, verdict, choices }, stakes) {
 
 function render({ model, el }) {
   const latest = () => model.get("_view");
+  const life = new AbortController();
   const link = connect(model);
   const whoChooses = () => latest().seats[latest().turn]?.kind;
   let shown = {};
   let thinking = null;
-  let inView = false;
 
   async function ask(action, details) {
     await link.ask(action, details);
@@ -105,6 +114,7 @@ function render({ model, el }) {
     reviews,
   );
   const root = html("div", { class: "snl snl-model", lang: "en" }, layout);
+  const inSight = watchSight(root, cue, life.signal);
 
   function showChoices({ step, turn, choices: offered }) {
     const buttons = offered.map(({ label, worth, best }, choice) => {
@@ -123,7 +133,7 @@ function render({ model, el }) {
   /** A computer plays only while it can be seen. Python drops a second view's request. */
   function cue() {
     clearTimeout(thinking);
-    if (whoChooses() !== "computer" || !inView || document.hidden) return;
+    if (whoChooses() !== "computer" || !inSight()) return;
     const { step } = latest();
     thinking = setTimeout(() => link.ask("choose", { step }, { quiet: true }), THINKING_MS);
   }
@@ -152,12 +162,6 @@ function render({ model, el }) {
     const buttons = event.target.closest("select") ? [] : root.querySelectorAll("button");
     [...buttons].find((each) => each.ariaKeyShortcuts === event.key.toUpperCase())?.click();
   });
-  const observer = new IntersectionObserver((entries) => {
-    inView = entries.at(-1).isIntersecting;
-    cue();
-  });
-  observer.observe(root);
-  document.addEventListener("visibilitychange", cue);
   el.append(root);
   keepKeys(root);
   pressOnce(root);
@@ -166,8 +170,7 @@ function render({ model, el }) {
 
   return () => {
     clearTimeout(thinking);
-    observer.disconnect();
-    document.removeEventListener("visibilitychange", cue);
+    life.abort();
     model.off("change:_view", update);
     link.close();
   };
