@@ -1,7 +1,4 @@
-"""Marking a class: beside running its notebooks one after another, and beside ten such classes.
-
-python -m benchmarks.marking [STUDENTS]     (30 by default)
-"""
+"""Marking a class: beside running its notebooks one after another, and beside ten such classes."""
 
 import csv
 import json
@@ -16,7 +13,7 @@ from tempfile import TemporaryDirectory
 import nbformat
 from nbclient import NotebookClient
 
-from benchmarks.measuring import Row, agree
+from benchmarks.measuring import Result, agree
 from snl.classroom.notebooks import LESSONS, checks_in, worked_solutions
 
 # The peak is the marker's alone, as each kernel is a process of its own. Not for Windows.
@@ -30,7 +27,7 @@ print(peak / (1e6 if sys.platform == "darwin" else 1e6 / 1024))
 """
 
 
-def marking(students: int = 30) -> Iterator[Row]:
+def marking(students: int = 30) -> Iterator[Result]:
     book = nbformat.read(next(LESSONS.glob("01-*.ipynb")), as_version=4)  # with its outputs
     solved = {name: cell.source for cell in worked_solutions("1") for name in checks_in(cell)}
     for cell in book.cells:
@@ -44,10 +41,10 @@ def marking(students: int = 30) -> Iterator[Row]:
             NotebookClient(nbformat.reads(text, 4)).execute(cwd=scratch, stderr=subprocess.DEVNULL)
         plain = time.perf_counter() - began
     work = f"Marking {students} copies of lesson 1, beside nbclient on one after another"
-    yield _ratio(work, 0.7, few, plain)
-    yield _ratio(f"Marking {many} students, beside {students}", 11, lots, few)
+    yield _ratio(work, few, plain)
+    yield _ratio(f"Marking {many} students, beside {students}", lots, few)
     work = f"Marking {many} students: the marker's peak memory"
-    yield Row(work, "under 500 MB", f"{peak:.0f} MB", peak < 500)
+    yield Result(work, f"{peak:.0f} MB")
 
 
 def _mark(notebook: str, students: int, full_marks: int) -> tuple[float, float]:
@@ -69,10 +66,5 @@ def _mark(notebook: str, students: int, full_marks: int) -> tuple[float, float]:
     return seconds, float(printed.split()[-1])
 
 
-def _ratio(work: str, target: float, ours: float, other: float) -> Row:
-    found = f"{ours / other:.2f}× ({ours:.0f} s against {other:.0f} s)"
-    return Row(work, f"at most {target}×", found, ours <= target * other)
-
-
-if __name__ == "__main__":
-    print(*marking(*map(int, sys.argv[1:])), sep="\n")
+def _ratio(work: str, ours: float, other: float) -> Result:
+    return Result(work, f"{ours / other:.2f}× the time ({ours:.0f} s against {other:.0f} s)")

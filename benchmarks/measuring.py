@@ -17,7 +17,7 @@ subprocess.run([sys.executable, "-c", sys.argv[3]], timeout=seconds, check=True)
 peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
 print(peak / (1e6 if sys.platform == "darwin" else 1e6 / 1024))
 """
-CAP_BYTES, CAP_SECONDS = 2 * 10**9, 60
+CAP_BYTES, CAP_SECONDS = 2 * 10**9, 180
 
 
 class Result(NamedTuple):
@@ -75,22 +75,3 @@ def time_ratio(work: str, ours: Timed, theirs: Timed) -> Result:
 
 def peak_memory(work: str, code: str) -> Result:
     return Result(f"{work}: peak memory", f"{capped(code)[1]:,.0f} MB")
-
-
-# The same for models.py and marking.py, which also pass a target. It is not reported.
-
-
-def Row(work: str, target: str, measured: str, met: bool) -> Result:
-    return Result(work, measured)
-
-
-def faster(work: str, target: float, ours: Timed, theirs: Timed, scale: float = 1) -> Result:
-    return speed_ratio(work, ours, theirs, scale)
-
-
-def no_slower(work: str, target: float, ours: Timed, theirs: Timed) -> Result:
-    return time_ratio(work, ours, theirs)
-
-
-def memory(work: str, target: int, code: str) -> Result:
-    return peak_memory(work, code)

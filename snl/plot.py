@@ -39,13 +39,7 @@ def occupancy_slider(
     """A widget: `occupancy` after n turns, with a slider over n from 0 to `turns`."""
     from snl.widgets.slider import OccupancySlider
 
-    subject = Subject(solution, board)
-
-    class Slider(OccupancySlider):  # A model may have no board to be named after.
-        def __repr__(self) -> str:
-            return f"<Slider over 0 to {self.slider.max} turns of {subject}>"
-
-    return Slider(subject, turns)  # type: ignore[arg-type]
+    return OccupancySlider(Subject(solution, board), turns)
 
 
 def __dir__() -> list[str]:

@@ -131,9 +131,8 @@ def occupancy(
     return shown(*whereabouts(Subject(solution, board), turns), ax)
 
 
-def whereabouts(subject: Subject | Solution, turns: int) -> tuple[Drawing | StateBars, str]:
+def whereabouts(subject: Subject, turns: int) -> tuple[Drawing | StateBars, str]:
     """The picture and the finding of `occupancy`."""
-    subject = subject if isinstance(subject, Subject) else Subject(subject)
     chances = 100 * subject.game.occupancy(turns)
     playing = {state: p for state, p in subject.unfinished(chances).items() if p}
     finished = {state: p for state, p in chances.items() if state in subject.finished}

@@ -14,7 +14,7 @@ from snl.engine.rules import Rules, changed
 from snl.files.notation import written
 from snl.pictures.drawing import ending
 from snl.solving.solution import solve, trap_warning
-from snl.words import answer, figure
+from snl.words import answer, figure, percent
 
 JSON_VERSION = 1
 QUANTILES = (0.025, 0.25, 0.5, 0.75, 0.9, 0.975)
@@ -50,7 +50,7 @@ class Analysis:
         questions |= {"Mode": turns.mode, "Median": turns.median}
         cells |= {heading: answer(question) for heading, question in questions.items()}
         if self.race:
-            cells["First wins"] = f"{self.race.wins.iloc[0]:.2%}"
+            cells["First wins"] = percent(self.race.wins.iloc[0], 2)
         rules = " ".join(f"{name}={written(value)}" for name, value in changed(self.rules).items())
         return cells | {"Rules": rules or "plain"}
 

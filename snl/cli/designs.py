@@ -17,7 +17,7 @@ from snl.importing.names import read_names
 from snl.pictures.drawing import ENDINGS
 from snl.progress import progress
 from snl.solving.solution import solve
-from snl.words import counted
+from snl.words import counted, figure, settled
 
 KEY, PAGES = "answers.csv", "boards.pdf"
 MAX_BOARDS = 1_000
@@ -45,7 +45,7 @@ def one(options: Namespace, rules: Rules) -> None:
         return
     save(path, board_text(board, rules).encode())
     found = solve(board, rules).turns.mean()
-    print(f"{headline(board)}, with a mean of {found:.4f} turns. Saved {path}.")
+    print(f"{headline(board)}, with a mean of {figure(found)} turns. Saved {path}.")
 
 
 def class_set(options: Namespace, rules: Rules) -> None:
@@ -104,7 +104,7 @@ def _answer_key(boards: dict[str, Board], students: list[str], rules: Rules) -> 
     stated = rules.describe().replace("\n", " ")
     for stem, board in boards.items():
         turns = solve(board, rules).turns
-        moments = (f"{value:.6f}" for value in (turns.mean(), turns.std()))
+        moments = (f"{settled(value):.6f}" for value in (turns.mean(), turns.std()))
         rows.append([stem, *moments, turns.min(), turns.mode(), turns.median(), stated])
     if students:
         return [[name, *row] for name, row in zip(["student", *students], rows, strict=True)]

@@ -20,8 +20,10 @@ CELLS = [
     "vary(lambda n: plt.bar(range(n), 1), n=[1, 2, 3])",
     "ipywidgets.Button(description='Not ours')",
     SLOW_WORK,
+    "snl.Model(0, lambda side: [(1, 1 - side)]).play()",
 ]
 PICTURES = ["A game on Hillside", "An editor for Hillside", "Slider over", "Chart that varies"]
+PICTURES += ["Game of a model"]
 
 
 def outputs(path):
@@ -31,6 +33,7 @@ def outputs(path):
 def expect_live(page):
     expect(page.get_by_role("button", name="Roll the die")).to_be_visible()
     expect(page.get_by_role("button", name="Download")).to_be_visible()
+    expect(page.get_by_role("button", name="Go on", exact=True)).to_be_visible()
     expect(page.get_by_text("After 5 turns").first).to_be_visible()
     expect(page.locator("img.widget-image")).to_be_visible()
     expect(page.get_by_text("saved picture")).to_have_count(0)
@@ -44,7 +47,7 @@ def expect_pictures(page):
 
 
 def test_widgets_live_as_long_as_their_kernel_and_are_pictures_after(page, tmp_path):
-    page.set_viewport_size({"width": 1280, "height": 4500})  # JupyterLab draws what is in view.
+    page.set_viewport_size({"width": 1280, "height": 5000})  # JupyterLab draws what is in view.
     with lab_running(tmp_path) as server:
         lab = Lab(page, server)
         lab.open(*CELLS)

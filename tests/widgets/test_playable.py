@@ -13,7 +13,7 @@ from snl import Board, Die, Game, Rules
 from snl.pictures.colours import COLOUR, WHITE, ink_on
 from snl.pictures.grid import Grid
 from snl.widgets.game.commentary import turns_left
-from snl.widgets.game.token_layout import places
+from snl.widgets.game.token_layout import tokens
 
 COIN = Rules(die=Die.fair(2))
 SHORT = Board({}, size=4)
@@ -306,7 +306,7 @@ def test_a_game_beyond_the_solver_is_still_played():
 @pytest.mark.parametrize("squares", [(0,) * 4, (1,) * 4, (1, 1, 1, 0), (1, 0, 1), (1,)])
 def test_tokens_never_hide_each_other_or_leave_the_picture(size, columns, squares):
     grid = Grid(Board({}, size=size, columns=columns))
-    tokens = places(grid, squares)
+    tokens = tokens(grid, squares)
     for (x, y, scale), (u, v, _) in itertools.combinations(tokens, 2):
         assert math.dist((x, y), (u, v)) >= 60 * scale  # A token is 60 across.
     assert all(30 * scale <= x <= grid.width - 30 * scale for x, _, scale in tokens)

@@ -12,6 +12,7 @@ from snl.solving.chain import table_size
 from snl.solving.effects import jump_effects
 from snl.solving.events import after_jumps, turns_after_landing
 from snl.solving.solution import Solution
+from snl.statistics.lengths import binned
 from snl.words import figure, on_any, percent, round_up, runs, scientific, settled, significant
 
 SHADINGS = {"remaining": "Turns left", "visits": "Visits", "plain": "Plain"}
@@ -55,7 +56,7 @@ def chart(now: Solution, start: Solution) -> dict[str, Any]:
     curves = {}
     for name, turns in (("now", now.turns), ("start", start.turns)):
         mean = turns.mean()
-        chances = np.diff(turns.cdf(edges)).clip(0)
+        chances = binned(turns, edges)[1:-1]
         curves[name] = {"bars": chances.tolist(), "mean": mean if math.isfinite(mean) else None}
     return {"width": width, "tick": tick, "last": last, **curves}
 

@@ -162,6 +162,8 @@ class Odds:
 
     def luck(self) -> dict[str, Any]:
         """A finished game's place among all games with as many players: in words, and as bars."""
+        from snl.statistics.lengths import binned  # It too brings SciPy.
+
         game, players = self.game, len(self.game.squares)
         turns = turns_taken(game, game.player)
         lengths = self.solution.race(players).rounds
@@ -177,7 +179,7 @@ class Odds:
         return {
             "words": f"{verdict} The winner took {counted(turns, 'turn')}. Of all {games}, "
             f"{_share(quicker)} are quicker and {_share(slower)} take longer.",
-            "bars": np.diff(lengths.cdf(edges)).tolist(),
+            "bars": binned(lengths, edges)[1:-1].tolist(),
             "own": (turns - 1) // step,
             "last": counted(int(edges[-1]), "turn"),
         }

@@ -300,7 +300,7 @@ class Playable(Widget):
                 for kind, square, caught in zip(setup.players, game.squares, trapped, strict=True)
             ],
             "waiting": sorted(game.waiting),
-            "places": token_layout.places(self._grid, game.squares),
+            "places": token_layout.tokens(self._grid, game.squares),
             "turn": game.player if game.winner is None and not stuck else None,
             "roller": None if stuck else self._next_roller(),
             "entered": [str(face) for face in game.entered],
