@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from snl.course import checking
+from snl.course.exercises import EXERCISES
 
 MAX_MEMORY = 2**31  # bytes
 _INSTALLER = re.compile(r"\b(pip[\d.]*|uv|conda|mamba|micromamba)\b.*install")
@@ -28,6 +29,7 @@ def prepare(shell: Any, exercises: str) -> None:
     shell.system = lambda command: None if _INSTALLER.search(command) else system(command)
     shell.run_ast_nodes = partial(_run_what_can_be_run, shell.run_ast_nodes)
     if exercises:
+        checking.SET.update(EXERCISES)
         for name, (_, data) in pickle.loads(Path(exercises).read_bytes()).items():
             checking.SET[name] = partial(_judge, data)
     if sys.platform == "linux":

@@ -65,8 +65,9 @@ def mark_class(students: list[Student], seconds: float, assignment: Assignment |
             _set_aside_other_work(student, assignment)
     with TemporaryDirectory(prefix="snl-") as scratch:
         exercises = Path(scratch, "exercises")
-        exercises.write_bytes(pickle.dumps(assignment.own if assignment else {}))
-        _rerun_all(students, seconds, exercises)
+        if assignment:
+            exercises.write_bytes(pickle.dumps(assignment.own))
+        _rerun_all(students, seconds, exercises if assignment else None)
     found = {student: _marks(student, assignment) for student in students}
     points, remarks = (assignment.points, []) if assignment else _infer_what_was_set(found)
     points = {name: tidy(points[name]) for name in sorted(points, key=_natural_order)}
@@ -92,7 +93,7 @@ def _set_aside_other_work(student: Student, assignment: Assignment) -> None:
         student.notes.append(f"Nothing that was set is in {some(s.name for s in others)}.")
 
 
-def _rerun_all(students: list[Student], seconds: float, exercises: Path) -> None:
+def _rerun_all(students: list[Student], seconds: float, exercises: Path | None) -> None:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     workers = asyncio.Semaphore(min(cores or 1, MAX_WORKERS))
 
@@ -164,8 +165,8 @@ def _read_marks(submission: Submission, assignment: Assignment | None) -> Marks:
                 marks[exercise] = replace(mark, notebook=submission.name)
     # A mistyped name is no exercise, and a lesson has its exercises whatever was deleted.
     named = {v.exercise for outcome in submission.outcomes.values() for v in outcome.verdicts}
-    named |= _definitions(submission).keys()
-    lessons = {exercise.partition(".")[0] for exercise in marks if exercise in EXERCISES}
+    named |= (defined := _definitions(submission).keys())
+    lessons = {name.partition(".")[0] for name in marks.keys() - defined if name in EXERCISES}
     known = [exercise for exercise in EXERCISES if exercise.partition(".")[0] in lessons]
     found = [*known, *sorted(named)]
     if assignment:
@@ -188,7 +189,8 @@ def _infer_what_was_set(found: dict[Student, Marks]) -> tuple[dict[str, float], 
     stated = [pair for outcome in outcomes for pair in outcome.points.items()]
     names = sorted({name for marks in found.values() for name in marks}, key=_natural_order)
     points = {name: mode([p for each, p in stated if each == name] or [1]) for name in names}
-    own, remarks = [name for name in names if name not in EXERCISES], []
+    defined = {name for student in found for s in student.submissions for name in _definitions(s)}
+    own, remarks = [name for name in names if name in defined or name not in EXERCISES], []
     if own:
         remarks.append(
             f"{some(own)} had to be judged by the students' own copies. "

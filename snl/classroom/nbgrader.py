@@ -39,7 +39,8 @@ def as_source(book: Notebook, path: Path) -> None:
     book.metadata.setdefault("kernelspec", {"name": "python3", "display_name": "Python 3"})
     states_points = any(re.search(r"\bpoints\b", cell.source) for cell in code_cells(book))
     own = own_exercises(path) if states_points and path.parent != LESSONS else {}
-    points = {name: worth for name, (worth, _) in own.items()}
+    points = {name: 1.0 for cell in book.cells for name, _ in calls("add_exercise", parsed(cell))}
+    points |= {name: worth for name, (worth, _) in own.items()}
     try:
         book.cells = [part for cell in book.cells for part in _split(cell, points)]
     except ValueError as error:
@@ -68,7 +69,7 @@ def _split(cell: Cell, points: dict[str, float]) -> list[Cell]:
             "not indented, in a cell of valid Python without add_exercise."
         )
     if not solutions:  # Without the marks, nbgrader would clear the whole cell.
-        solution = "\n".join(map(_solution, checks))
+        solution = "\n".join(_solution(name) for name in checks if name not in points)
         answer += f"\n### BEGIN SOLUTION\n{solution}\n### END SOLUTION"
     cell.source = answer
     parts = [_labelled(cell, f"answer-{_id(next(iter(checks)))}", solution=True)]

@@ -143,7 +143,7 @@ def _without_outputs(file: File) -> Notebook:
     return book
 
 
-async def rerun(submission: Submission, seconds: float, exercises: Path) -> None:
+async def rerun(submission: Submission, seconds: float, exercises: Path | None) -> None:
     """Run a copy. When a cell takes the kernel with it, begin again without that cell."""
     book, outcomes = submission.book, submission.outcomes
     code = "\n".join(cell.source for cell in code_cells(book))

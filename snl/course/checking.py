@@ -64,7 +64,7 @@ def check(exercise: str, answer: object) -> Verdict:
 
 
 def _judge(exercise: str, answer: object) -> Verdict:
-    judge = EXERCISES.get(exercise) or SET.get(exercise) or ADDED.get(exercise)
+    judge = SET.get(exercise) or ADDED.get(exercise) or EXERCISES.get(exercise)
     if judge is None:
         first, *_, last = EXERCISES
         raise ValueError(
@@ -101,6 +101,6 @@ def add_exercise(
     """
     if not isinstance(name, str) or not name.strip():
         raise TypeError(f'An exercise\'s name must be text, such as "A.1", not {name!r}.')
-    if name in EXERCISES:
+    if name in EXERCISES and re.match(r"\d\.", name):  # Teachers had 10.1 before a lesson did.
         raise ValueError(f"Exercise {name} belongs to a lesson. Choose another name, such as A.1.")
     ADDED[name] = OwnExercise(answer, tolerance, hints, points, cases)

@@ -18,9 +18,9 @@ CELLS = [
     "snl.explore()",
     "snl.plot.occupancy_slider(snl.solve('classic'), turns=9)",
     "vary(lambda n: plt.bar(range(n), 1), n=[1, 2, 3])",
+    "snl.Model(0, lambda side: [(1, 1 - side)]).play()",
     "ipywidgets.Button(description='Not ours')",
     SLOW_WORK,
-    "snl.Model(0, lambda side: [(1, 1 - side)]).play()",
 ]
 PICTURES = ["A game on Hillside", "An editor for Hillside", "Slider over", "Chart that varies"]
 PICTURES += ["Game of a model"]
@@ -72,8 +72,8 @@ def test_widgets_live_as_long_as_their_kernel_and_are_pictures_after(page, tmp_p
         # Another library's widget is left as JupyterLab shows it, and the bar leaves nothing.
         areas = page.locator(".jp-OutputArea")
         expect(areas.filter(has_text="model not found")).to_have_count(1)
-        expect(areas.nth(5)).to_contain_text("model not found")
-        assert areas.nth(6).inner_text().strip() == ""
+        expect(areas.nth(6)).to_contain_text("model not found")
+        assert areas.nth(7).inner_text().strip() == ""
 
         lab.reload()  # Now there is a kernel, but not the one that had the widgets.
         expect_pictures(page)

@@ -1,9 +1,12 @@
 from fractions import Fraction
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
+from classwork import IMPORT, write
 
+from snl.cli import main
 from snl.course import add_exercise, check
 
 
@@ -96,3 +99,15 @@ def test_a_function_cannot_spoil_its_cases():
 def test_an_exercises_name_stays_text():
     add_exercise("<b>", 1)
     assert "Exercise &lt;b&gt;: right" in check("<b>", 1)._repr_html_()
+
+
+def test_her_exercise_keeps_a_name_that_a_later_lesson_took(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    mine = IMPORT, "add_exercise('10.1', 42)", "check('10.1', 42)"
+    write(Path("in/ana.ipynb"), *mine)
+    for flags, marks in {
+        "": ["student,total,10.1", "ana,1,1"],
+        "--lessons=10": ["student,total,10.1,10.2,10.3,10.4", "ana,0,0,,,"],
+    }.items():
+        assert main(["mark", "in", *flags.split()]) == 0
+        assert Path("marks.csv").read_text().splitlines() == marks

@@ -306,10 +306,10 @@ def test_a_game_beyond_the_solver_is_still_played():
 @pytest.mark.parametrize("squares", [(0,) * 4, (1,) * 4, (1, 1, 1, 0), (1, 0, 1), (1,)])
 def test_tokens_never_hide_each_other_or_leave_the_picture(size, columns, squares):
     grid = Grid(Board({}, size=size, columns=columns))
-    tokens = tokens(grid, squares)
-    for (x, y, scale), (u, v, _) in itertools.combinations(tokens, 2):
+    found = tokens(grid, squares)
+    for (x, y, scale), (u, v, _) in itertools.combinations(found, 2):
         assert math.dist((x, y), (u, v)) >= 60 * scale  # A token is 60 across.
-    assert all(30 * scale <= x <= grid.width - 30 * scale for x, _, scale in tokens)
+    assert all(30 * scale <= x <= grid.width - 30 * scale for x, _, scale in found)
 
 
 def test_a_tokens_white_number_can_be_read():
