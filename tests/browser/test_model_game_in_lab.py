@@ -48,7 +48,7 @@ def test_a_game_by_pointer_and_keyboard_through_a_reload(page, lab):
     expect(stage).to_have_text("<i>3</i> left")
     game.get_by_role("button", name="Hint").press("1")
     expect(status).to_contain_text("Player 2 wins!")
-    expect(game).to_contain_text("“II” at move 1: it cost 100.0 points. “I” was better.")
+    expect(game).to_contain_text("“II” at move 1: it cost 100.0 percentage points. “I” was")
     game.get_by_text("What each choice cost").click()
     assert lab.python("game.state") == [0, 0]
     assert axe_violations(page, ".snl-model") == []

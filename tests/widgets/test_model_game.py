@@ -67,7 +67,7 @@ def test_chances_a_hint_the_perfect_reply_and_the_review():
         "Result": "0%",
     }
     assert review["choices"] == [["1", "0", "snap", "50.0 points", "aim"]]
-    assert review["verdict"].endswith("“snap” at move 1: it cost 50.0 points. “aim” was better.")
+    assert "“snap” at move 1: it cost 50.0 percentage points. “aim” was better" in review["verdict"]
 
 
 def test_a_second_person_is_judged_from_the_other_side():

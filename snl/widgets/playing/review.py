@@ -102,6 +102,7 @@ def review(model: Model, stakes: Stakes, plies: Sequence[Ply], seat: int) -> dic
     verdict = "Every choice was perfect." if own else ""
     if any(own.values()):
         move, _, made, lost, better = told(max(own, key=lambda n: settled(own[n])))
+        lost = lost.replace("points", "percentage points")  # A game may have points of its own.
         verdict = f"Your costliest choice was “{made}” at move {move}: it cost {lost}. "
         verdict += f"“{better}” was better."
     rows.append(("Result", stakes.amount(end)))
