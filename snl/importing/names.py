@@ -170,6 +170,8 @@ def _students(rows: Filled, header: int | None, notes: dict[int, str]) -> Iterat
     if not names:
         return
     keys, seen = _keys(headings, body, names), dict[object, int]()
+    if headings and not any(map(_part, headings)):
+        _refuse_remarks(names, keys)
     odd = {n: (is_certain, how) for n, is_certain, how in _outsiders(body, names, keys)}
     if header is None and not keys[min(names)] and _is_title(body, names):
         odd[min(names)] = True, "looks like a title"
@@ -239,6 +241,21 @@ def _keys(headings: list[str], body: Filled, names: dict[int, str]) -> dict[int,
                     numbered = _NUMBERED.fullmatch(cell)
                     keys[n][column] = numbered[1] if numbered else re.sub(r"^#|\.0$", "", cell)
     return keys
+
+
+def _refuse_remarks(names: dict[int, str], keys: dict[int, dict[int, str]]) -> None:
+    """Words that no heading calls names must act as names: few are sentences, and few are shared.
+
+    Rows with the same keys are one student's, as two attempts at a quiz are.
+    """
+    students = {(name, tuple(keys[n].values()) or n) for n, name in names.items()}
+    bearers = Counter(name for name, _ in students)
+    remarks = [name for name in names.values() if bearers[name] > 1 or _is_sentence(name)]
+    if 2 * len(remarks) >= len(names):
+        raise ValueError(
+            f"which column holds the names? {remarks[0][:40]!r} does not look like one. {_MEND} "
+            "If the names are hidden, as for blind marking, reveal them and export the list again."
+        )
 
 
 def _outsiders(

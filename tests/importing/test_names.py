@@ -158,6 +158,29 @@ def test_the_only_column_of_words_is_read_under_any_heading(read):
         assert read("Czas,Jak się nazywasz?\n9:05,Ana Lee\n9:06,Zoë Ng") == BOTH
 
 
+@pytest.mark.parametrize(
+    "statuses",
+    [
+        ["Submitted for grading", "No submission"],
+        ["Submitted for grading - 2 days late", "No submission - overdue by: 3 days"],
+        ["Zur Bewertung abgegeben", "Keine Abgabe"],
+        ["已提交", "未提交", "已提交"],
+    ],
+)
+@pytest.mark.parametrize("mail", ["", "p{}@example.org"])
+def test_a_worksheet_for_blind_marking_has_no_names(read, statuses, mail):
+    rows = [f"Participant {n},{mail.format(n)},{s},,4.00," for n, s in enumerate(statuses, 11)]
+    headings = "Identifier,Email address,Status,Grade,Maximum Grade,Feedback comments"
+    with pytest.raises(ValueError, match=r"does not look like one.*export the list again"):
+        read("\n".join([headings, *rows]))
+
+
+def test_two_attempts_do_not_make_a_name_a_remark(read):
+    rows = "Ana Lee,ana@example.org\nZoë Ng,zoe@example.org\n"
+    with pytest.warns(UserWarning, match="repeats row|names were taken from"):
+        assert read(f"Uczeń,Adres\n{rows}{rows}") == BOTH
+
+
 def test_keys_are_whole_logins_and_plain_ids(tmp_path):
     (path := tmp_path / "class.csv").write_text("Login,ID,Name,Mark\nalee1,7.0,A,9\nbroe2,#N/A,B,8")
     assert [each.keys for each in read_roster(path).students] == [("alee1", "7"), ("broe2",)]
