@@ -19,7 +19,7 @@ from .importing.lengths import read_lengths as read_lengths
 from .modelling.model import Model as Model
 from .pictures.drawing import draw as draw
 from .simulating.simulation import simulate as simulate
-from .simulating.tallying import tally as tally
+from .simulating.simulation import tally as tally
 from .solving.effects import jump_effects as jump_effects
 from .solving.races import race as race
 from .solving.solution import Solution as Solution

@@ -1,4 +1,4 @@
-"""Estimating by playing: every game is really played, roll by roll."""
+"""Estimating by playing: game by game in `simulate`, or as counts of tokens in `tally`."""
 
 import itertools
 import os
@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from snl.engine.arguments import Seed, generator, whole
 from snl.engine.board import Board
 from snl.engine.rules import Rules
-from snl.limits import MAX_GAME_ROLLS, MAX_GAMES, MAX_PLAYERS, MAX_ROLLS
+from snl.limits import MAX_GAME_ROLLS, MAX_GAMES, MAX_PLAYERS, MAX_ROLLS, MAX_TALLY
 from snl.progress import progress
 from snl.simulating.strides import Strides
 from snl.solving.chain import BoardChain
@@ -77,7 +77,7 @@ def simulate(
     players: int = 1,
     rng: Seed = None,
 ) -> Simulation:
-    """Play so many games. A seed gives the same games on any number of cores.
+    """Really play so many games, roll by roll. A seed gives the same ones on any number of cores.
 
     >>> low, high = simulate("classic", games=100_000, rng=1).turns.mean_interval()
     >>> low < 35.834938 < high
@@ -87,7 +87,7 @@ def simulate(
     if games > MAX_GAMES:
         raise ValueError(f"simulate plays at most {MAX_GAMES:,} games, not {games:,}. Use tally.")
     solution = solve(board, rules)
-    chain = playable(solution)
+    chain = _playable(solution)
     work = rolls_needed(solution.rolls, games * players)
     strides = Strides(chain, work)
     rolls = np.empty(games, np.int32)
@@ -109,7 +109,47 @@ def simulate(
     return Simulation(*samples, players, winners)
 
 
-def playable(solution: Solution) -> BoardChain:
+def tally(
+    board: Board | str,
+    rules: Rules | None = None,
+    *,
+    games: int,
+    unit: str = "turns",
+    rng: Seed = None,
+) -> Sample:
+    """Play so many one-token games, and keep only how many had each length.
+
+    Tokens in one state are interchangeable, so one multinomial draw rolls the die for all of them.
+    The result is a true random sample, and its cost grows only with the logarithm of its size.
+    A seed gives the same counts on one version of NumPy only, as its multinomial draws may change.
+
+    >>> round(tally("classic", games=10**12, rng=1).mean(), 3)
+    35.835
+    """
+    games = whole(games, "games", 1, MAX_TALLY)
+    solution = solve(board, rules)
+    chain = _playable(solution)
+    size, last, draw = len(chain), solution.board.size, generator(rng)
+    chances = chain.chances[: len(solution.rules.die.faces)]
+
+    # A token whose turn is over waits in the second half of the counts until all have had theirs.
+    targets = (chain.targets + size * chain.counts(unit)).reshape(size, -1)
+    waiting, finished = games * chain.only(solution.rules.start), [0]
+    for _ in progress(itertools.count(), "Playing"):
+        rolling, waiting = waiting, np.zeros(size)
+        while len(occupied := np.flatnonzero(rolling)):
+            faces = draw.multinomial(rolling[occupied].astype(np.int64), chances)
+            moved = np.bincount(targets[occupied].ravel(), faces.ravel(), 2 * size).astype(float)
+            rolling, waiting = moved[:size], waiting + moved[size:]
+        finished.append(int(waiting[last]))
+        waiting[last] = 0
+        if not waiting.any():
+            break
+    lengths = np.flatnonzero(finished)
+    return sample_of((lengths, np.array(finished)[lengths]), unit, solution.board.name)
+
+
+def _playable(solution: Solution) -> BoardChain:
     """The chain of a game that can be played out."""
     if solution.traps:
         raise ValueError(
