@@ -1,8 +1,8 @@
 """The public names. Each loads on first use, so `import snl` waits for no library."""
 
 from . import plot as plot
-from .designing.designer import design as design
-from .designing.designer import design_many as design_many
+from .designing import design as design
+from .designing import design_many as design_many
 from .diagnosing.diagnosis import diagnose as diagnose
 from .engine.board import Board as Board
 from .engine.die import Die as Die

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from snl.cli.output import save, save_picture
-from snl.designing.designer import design, design_many
+from snl.designing import MAX_BOARDS, design, design_many
 from snl.engine.arguments import generator, whole
 from snl.engine.board import Board, headline
 from snl.engine.rules import Rules
@@ -20,7 +20,6 @@ from snl.solving.solution import solve
 from snl.words import counted, figure, settled
 
 KEY, PAGES = "answers.csv", "boards.pdf"
-MAX_BOARDS = 1_000
 # A board's file may have any ending but one that promises another format.
 OTHER_FORMATS = re.compile(
     r"\.(jpe?g|gif|bmp|tiff?|webp|heic|e?ps|xls[xmb]?|docx?|pptx?|od[stp]|numbers|rtf|[ct]sv"

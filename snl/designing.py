@@ -22,7 +22,9 @@ from snl.words import counted, listed, significant
 Jump = tuple[int, int]
 Mean = float | Mapping[Rules, float]
 
-# Every number in this file, and not just these, decides which board a seed gives.
+MAX_BOARDS = 1_000  # in one set
+
+# Every number from here on, and not just these, decides which board a seed gives.
 SWEEPS = 12
 EFFORT = 1_000_000  # a sweep's, in moves tabulated: counted and not timed, so that a seed repeats
 HOPELESS = 0.3  # A sweep that ends this far from the target, and little nearer, is the last.
@@ -75,7 +77,7 @@ def design_many(
     With the same seed, asking for more boards leaves the earlier ones as they were.
     """
     draw, boards = generator(rng), list[Board]()
-    for number in progress(range(1, whole(count, "count", 1, 1_000) + 1), "Designing", count):
+    for number in progress(range(1, whole(count, "count", 1, MAX_BOARDS) + 1), "Designing", count):
         for _ in range(20):
             board = design(
                 ladders=ladders, snakes=snakes, mean=mean, size=size, tolerance=tolerance, rng=draw

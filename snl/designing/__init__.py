@@ -1,1 +1,0 @@
-"""Finding a board to a target."""
