@@ -17,7 +17,6 @@ from snl.engine.layouts import as_board
 from snl.modelling.model import Model, real_choices
 from snl.pictures.canvas import inches
 from snl.pictures.drawing import Drawing, draw, draw_categories
-from snl.solving.events import turns_after_resting
 from snl.solving.solution import Solution
 from snl.words import chance, counted, decimals_for, percent, settled, typeset
 
@@ -81,7 +80,7 @@ def remaining(
     traps: Iterable[int] = ()
     start = left[subject.start]
     if isinstance(solution, Solution):
-        after, traps = turns_after_resting(solution.chain), solution.traps
+        after, traps = solution.chain.turns_after_resting(), solution.traps
         left = {s: after[s] for s in solution.resting_squares if s not in solution.board.roll_again}
     elif solution.space.game.score:  # To take longer may be no worse.
         worse = "slower"

@@ -1,5 +1,6 @@
 """A board and its rules as a Markov chain: the engine's `step`, tabulated once."""
 
+from collections import defaultdict
 from collections.abc import Container
 from fractions import Fraction
 from functools import cached_property
@@ -12,10 +13,10 @@ from numpy.typing import NDArray
 from snl.engine.arguments import one_of
 from snl.engine.board import Board
 from snl.engine.rules import Rules
-from snl.engine.step import State, between_turns, lumped, path_from, step
+from snl.engine.step import EXTRA_TURNS, State, between_turns, lumped, path_from, step
 from snl.limits import MAX_MOVES
 from snl.markov.chain import Chain
-from snl.markov.table import Bools, Ints, Table
+from snl.markov.table import Bools, Floats, Ints, Table
 from snl.progress import progress
 from snl.statistics.lengths import UNITS
 
@@ -76,6 +77,34 @@ class BoardChain(Chain):
         paths = (path_from(self.board, self.rules, s) for s in range(self.board.size + 1))
         by_landing = [sum(start in starts for start in path[:-1]) for path in paths]
         return np.where(self.landings < 0, 0, np.take(by_landing, self.landings))
+
+    def landing_chances(self) -> Floats:
+        """For each square, the chance that a token ever lands on it, before or after a jump."""
+        board, rules = self.board, self.rules
+        order = np.argsort(self.landings)
+        bounds = self.landings[order].searchsorted(np.arange(board.size + 2))
+        outcomes = defaultdict(list)  # by square, those that land there
+        for landed in range(board.size + 1):
+            for square in set(path_from(board, rules, landed)):
+                outcomes[square].append(order[bounds[landed] : bounds[landed + 1]])
+        squares = progress(range(board.size + 1), "Solving for each square", board.size + 1)
+        return np.array([self.ever(np.concatenate(outcomes[s]), rules.start) for s in squares])
+
+    def turns_after_resting(self) -> Floats:
+        """The expected turns left after coming to rest on each square, with all that it brings."""
+        left = self.remaining(self.counts("turns"))[: self.board.size + 1]
+        for square, kind in self.board.special_at.items():
+            left[square] += EXTRA_TURNS[kind]
+        return left
+
+    def turns_after_landing(self) -> dict[int, float]:
+        """The same after landing on each square, and so before any jump."""
+        return self.after_jumps(self.turns_after_resting())
+
+    def after_jumps(self, values: Floats) -> dict[int, float]:
+        """For each square, the value of the one on which a token that lands there comes to rest."""
+        squares = range(1, self.board.size + 1)
+        return {s: float(values[path_from(self.board, self.rules, s)[-1]]) for s in squares}
 
     def fractions(self) -> NDArray[Any]:
         """Each outcome's chance, exactly."""

@@ -1,6 +1,6 @@
 """Every exact answer about one board under one set of rules."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -15,13 +15,13 @@ from snl.engine.layouts import as_board
 from snl.engine.rules import Rules, rules_for
 from snl.engine.step import State, lumped, path_from
 from snl.limits import MAX_MATRIX, MAX_PLAYERS
+from snl.markov.chain import Chain
 from snl.markov.fractions import mean_fraction
 from snl.markov.propagation import Propagator
 from snl.markov.table import Floats, Ints
 from snl.solving.chain import BoardChain
 from snl.solving.equations import Equations, equations
-from snl.solving.events import jumps_taken, landing_chances
-from snl.solving.game_length import GameLength
+from snl.solving.game_length import GameLength, counting
 from snl.solving.races import Race, by_seat
 from snl.statistics.distribution import Distribution
 from snl.statistics.lengths import FARTHEST, UNITS
@@ -152,17 +152,24 @@ class Solution:
 
     def landing_chances(self) -> "pd.Series":
         """The chance that a token ever lands on each square, before or after a jump."""
-        return self._by_square(landing_chances(self.chain), "chance")
+        return self._by_square(self.chain.landing_chances(), "chance")
 
     @cached_property
     def snakes_taken(self) -> Distribution:
         """How many snakes one token takes in its game."""
-        return jumps_taken(self.chain, self.board.snakes, "snakes")
+        return self._jumps_taken(self.board.snakes, "snakes")
 
     @cached_property
     def ladders_taken(self) -> Distribution:
         """How many ladders one token takes in its game."""
-        return jumps_taken(self.chain, self.board.ladders, "ladders")
+        return self._jumps_taken(self.board.ladders, "ladders")
+
+    def _jumps_taken(self, jumps: Mapping[int, int], unit: str) -> GameLength:
+        chain, counts = self.chain, self.chain.jumps_from(jumps)
+        # The count is final in a trap too, unless the token goes round and round such a jump there.
+        goes_on = np.isin(chain.components, chain.components[chain.sources[counts > 0]])
+        steps = counting(Chain(chain.table, finished=chain.recurrent & ~goes_on), counts, unit)
+        return GameLength.of(steps, self.rules.start, self.board.name, self.board, self.rules)
 
     def occupancy(self, turns: int) -> "pd.Series":
         """The chance of being on each square after so many turns. Winners stay on the last."""

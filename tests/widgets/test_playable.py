@@ -12,7 +12,6 @@ import snl
 from snl import Board, Die, Game, Rules
 from snl.pictures.colours import COLOUR, WHITE, ink_on
 from snl.pictures.grid import Grid
-from snl.widgets.game.commentary import turns_left
 from snl.widgets.game.token_layout import tokens
 
 COIN = Rules(die=Die.fair(2))
@@ -184,7 +183,8 @@ def test_special_squares_are_told(players, faces, waiting, said):
 def test_special_squares_count_in_the_shading_the_chances_and_the_luck_but_not_the_record():
     # With a coin, a turn from 3 wins. One more is needed with chance 1/2 from 2, and 3/4 from 1.
     board = Board({}, size=4, miss_turn=[1], roll_again=[2])
-    assert turns_left(snl.solve(board, COIN)) == pytest.approx({1: 2.75, 2: 0.5, 3: 1, 4: 0})
+    left = snl.solve(board, COIN).chain.turns_after_landing()
+    assert left == pytest.approx({1: 2.75, 2: 0.5, 3: 1, 4: 0})
 
     widget = snl.play(board, COIN, players=["person", "person"])
     ask(widget, "switch", name="chances", on=True)
@@ -269,7 +269,7 @@ def test_no_position_is_shown_beside_the_chances_of_another():
 
 def test_a_jumps_start_is_shaded_like_its_end():
     # With a coin: E3 = 1, E2 = 1 + E3/2, and a landing on 1 is a landing on 3.
-    left = turns_left(snl.solve(Board({1: 3}, size=4), COIN))
+    left = snl.solve(Board({1: 3}, size=4), COIN).chain.turns_after_landing()
     assert left == pytest.approx({1: 1, 2: 1.5, 3: 1, 4: 0})
 
 

@@ -10,7 +10,6 @@ from snl.engine.moves import move
 from snl.pictures.drawing import Drawing, draw
 from snl.solving.chain import table_size
 from snl.solving.effects import jump_effects
-from snl.solving.events import after_jumps, turns_after_landing
 from snl.solving.solution import Solution
 from snl.statistics.lengths import binned
 from snl.words import figure, on_any, percent, round_up, runs, scientific, settled, significant
@@ -100,9 +99,9 @@ def picture(solution: Solution, shading: str) -> Drawing:
         return draw(board, heat=solution.visits(), label="Expected visits", marked=marked)
     chain = solution.chain
     if solution.traps:  # The turns left would be infinite nearly everywhere.
-        label, heat = "Chance of never finishing", after_jumps(chain, 1 - chain.finishing)
+        label, heat = "Chance of never finishing", chain.after_jumps(1 - chain.finishing)
     else:
-        label, heat = "Expected turns left", turns_after_landing(chain)
+        label, heat = "Expected turns left", chain.turns_after_landing()
     return draw(board, heat=heat, label=label, marked=marked)
 
 

@@ -185,12 +185,5 @@ class Odds:
         }
 
 
-def turns_left(solution: "Solution") -> dict[int, float]:
-    """The expected turns left after landing on each square of the board."""
-    from snl.solving.events import turns_after_landing
-
-    return {s: turns for s, turns in turns_after_landing(solution.chain).items() if s}
-
-
 def _share(chance: float) -> str:
     return percent(chance) if chance else "none"

@@ -21,7 +21,7 @@ from snl.pictures.drawing import Drawing, draw
 from snl.pictures.grid import Grid
 from snl.widgets.base import Widget, script, styles
 from snl.widgets.game import commentary, token_layout
-from snl.widgets.game.commentary import Odds, turns_left
+from snl.widgets.game.commentary import Odds
 from snl.widgets.game.match import Match
 from snl.widgets.game.setups import (
     CUSTOM,
@@ -266,7 +266,7 @@ class Playable(Widget):
         board, rules, heat = self._setup.board, self._setup.rules, None
         if "shading" in self._setup.switches:
             try:
-                heat = turns_left(self._odds.solution)
+                heat = self._odds.solution.chain.turns_after_landing()
             except ValueError as refusal:
                 self._switch_off("shading", refusal)
         boards = {key: built_in.name for key, built_in in BOARDS.items()}
