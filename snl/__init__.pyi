@@ -20,9 +20,9 @@ from .modelling.model import Model as Model
 from .pictures.drawing import draw as draw
 from .simulating.simulation import simulate as simulate
 from .simulating.simulation import tally as tally
-from .solving.effects import jump_effects as jump_effects
 from .solving.races import race as race
 from .solving.solution import Solution as Solution
+from .solving.solution import jump_effects as jump_effects
 from .solving.solution import solve as solve
 from .statistics.comparison import compare as compare
 from .statistics.distribution import Distribution as Distribution

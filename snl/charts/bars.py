@@ -16,7 +16,7 @@ from snl.charts import chart
 from snl.engine.board import Board
 from snl.engine.layouts import as_board
 from snl.engine.rules import Rules
-from snl.solving import effects
+from snl.solving import solution
 from snl.words import counted, decimals_for, listed, typeset
 
 MAX_JUMPS = 30
@@ -31,7 +31,7 @@ LOOKS = {"ladder": SOLID, "snake": HATCHED}
 def jump_effects(board: Board | str, rules: Rules | None = None, *, ax: Axes | None = None) -> Axes:
     """The turns that each jump adds to the mean, with any surprises in bold."""
     board = as_board(board)
-    table = effects.jump_effects(board, rules)
+    table = solution.jump_effects(board, rules)
     table["effect"] = table.effect.round(9)  # Jumps that are worth the same then tie everywhere.
     table["name"] = [f"{start}→{end}" for start, end in table.end.items()]
     table["odd"] = table.verdict == table.kind.map({"ladder": "hurts", "snake": "helps"})

@@ -1,7 +1,8 @@
 """Every exact answer about one board under one set of rules."""
 
+import math
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -9,17 +10,18 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from snl.engine.arguments import expect, one_of, several, whole
-from snl.engine.board import Board, headline, specials
+from snl.engine.board import Board, headline, kind, specials
 from snl.engine.game import Game, state_of
 from snl.engine.layouts import as_board
 from snl.engine.rules import Rules, rules_for
 from snl.engine.step import State, lumped, path_from
-from snl.limits import MAX_MATRIX, MAX_PLAYERS
+from snl.limits import MAX_MATRIX, MAX_PLAYERS, MAX_RESOLVED_MOVES
 from snl.markov.chain import Chain
 from snl.markov.fractions import mean_fraction
 from snl.markov.propagation import Propagator
 from snl.markov.table import Floats, Ints
-from snl.solving.chain import BoardChain
+from snl.progress import progress
+from snl.solving.chain import BoardChain, table_size
 from snl.solving.equations import Equations, equations
 from snl.solving.game_length import GameLength, counting
 from snl.solving.races import Race, by_seat
@@ -286,3 +288,52 @@ def trap_warning(solution: Solution) -> str:
         f"A token {where} is trapped: it can never reach square {solution.board.size}. "
         f"The chance of finishing is {chance(solution.finish_probability)}."
     )
+
+
+COLUMNS = {
+    "end": int,
+    "kind": str,
+    "uses": float,
+    "without": float,
+    "effect": float,
+    "verdict": str,
+}
+
+
+def jump_effects(board: Board | str, rules: Rules | None = None) -> "pd.DataFrame":
+    """What each jump is worth, by its start: the board is solved again without it.
+
+    uses     how often a token is expected to take it
+    without  the mean turns if it alone is removed
+    effect   the turns it adds to the mean; below 0 if it saves turns
+    verdict  "helps", "hurts" or "no effect". If the mean is infinite either way, the effect is
+             nan and the verdict goes by the chance of finishing.
+
+    >>> jump_effects("classic", Rules(finish="exact")).loc[56, ["kind", "verdict"]].tolist()
+    ['snake', 'helps']
+    """
+    import pandas as pd
+
+    solution = solve(board, rules)
+    board, mean, uses = solution.board, solution.turns.mean(), solution.jump_uses()
+    if len(board.jumps) * table_size(board, solution.rules) > MAX_RESOLVED_MOVES:
+        raise ValueError(
+            f"Solving this board again for each of its {len(board.jumps):,} jumps is out of reach. "
+            "Use jump_uses(), or solve a copy without the one jump that you want to weigh."
+        )
+    rows = []
+    for start, end in progress(board.jumps.items(), "Removing each jump", len(board.jumps)):
+        others = {other: to for other, to in board.jumps.items() if other != start}
+        changed = solve(replace(board, jumps=others), rules)
+        without = changed.turns.mean()
+        effect = harm = _difference(mean, without)
+        if math.isinf(mean) and math.isinf(without):
+            effect = math.nan
+            harm = _difference(changed.finish_probability, solution.finish_probability)
+        verdict = "hurts" if harm > 0 else "helps" if harm < 0 else "no effect"
+        rows.append((end, kind(start, end), uses[start], without, effect, verdict))
+    return pd.DataFrame(rows, uses.index, list(COLUMNS)).astype(COLUMNS)
+
+
+def _difference(first: float, second: float) -> float:
+    return 0.0 if math.isclose(first, second, rel_tol=1e-12) else first - second
