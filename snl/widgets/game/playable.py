@@ -1,7 +1,7 @@
 """The playable board. Python owns the game: a view only shows it, and asks for rolls."""
 
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -18,9 +18,11 @@ from snl.engine.rules import Rules
 from snl.files.records import Records
 from snl.pictures.colours import COLOUR
 from snl.pictures.drawing import Drawing, draw
-from snl.pictures.grid import Grid
+from snl.pictures.grid import Grid, places, steps
+from snl.pictures.scene import track
+from snl.pictures.shapes import Point
 from snl.widgets.base import Widget, script, styles
-from snl.widgets.game import commentary, token_layout
+from snl.widgets.game import commentary
 from snl.widgets.game.commentary import Odds
 from snl.widgets.game.match import Match
 from snl.widgets.game.setups import (
@@ -222,7 +224,7 @@ class Playable(Widget):
         game = self._game
         self._step += 1
         self._remark = remark
-        self._route = move and token_layout.route(self._grid, move, game.thrown[-1])
+        self._route = move and _route(self._grid, move, game.thrown[-1])
         # The rest can be done while the token is on its way. But chances go with their position.
         if move and "chances" not in self._setup.switches:
             self._show()
@@ -300,7 +302,7 @@ class Playable(Widget):
                 for kind, square, caught in zip(setup.players, game.squares, trapped, strict=True)
             ],
             "waiting": sorted(game.waiting),
-            "places": token_layout.tokens(self._grid, game.squares),
+            "places": tokens(self._grid, game.squares),
             "turn": game.player if game.winner is None and not stuck else None,
             "roller": None if stuck else self._next_roller(),
             "entered": [str(face) for face in game.entered],
@@ -318,3 +320,27 @@ class Playable(Widget):
             "address": setup.address(),
             "notices": [*self._notices, *self._records.notices],
         }
+
+
+def tokens(grid: Grid, squares: Sequence[int]) -> list[list[float]]:
+    """Each token's [x, y, scale], in the units of the board's picture."""
+    return [[*_xy(centre), round(scale, 3)] for centre, scale in places(grid, squares)]
+
+
+def _route(grid: Grid, move: Move, thrown: bool) -> dict[str, Any]:
+    """The way that a move takes: hops, then jumps. A real die's face is not `thrown` on screen."""
+    squares = steps(move, grid.board.size)
+    return {
+        "seat": move.player,
+        "thrown": thrown,
+        "special": move.special,
+        "hops": [_xy(grid.spot(square)) for square in squares],
+        "jumps": [
+            {"up": end > start, "track": [*map(_xy, track(grid, start, end))]}
+            for start, end in move.jumps
+        ],
+    }
+
+
+def _xy(point: Point) -> list[float]:
+    return [round(point.real, 1), round(point.imag, 1)]
