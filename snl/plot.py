@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from snl.engine.board import Board
     from snl.modelling.model import Model
     from snl.solving.solution import Solution
-    from snl.widgets.slider import OccupancySlider
+    from snl.widgets.sliders import OccupancySlider
 
 __all__ = [
     "jump_effects",
@@ -37,7 +37,7 @@ def occupancy_slider(
     solution: "Solution | Model", *, turns: int = 60, board: "Board | str | None" = None
 ) -> "OccupancySlider":
     """A widget: `occupancy` after n turns, with a slider over n from 0 to `turns`."""
-    from snl.widgets.slider import OccupancySlider
+    from snl.widgets.sliders import OccupancySlider
 
     return OccupancySlider(Subject(solution, board), turns)
 

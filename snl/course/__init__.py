@@ -7,6 +7,6 @@ Exercise 3.1: not tried yet. Replace the ... with your answer, and run the cell 
 
 from snl.course import printing as printing
 from snl.course.checking import add_exercise, check
-from snl.course.sliders import vary
+from snl.widgets.sliders import vary
 
 __all__ = ["add_exercise", "check", "vary"]

@@ -16,8 +16,8 @@ from students import students_mean
 
 import snl
 from snl.course.printing import print_out
-from snl.course.sliders import Varied
 from snl.pictures.drawing import Drawing
+from snl.widgets.sliders import Varied
 
 ROOT = Path(__file__).parents[2]
 LESSONS = sorted(ROOT.glob("notebooks/*.ipynb"))[1:]  # without the tour
