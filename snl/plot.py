@@ -9,8 +9,16 @@ from typing import TYPE_CHECKING
 
 from snl.charts.bars import jump_effects
 from snl.charts.histogram import lengths, running_mean
-from snl.charts.maps import Subject, jump_uses, occupancy, policy, remaining, shortest_game, visits
-from snl.charts.matrix import transition_matrix
+from snl.charts.maps import (
+    Subject,
+    jump_uses,
+    occupancy,
+    policy,
+    remaining,
+    shortest_game,
+    transition_matrix,
+    visits,
+)
 
 if TYPE_CHECKING:
     from snl.engine.board import Board
