@@ -7,7 +7,6 @@ from snl.engine.board import Board, headline, kind
 from snl.engine.moves import Move
 from snl.pictures.colours import COLOUR, QUIET, WHITE, JumpColours, Palette, blend, ink_on
 from snl.pictures.grid import SQUARE, Grid, places, steps
-from snl.pictures.jumps import Spine, ladder, snake
 from snl.pictures.shading import Categories, Shading
 from snl.pictures.shapes import (
     Outline,
@@ -25,7 +24,7 @@ from snl.pictures.shapes import (
     printable,
     star,
 )
-from snl.pictures.symbols import badges, key, key_entries, pieces
+from snl.pictures.symbols import Spine, badges, key, key_entries, ladder, pieces, snake
 from snl.words import counted, listed
 
 MOST_ORNATE_JUMPS = 300

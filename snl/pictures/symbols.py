@@ -1,16 +1,18 @@
-"""The small figures on a board: the badges of special squares, their key, and the tokens.
+"""The figures on a board: ladders, snakes, the badges of special squares, their key, and tokens.
 
-They differ in outline and in sign as well as in colour, so grey tells them apart.
+A jump's shape depends on its own ends alone, so editing one never disturbs another. With
+`plain=True` it has no ornament, which keeps a board with thousands of jumps light. Badges and
+tokens differ in outline and in sign as well as in colour, so grey tells them apart.
 """
 
 import cmath
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from typing import TypeAlias
 
 from snl.engine.board import SPECIALS, Board, specials
-from snl.pictures.colours import INK, WHITE, Palette, SpecialColours
+from snl.pictures.colours import INK, WHITE, JumpColours, Palette, SpecialColours
 from snl.pictures.grid import Grid, places
 from snl.pictures.shapes import (
     Outline,
@@ -18,12 +20,22 @@ from snl.pictures.shapes import (
     Point,
     Shape,
     Text,
+    blob,
     dots,
     fitted,
     line,
     polygon,
     text_width,
 )
+
+SHADOW = 3 + 5j
+GIRTH = 12.5  # half the width of a snake at its thickest
+
+# The marks on a snake's back, as (along the body) + (across it)j, in units of its girth.
+DIAMOND = (-0.7, 0.62j, 0.7, -0.62j)
+CHEVRON = (-0.5 + 0.9j, -0.1, -0.5 - 0.9j, 0.05 - 0.9j, 0.5, 0.05 + 0.9j)
+SPOT = (-0.42 - 0.22j, 0.42 - 0.22j, 0.42 + 0.7j, -0.42 + 0.7j)
+MARKS: tuple[tuple[Point, ...], ...] = (DIAMOND, CHEVRON, SPOT)
 
 # Draws a symbol as a part of the picture, given its centre and its radius.
 Symbol: TypeAlias = Callable[[Part, Point, float], Iterable[Shape]]
@@ -44,6 +56,117 @@ TOKENS = (
     ([-33j, 32 + 25j, -32 + 25j], 19j),
     ([-33j, 33, 33j, -33], 12j),
 )
+
+
+@lru_cache(maxsize=512)
+def ladder(
+    part: Part, foot: Point, top: Point, colours: JumpColours, plain: bool
+) -> tuple[Outline, ...]:
+    """Two rails and their rungs, narrowing a little towards the top."""
+    length = abs(top - foot)
+    up = (top - foot) / length
+    foot, top = foot - 12 * up, top + 12 * up
+
+    def at(along: float, side: int) -> Point:
+        return foot + along * (top - foot) + side * (17 - 3 * along) * up * 1j
+
+    count = min(round(length / 30) + 1, 8 if plain else 100)
+    heights = [(rung + 0.5) / count for rung in range(count)]
+    rungs = "".join(line(at(height, -1), at(height, 1)) for height in heights)
+    rails = "".join(line(at(0, side), at(1, side)) for side in (-1, 1))
+    shadow = "".join(line(at(0, side) + SHADOW, at(1, side) + SHADOW) for side in (-1, 1))
+    wood = (
+        Outline(part, shadow, stroke=INK, width=9, opacity=0.16),
+        Outline(part, rungs, stroke=colours.edge, width=8.5),
+        Outline(part, rungs, stroke=colours.pattern, width=5),
+        Outline(part, rails, stroke=colours.edge, width=10),
+        Outline(part, rails, stroke=colours.body, width=6.4),
+    )
+    return (Outline(part, rails + rungs, stroke=colours.edge, width=7),) if plain else wood
+
+
+class Spine:
+    """The curve of a snake, from 0 at its head to 1 at the tip of its tail."""
+
+    def __init__(self, head: Point, tail: Point, seed: int, plain: bool) -> None:
+        self.head, self.span = head, tail - head
+        self.length = abs(self.span)
+        self.bends = min(max(round(self.length / (105 + seed % 3 * 12)), 2), 2 if plain else 16)
+        sway = min(self.length / self.bends * 0.24, 27) * (1 if seed % 2 else -1)
+        self.sway = sway * self.span / self.length * 1j
+
+    def at(self, along: float, side: float = 0) -> Point:
+        """A point on the body: `side` is 0 on the spine, and -1 or 1 on its edges."""
+        centre = self.head + along * self.span + self.sway * math.sin(math.pi * self.bends * along)
+        return centre + side * self.girth(along) * self.heading(along) * 1j if side else centre
+
+    def heading(self, along: float) -> Point:
+        """The direction of the tail, as a point one unit from the origin."""
+        turn = math.pi * self.bends
+        way = self.span + self.sway * turn * math.cos(turn * along)
+        return way / abs(way)
+
+    def girth(self, along: float) -> float:
+        """Half the body's width: a slim neck, a full belly, and a long taper."""
+        neck = min(0.72 + along * self.length / 320, 1)
+        return 1.2 + (GIRTH - 1.2) * neck * (1 - along**3)
+
+    def stations(self, per_bend: int) -> list[float]:
+        """Evenly spaced places along the body, both ends included."""
+        count = per_bend * self.bends
+        return [i / count for i in range(count + 1)]
+
+
+@lru_cache(maxsize=512)
+def snake(
+    part: Part, head: Point, tail: Point, colours: JumpColours, seed: int, plain: bool
+) -> tuple[Outline, ...]:
+    """A winding body with a pattern, and a face that looks out of the square where it bites."""
+    spine = Spine(head, tail, seed, plain)
+    places = spine.stations(3 if plain else 6)
+    tip = spine.at(1) + 5 * spine.heading(1)
+    edge = [*(spine.at(t, 1) for t in places), tip, *(spine.at(t, -1) for t in reversed(places))]
+    body = Outline(part, blob(edge), colours.body, colours.edge, 2.2)
+    if plain:
+        return body, Outline(part, dots(head), stroke=colours.edge, width=38)
+    shadow = Outline(part, blob([point + SHADOW for point in edge]), INK, opacity=0.16)
+    forward = -spine.heading(12 / spine.length)
+    return shadow, body, _pattern(part, spine, colours, seed), *_face(part, head, forward, colours)
+
+
+def _pattern(part: Part, spine: Spine, colours: JumpColours, seed: int) -> Outline:
+    """A row of marks that bend and shrink with the body."""
+    mark = MARKS[seed % len(MARKS)]
+    gap = max(22 / spine.length, 1 / 120)
+    outlines = []
+    for i in range(1, int(0.93 / gap)):
+        along = (i + 0.4) * gap
+        reach = spine.girth(along) / spine.length
+        points = [spine.at(along + p.real * reach, p.imag * (-1) ** i) for p in mark]
+        outlines.append(blob(points) if mark is SPOT else polygon(*points))
+    return Outline(part, "".join(outlines), colours.pattern)
+
+
+def _face(part: Part, centre: Point, forward: Point, colours: JumpColours) -> list[Outline]:
+    def placed(*points: Point) -> list[Point]:
+        return [centre + 1.08 * point * forward for point in points]
+
+    def paired(*points: Point) -> list[Point]:
+        return placed(*points, *(point.conjugate() for point in reversed(points)))
+
+    tongue = line(*placed(20, 32, 39 + 5j)) + line(*placed(32, 39 - 5j))
+    eyes = dots(*paired(1 + 10j))
+    pupils = paired(3 + 9.4j)
+    skull = blob(paired(26 + 9j, 9 + 17j, -11 + 21j, -21 + 7j))
+    return [
+        Outline(part, tongue, stroke=colours.tongue, width=3),
+        Outline(part, skull, colours.body, colours.edge, 2.2),
+        Outline(part, eyes, stroke=colours.edge, width=17),
+        Outline(part, eyes, stroke=WHITE, width=13.6),
+        Outline(part, dots(*pupils), stroke="#111111", width=7.4),
+        Outline(part, dots(*(eye - 1.3 - 1.3j for eye in pupils)), stroke=WHITE, width=2.4),
+        Outline(part, dots(*paired(19 + 4j)), stroke=colours.edge, width=2.6),
+    ]
 
 
 def key(
