@@ -3,10 +3,10 @@
 A figure that is solved from a student's answer goes through `snl.words`, as it may be a tie.
 """
 
-from snl.course.exercises import chains, experiments, loops, models, variants, winning
+from snl.course.exercises import chains, experiments, games, models, variants
 
 EXERCISES = {
     number: exercise
-    for lessons in (experiments, chains, variants, models, winning, loops)
+    for lessons in (experiments, chains, variants, models, games)
     for number, exercise in lessons.EXERCISES.items()
 }
