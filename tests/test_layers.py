@@ -34,7 +34,7 @@ LATE = {
     ("statistics/sample.py", "snl.importing.lengths"),
     ("modelling/model.py", "snl.widgets.playing.model_game"),
 }
-VERSION = {("cli/parser.py", "snl")}
+VERSION = {("cli/__init__.py", "snl")}
 
 
 def imports(path):

@@ -1,16 +1,27 @@
-"""The `snl` command. It exits with 0, with 1 for bad input, or with 2 for bad usage."""
+"""The `snl` command and its arguments. Nothing heavy is imported here, so --help is instant."""
 
 import io
+import re
 import sys
 import warnings
+from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
 from collections.abc import Sequence
 
+from snl import __version__
+from snl.cli import boards, notebooks
 from snl.cli.output import cause, say
-from snl.cli.parser import parse
+from snl.engine.layouts import BOARDS
+from snl.engine.rules import FINISHES, THIRDS
+from snl.files.writing import expanded
+
+BOARD = f"a board file, or one of {', '.join(BOARDS)}"
+PICTURE = ".svg, .png or .pdf"
+LESSONS = "1-3,mine.ipynb"
+DEFAULT = "(default: %(default)s)"
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    """Run one command, and give its exit code."""
+    """Run one command, and give its exit code: 0, or 1 for bad input. Bad usage exits with 2."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # An old console lacks many a board's letters.
             stream.reconfigure(errors="backslashreplace")
@@ -24,3 +35,187 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except (ValueError, OSError) as error:
         say(cause(error))
         return 1
+
+
+def parse(arguments: Sequence[str]) -> Namespace:
+    """The options, with the command's function as `run`."""
+    parser = _parser()
+    if not arguments:
+        parser.exit(2, parser.format_help())
+    if arguments[0] != "lab":
+        return parser.parse_args(arguments)
+    options, others = parser.parse_known_args(_joined(arguments))
+    return Namespace(**vars(options), jupyter=others)
+
+
+def _joined(arguments: Sequence[str]) -> list[str]:
+    """Jupyter's `--name value` as `--name=value`, so that the value is not taken for the folder."""
+    joined = [arguments[0]]
+    for argument in arguments[1:]:
+        if not argument.startswith("-") and _takes_a_value(joined[-1]):
+            joined[-1] += f"={argument}"
+        else:
+            joined.append(argument)
+    return joined
+
+
+def _takes_a_value(argument: str) -> bool:
+    if not re.fullmatch(r"--[^=]+", argument) or argument in ("--no-browser", "--help"):
+        return False
+    from jupyterlab.labapp import LabApp
+
+    return argument[2:] not in LabApp.flags
+
+
+def _mean(text: str) -> tuple[float, float]:
+    """The lowest and highest mean: the two ends of a range, or one number twice."""
+    ends = re.fullmatch(r"([\d.]+?) *(?:-|–|\.\.) *([\d.]+)", text)
+    try:
+        low, high = sorted(map(float, ends.groups() if ends else (text, text)))
+    except ValueError:
+        raise ArgumentTypeError(f"must be like 30 or 20-40, not {text!r}") from None
+    return low, high
+
+
+def _parser() -> ArgumentParser:
+    top = ArgumentParser("snl", description="Snakes and Ladders as a probability laboratory.")
+    top.add_argument("--version", action="version", version=f"snl {__version__}")
+    subparsers = top.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for run, add_arguments in (
+        (notebooks.lab, _lab),
+        (boards.play, _play),
+        (boards.analyze, _analyze),
+        (boards.draw, _draw),
+        (boards.design, _design),
+        (notebooks.handout, _handout),
+        (notebooks.mark, _mark),
+        (notebooks.run, _run),
+    ):
+        name, about = run.__name__, run.__doc__
+        parser = subparsers.add_parser(name, help=about, description=about, allow_abbrev=False)
+        parser.set_defaults(run=run)
+        add_arguments(parser)
+    return top
+
+
+def _lab(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "folder",
+        metavar="DIR",
+        type=expanded,
+        nargs="?",
+        default="snl-notebooks",
+        help="where the notebooks go; none is ever overwritten (default: %(default)s)",
+    )
+    _server(parser, 8888)
+    parser.epilog = "Any other option, such as --browser firefox, goes to JupyterLab."
+
+
+def _play(parser: ArgumentParser) -> None:
+    parser.add_argument("board", metavar="BOARD", nargs="?", default="hillside", help=BOARD)
+    parser.add_argument(
+        "--players",
+        default="person,computer",
+        help="one to four seats, or a number: a person, then computers (default: %(default)s)",
+    )
+    _server(parser, 8866)
+    _game(parser)
+
+
+def _analyze(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("boards", metavar="BOARD", nargs="+", help=f"{BOARD}; or several")
+    add("--players", type=int, default=1, metavar="N", help="add a race of N")
+    add("--json", action="store_true", help="print JSON instead of a summary")
+    add("--plot", type=expanded, metavar="FILE", help=f"save the distribution as {PICTURE}")
+    _game(parser)
+
+
+def _draw(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("board", metavar="BOARD", help=BOARD)
+    add("-o", "--output", type=expanded, metavar="FILE", required=True, help=PICTURE)
+    _printing(parser)
+    _game(parser)
+
+
+def _design(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--ladders", type=int, default=8, metavar="N", help=DEFAULT)
+    add("--snakes", type=int, default=8, metavar="N", help=DEFAULT)
+    add("--mean", type=_mean, required=True, help="in turns: 30, or a range, 20-40")
+    add("--tolerance", type=float, default=0.05, help=DEFAULT)
+    add("--size", type=int, default=100, metavar="N", help=DEFAULT)
+    add("--seed", type=int, metavar="N", help="to get the same boards again")
+    add("--name", default="", help="the board's name")
+    add("-o", "--output", type=expanded, metavar="PATH", help="a board file, picture or folder")
+
+    sets = parser.add_argument_group("a set of boards, with an answer key, in the folder -o")
+    add = sets.add_mutually_exclusive_group().add_argument
+    add("--students", type=expanded, metavar="FILE", help="one for each name in text, CSV or xlsx")
+    add("--count", type=int, metavar="N", help="N different ones, each with a PDF")
+    _printing(parser, "printing, for a picture or a set")
+    _rules(parser)
+    parser.epilog = "With no -o, the board's file is printed."
+
+
+def _handout(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("folder", metavar="DIR", type=expanded, help="where they go; no file is ever overwritten")
+    add(
+        "--lessons",
+        metavar=LESSONS,
+        help="numbers (0 is the tour) or your notebooks (default: all)",
+    )
+    add("--install", metavar="REQUIREMENT", help="a wheel or git address to install snl from")
+    add("--nbgrader", action="store_true", help="write source notebooks for nbgrader")
+
+
+def _mark(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("export", metavar="EXPORT", type=expanded, help="the submissions, as a folder or a zip")
+    add("--lessons", metavar=LESSONS, help="what was set (default: whatever is found)")
+    add("--students", type=expanded, metavar="FILE", help="a list of names, or your gradebook")
+    add("--column", metavar="HEADING", help="also write that gradebook, with the totals here")
+    add("-o", "--output", type=expanded, default="marks.csv", metavar="FILE", help=DEFAULT)
+    add("--timeout", type=int, default=30, metavar="SECONDS", help=f"for each cell {DEFAULT}")
+
+
+def _run(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("paths", metavar="NOTEBOOK", type=expanded, nargs="+", help="or a folder of notebooks")
+    add("--fail-on-wrong", action="store_true", help='fail if a check says "wrong"')
+    add("--require-right", action="store_true", help='fail unless every check says "right"')
+    add("--timeout", type=int, default=600, metavar="SECONDS", help=f"for each cell {DEFAULT}")
+
+
+def _game(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("the board").add_argument
+    add("--size", type=int, metavar="N", help="the last square, if the file does not say (100)")
+    add("--miss-turn", metavar="SQUARES", help="squares that cost a turn, such as 13,57, or none")
+    add("--roll-again", metavar="SQUARES", help="squares that earn another roll, or none")
+    _rules(parser, "Each overrides the board file's. FACES may be none.")
+
+
+def _server(parser: ArgumentParser, port: int) -> None:
+    parser.add_argument("--port", type=int, help=f"(default: {port}, or the next free one)")
+    parser.add_argument("--no-browser", action="store_true", help="only print the address")
+
+
+def _printing(parser: ArgumentParser, title: str = "printing") -> None:
+    add = parser.add_argument_group(title).add_argument
+    add("--paper", type=str.lower, choices=["a4", "letter"], help="fill a page (a PDF: a4)")
+    add("--grey", "--gray", action="store_true", help="for a printer without colour")
+    add("--tally", action="store_true", help="add a table for recording ten games")
+    add("--note", default="", metavar="TEXT", help="a few lines to print under the board")
+
+
+def _rules(parser: ArgumentParser, about: str | None = None) -> None:
+    add = parser.add_argument_group("rules", about).add_argument
+    add("--finish", choices=[*FINISHES], help="what a roll too big does (default: overshoot)")
+    add("--die", help="sides (8), a sum of dice (2d6), or faces and weights (1:1,2:1,6:3)")
+    add("--start", metavar="SQUARE", help="where tokens start (default: 0, off the board)")
+    add("--enter-on", metavar="FACES", help="faces that let a token onto the board, such as 1,6")
+    add("--again-on", metavar="FACES", help="faces that roll again, such as 6")
+    add("--third-in-a-row", choices=[*THIRDS, "none"], help="what a turn's third such face costs")
+    add("--chain-jumps", action=BooleanOptionalAction, help="take jump after jump")

@@ -10,8 +10,7 @@ from pathlib import Path
 import pytest
 
 import snl
-from snl.cli import main, notebooks
-from snl.cli.parser import parse
+from snl.cli import main, notebooks, parse
 
 DESIGN = "design --ladders 2 --snakes 2 --size 30 --seed 1"
 HOUSE = snl.Rules(finish="exact", again_on=(6,), third_in_a_row="undo", chain_jumps=True)
