@@ -69,6 +69,7 @@ class Board:
 
     @cached_property
     def special_at(self) -> dict[int, str]:
+        """The kind of each special square."""
         return {square: name for name in SPECIALS for square in getattr(self, name)}
 
     def cell(self, square: int) -> tuple[int, int]:

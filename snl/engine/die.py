@@ -15,6 +15,8 @@ from snl.engine.values import FrozenDict
 from snl.limits import MAX_FACES
 from snl.words import listed
 
+MOST_DICE = 20  # in a sum that is written or told as one, such as 2d6
+
 
 @dataclass(frozen=True, init=False, repr=False)
 class Die:
@@ -81,18 +83,25 @@ class Die:
 
     def describe(self) -> str:
         """The die in words."""
-        if self == Die.fair(len(self.faces)):
-            return f"a fair {len(self.faces)}-sided die"
-        dice = self.faces[0]  # The lowest total of several fair dice is their number.
-        sides = (len(self.faces) - 1) // max(dice, 1) + 1
-        if 1 < dice <= 20 and sides > 1 and self == Die.sum_of(*[Die.fair(sides)] * dice):
-            return f"the total of {dice} fair {sides}-sided dice"
+        match fair_dice(self):
+            case 1, sides:
+                return f"a fair {sides}-sided die"
+            case count, sides if sides > 1:
+                return f"the total of {count} fair {sides}-sided dice"
         odds = ":".join(map(str, self.weights.values()))
         return f"a die that shows {listed(self.faces, 'or')} in the ratio {odds}"
 
     def __repr__(self) -> str:
         sides = len(self.faces)
         return f"Die.fair({sides})" if self == Die.fair(sides) else f"Die({self.weights})"
+
+
+def fair_dice(die: Die) -> tuple[int, int] | None:
+    """The number and the sides of the fair dice whose total this is, if it is one."""
+    count = die.faces[0]  # A sum of fair dice is least when each shows 1.
+    sides = die.faces[-1] // max(count, 1)
+    could_be = 0 < count <= MOST_DICE and len(die.faces) == count * (sides - 1) + 1
+    return (count, sides) if could_be and die == Die.sum_of(*[Die.fair(sides)] * count) else None
 
 
 def _exact(face: int, weight: object) -> Fraction:

@@ -11,9 +11,7 @@ from collections.abc import Callable
 from typing import Any
 
 from snl.engine.arguments import one_of, whole
-from snl.engine.die import Die
-
-MOST_DICE = 20
+from snl.engine.die import MOST_DICE, Die, fair_dice
 
 
 def read_rule(name: str, text: str) -> Any:
@@ -24,7 +22,9 @@ def read_rule(name: str, text: str) -> Any:
 def written(value: object) -> str:
     """A field of `Rules` as the text that `read_rule` reads."""
     if isinstance(value, Die):
-        return _die_written(value)
+        if dice := fair_dice(value):
+            return f"{dice[0]}d{dice[1]}".removeprefix("1d")
+        return ",".join(f"{face}:{weight}" for face, weight in value.weights.items())
     if isinstance(value, tuple):
         return ",".join(map(str, value))
     return "" if value is None else str(value).lower()
@@ -63,15 +63,6 @@ def _die(text: str) -> Die:
     if len(dict(pairs)) < len(pairs):
         raise ValueError(f"the die {text!r} has a face twice. Give each face one weight.")
     return Die(dict(pairs))
-
-
-def _die_written(die: Die) -> str:
-    count = die.faces[0]  # A sum of fair dice is least when each shows 1.
-    sides = die.faces[-1] // max(count, 1)
-    could_be_fair = 0 < count <= MOST_DICE and len(die.faces) == count * (sides - 1) + 1
-    if could_be_fair and die == Die.sum_of(*[Die.fair(sides)] * count):
-        return f"{count}d{sides}".removeprefix("1d")
-    return ",".join(f"{face}:{weight}" for face, weight in die.weights.items())
 
 
 def _truth(text: str) -> bool:

@@ -19,7 +19,7 @@ from platformdirs import user_data_path
 
 from snl.engine.board import Board, specials
 from snl.engine.rules import Rules, changed
-from snl.files.writing import free_name, write_atomically
+from snl.files.writing import expanded, free_name, write_atomically
 
 VERSION = 2
 LOCK_SECONDS = 10
@@ -31,7 +31,7 @@ Wins = dict[str, list[int]]  # for each fingerprint, the rolls that its best win
 def records_path() -> Path:
     """Where the records are kept: in `SNL_DATA_DIR`, or else in the user's data folder."""
     folder = os.environ.get("SNL_DATA_DIR") or user_data_path("snl", appauthor=False)
-    return Path(os.path.expanduser(folder)).absolute() / "records.json"  # noqa: PTH111 (never raises)
+    return expanded(folder).absolute() / "records.json"
 
 
 def fingerprint(board: Board, rules: Rules) -> str:

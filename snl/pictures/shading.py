@@ -87,6 +87,11 @@ class Scale:
             yield f"Squares are shaded by {self.label or 'value'}, from {low} to {high}."
 
 
+def _heading(label: str, grid: Grid, top: float, ink: str) -> Text:
+    words, size = fitted(label, 0.95 * grid.em, grid.inner)
+    return Text(_LEGEND, words, complex(grid.width / 2, top + 0.8 * grid.em), size, ink, "middle")
+
+
 def _hatching(part: Part, corner: Point, side: float) -> Outline:
     """Stripes over a square, which set infinity apart from the darkest finite shade."""
     cuts = [side * n / 4 for n in range(1, 5)]
@@ -104,8 +109,7 @@ def _colour_bar(scale: Scale, grid: Grid, top: float) -> Iterator[Shape]:
     def caption(words: str, x: float) -> Text:
         return Text(_LEGEND, words, corner + complex(x, 2 * em), 0.85 * em, ink, "middle")
 
-    words, size = fitted(scale.label, 0.95 * em, grid.inner)
-    yield Text(_LEGEND, words, complex(grid.width / 2, top + 0.8 * em), size, ink, "middle")
+    yield _heading(scale.label, grid, top, ink)
     if scale.ramp:
         for i in range(_SWATCHES):
             # Each runs on under the next, so that no hairline shows between them.
@@ -159,11 +163,9 @@ class Categories:
     def legend(self, grid: Grid, top: float) -> tuple[list[Shape], float]:
         """The label over a key of the categories, and the y at which that ends."""
         em, ink = grid.em, ink_on(COLOUR.frame)
-        words, size = fitted(self.label, 0.95 * em, grid.inner)
-        at = complex(grid.width / 2, top + 0.8 * em)
         entries = ((partial(self._swatch, text), text) for text in self.colours)
         shapes, bottom = key(entries, grid, top + 1.5 * em, ink)
-        return [Text(Part("legend"), words, at, size, ink, "middle"), *shapes], bottom
+        return [_heading(self.label, grid, top, ink), *shapes], bottom
 
     def describe(self) -> Iterator[str]:
         """The shading in sentences."""

@@ -5,14 +5,13 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from functools import cached_property
-from numbers import Real
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import stdtrit
 
-from snl.engine.arguments import one_of, whole
+from snl.engine.arguments import one_of, real, whole
 from snl.markov.table import Floats, Ints
 from snl.statistics.lengths import FARTHEST, UNITS, Lengths
 from snl.words import counted, figure, some
@@ -197,9 +196,7 @@ def frequencies(sample: Sample) -> tuple[Ints, Ints]:
 
 
 def checked_confidence(confidence: float) -> float:
-    if not isinstance(confidence, Real):
-        raise TypeError(f"confidence must be a number, such as 0.95, not {confidence!r}.")
-    if not 0 < confidence < 1:
+    if not 0 < real(confidence, "confidence", "a number, such as 0.95") < 1:
         raise ValueError(f"confidence must be between 0 and 1, such as 0.95, not {confidence}.")
     return float(confidence)
 

@@ -133,7 +133,7 @@ class Editor(Widget):
         self._edit(board, f"Made square {square} {edits.kind_in_words(kind)}.")
 
     def _on_move_special(self, square: int, to: int) -> None:
-        kinds = edits.special_kinds(self.now.board)
+        kinds = self.now.board.special_at
         if to in kinds:
             raise ValueError(f"Square {to} is already {edits.kind_in_words(kinds[to])}.")
         board = edits.with_specials(self.now.board, {square: "", to: kinds[square]})
@@ -250,7 +250,7 @@ class Editor(Widget):
             "across": Grid(board).columns,
             "spot": [SPOT.real, SPOT.imag],
             "jumps": [*board.jumps.items()],
-            "specials": [*edits.special_kinds(board).items()],
+            "specials": [*board.special_at.items()],
             "fields": edits.fields_as_typed(board, rules),
             "canUndo": bool(self._past),
             "canRedo": bool(self._future),

@@ -42,7 +42,7 @@ def typed(value: int | str, what: str, low: int = 1, high: int = MAX_SIZE) -> in
 
 def with_jump(board: Board, start: int, end: int) -> Board:
     """The board with one more jump."""
-    if name := special_kinds(board).get(start):
+    if name := board.special_at.get(start):
         raise ValueError(f"square {start} is {kind_in_words(name)}, so it cannot start a jump.")
     jumps = dict(board.jumps)
     add_jump(jumps, (start, end), board.size)
@@ -56,14 +56,9 @@ def without_jump(board: Board, start: int) -> Board:
     return replace(board, jumps={a: b for a, b in board.jumps.items() if a != start})
 
 
-def special_kinds(board: Board) -> dict[int, str]:
-    """The kind of each special square."""
-    return {square: name for name in SPECIALS for square in getattr(board, name)}
-
-
 def with_specials(board: Board, kinds: dict[int, str]) -> Board:
     """The board with these squares of these kinds, where "" makes a square ordinary."""
-    kinds = special_kinds(board) | kinds
+    kinds = board.special_at | kinds
     return replace(
         board,
         miss_turn=tuple(square for square in kinds if kinds[square] == "miss_turn"),
@@ -74,7 +69,7 @@ def with_specials(board: Board, kinds: dict[int, str]) -> Board:
 def resized(board: Board, size: int) -> tuple[Board, list[str]]:
     """The board at another size, and the name of all that it had no room for."""
     jumps = {start: end for start, end in board.jumps.items() if start < size and end <= size}
-    cleared = {square: "" for square in special_kinds(board) if square >= size}
+    cleared = {square: "" for square in board.special_at if square >= size}
     lost = [f"{start}→{end}" for start, end in board.jumps.items() if start not in jumps]
     lost += [f"special square {square}" for square in cleared]
     is_usual = board.columns == Board({}, size=board.size).columns
