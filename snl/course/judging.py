@@ -113,16 +113,18 @@ def _written(text: str) -> float:
     return float(Fraction(text) if "/" in text else text)
 
 
+def is_list(answer: object) -> bool:
+    """Whether an answer is a list, a tuple, a Series or an array of one dimension."""
+    return isinstance(answer, list | tuple) or getattr(answer, "ndim", 0) == 1
+
+
 def whole_numbers(answer: Any, example: str) -> list[int]:
     """A short list of whole numbers."""
-    listlike = isinstance(answer, list | tuple) or getattr(answer, "ndim", 0) == 1
     with suppress(Wrong):
-        if (
-            listlike
-            and 0 < len(answer) <= 1_000
-            and all(one_number(n).is_integer() for n in answer)
-        ):
-            return [int(one_number(n)) for n in answer]
+        if is_list(answer) and 0 < len(answer) <= 1_000:
+            numbers = [one_number(each) for each in answer]
+            if all(number.is_integer() for number in numbers):
+                return [int(number) for number in numbers]
     raise Wrong(f"This check needs whole numbers in the form {example}, not {described(answer)}.")
 
 

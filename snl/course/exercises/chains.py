@@ -15,7 +15,7 @@ from snl.solving.solution import solve
 from snl.words import figure
 
 CLASSIC = BOARDS["classic"]
-EXACT = Rules(finish="exact")
+EXACT, BOUNCE = Rules(finish="exact"), Rules(finish="bounce")
 TINY = Board({2: 7, 3: 5, 6: 1, 8: 4}, size=9)
 COIN = Rules(finish="exact", die=Die.fair(2), start=1)
 
@@ -91,7 +91,7 @@ def over_in_three(answer: Any) -> str:
 
 def _overwritten(matrix: Any) -> bool:
     """Whether this is the matrix for bounce, but with one face's chance wherever several lead."""
-    right = solve("classic", Rules(finish="bounce")).transition_matrix().to_numpy()
+    right = solve("classic", BOUNCE).transition_matrix().to_numpy()
     given, rows = np.asarray(matrix, float), [s for s in range(100) if s not in CLASSIC.jumps]
     return given.shape == right.shape and np.allclose(given[rows], (right[rows] > 0) / 6)
 
@@ -100,7 +100,7 @@ def bounce_matrix(answer: Any) -> str:
     with refusals_as_hints():
         if not np.iterable(answer) or np.asarray(answer, object).ndim != 2:
             raise Wrong(f"This check needs a square table of chances, not {described(answer)}.")
-        diagnosis = diagnose(answer, "classic", Rules(finish="bounce"))
+        diagnosis = diagnose(answer, "classic", BOUNCE)
     if not diagnosis.correct:
         if _overwritten(answer):
             raise Wrong("Two faces can end on the same square. Add their chances, with +=.")

@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from snl.course.exercises.chains import CLASSIC
 from snl.course.judging import (
     Endless,
     Exercise,
@@ -24,7 +25,6 @@ from snl.course.judging import (
 from snl.diagnosing.diagnosis import diagnose
 from snl.engine.board import Board
 from snl.engine.game import Game
-from snl.engine.layouts import BOARDS
 from snl.engine.moves import Move
 from snl.engine.rules import Rules
 from snl.solving.solution import solve
@@ -32,7 +32,6 @@ from snl.statistics.comparison import compare
 from snl.statistics.sample import Sample
 from snl.words import counted, percent
 
-CLASSIC = BOARDS["classic"]
 # Lesson 2's two editions are hard to tell apart: luck mixes them up 3 times in 100 with the
 # fewest games that are accepted, and once in 10,000 with the number that is asked for.
 FEWEST_GAMES, ENOUGH_GAMES = 50_000, 200_000

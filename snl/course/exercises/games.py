@@ -15,6 +15,7 @@ from snl.course.judging import (
     Exercise,
     Wrong,
     described,
+    is_list,
     luck_as_hint,
     near,
     one_number,
@@ -156,10 +157,7 @@ def shares_by_hand(answer: Any) -> str:
     right, matrix = loop.long_run(), loop.transition_matrix().to_numpy()
     if isinstance(answer, Mapping) and answer.keys() == set(right.index):
         answer = [answer[square] for square in right.index]
-    if (
-        not (isinstance(answer, list | tuple) or getattr(answer, "ndim", 0) == 1)
-        or len(answer) != 4
-    ):
+    if not is_list(answer) or len(answer) != 4:
         raise Wrong(f"Give a list of four shares, for 1, 4, 5 and 7, not {described(answer)}.")
     given = np.array([one_number(share) for share in answer])
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from numbers import Integral, Real
 from typing import Any
 
+from snl.course.exercises.chains import CLASSIC
 from snl.course.judging import (
     Exercise,
     Wrong,
@@ -25,7 +26,6 @@ from snl.words import figure
 
 LADDERS, SNAKES = {3: 16, 5: 7, 15: 25, 18: 20, 21: 32}, {12: 2, 14: 11, 17: 4, 31: 19, 35: 22}
 JUMPS, LAST, FACES = LADDERS | SNAKES, 36, range(1, 7)
-CLASSIC = BOARDS["classic"]
 Faces = tuple[int, ...]
 DICE: dict[str, Faces] = {"small": (1, 2, 3), "big": tuple(FACES)}
 EFRON: list[Faces] = [(3,), (4, 4, 0), (5, 1), (6, 2, 2)]

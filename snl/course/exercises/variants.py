@@ -4,6 +4,7 @@ from dataclasses import replace
 from itertools import product
 from typing import Any
 
+from snl.course.exercises.chains import BOUNCE, CLASSIC, EXACT
 from snl.course.judging import (
     SLACK,
     Exercise,
@@ -18,14 +19,10 @@ from snl.course.judging import (
 )
 from snl.engine.board import Board
 from snl.engine.die import Die
-from snl.engine.layouts import BOARDS
 from snl.engine.moves import move
 from snl.engine.rules import Rules
 from snl.solving.solution import solve, trap_warning
 from snl.words import counted, figure, listed, percent
-
-CLASSIC = BOARDS["classic"]
-EXACT, BOUNCE = Rules(finish="exact"), Rules(finish="bounce")
 
 
 def _one_more_jump(answer: Any) -> Board:
