@@ -33,6 +33,16 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
+EFFECT_COLUMNS = {
+    "end": int,
+    "kind": str,
+    "uses": float,
+    "without": float,
+    "effect": float,
+    "verdict": str,
+}
+
+
 def solve(board: Board | str, rules: Rules | None = None) -> "Solution":
     """The exact answers for a board. Each is worked out when it is first asked for.
 
@@ -290,16 +300,6 @@ def trap_warning(solution: Solution) -> str:
     )
 
 
-COLUMNS = {
-    "end": int,
-    "kind": str,
-    "uses": float,
-    "without": float,
-    "effect": float,
-    "verdict": str,
-}
-
-
 def jump_effects(board: Board | str, rules: Rules | None = None) -> "pd.DataFrame":
     """What each jump is worth, by its start: the board is solved again without it.
 
@@ -332,7 +332,7 @@ def jump_effects(board: Board | str, rules: Rules | None = None) -> "pd.DataFram
             harm = _difference(changed.finish_probability, solution.finish_probability)
         verdict = "hurts" if harm > 0 else "helps" if harm < 0 else "no effect"
         rows.append((end, kind(start, end), uses[start], without, effect, verdict))
-    return pd.DataFrame(rows, uses.index, list(COLUMNS)).astype(COLUMNS)
+    return pd.DataFrame(rows, uses.index, list(EFFECT_COLUMNS)).astype(EFFECT_COLUMNS)
 
 
 def _difference(first: float, second: float) -> float:

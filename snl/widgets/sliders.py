@@ -21,6 +21,9 @@ from snl.pictures.drawing import thumbnail
 from snl.widgets.base import Panel
 from snl.words import listed
 
+MAX_TURNS = 10_000
+OPENS_AT = 5  # turns; by then the token has spread enough to show what the picture is
+
 
 def vary(chart: Callable[..., object], /, **choices: Iterable[Any]) -> "Varied":
     """Give a function that draws a chart a control for each of these arguments.
@@ -120,10 +123,6 @@ class Varied(Panel):
 
     def __repr__(self) -> str:
         return f"<Chart that varies with {listed(self.controls)}>"
-
-
-MAX_TURNS = 10_000
-OPENS_AT = 5  # turns; by then the token has spread enough to show what the picture is
 
 
 class OccupancySlider(Panel):
