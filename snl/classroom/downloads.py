@@ -18,6 +18,7 @@ TOP = PurePosixPath()
 WHOLE, INNER = (50_000, 4_000), (2_000, 200)  # files and MB, of the download and of a zip in it
 DEEPEST = 3  # zips, one inside another
 _MENTION = re.compile(r"""["']([^"'\n]{1,200}\.\w+)["']|^ *(?:import|from) (\w+)""", re.MULTILINE)
+_JOINT = re.compile(r"""["']\)? *[/,] *["']""")  # in Path("data") / "n.txt", or os.path.join
 
 
 @dataclass
@@ -135,7 +136,7 @@ def lay_out(notebook: File, home: int, files: Sequence[File], code: str, scratch
         copied = base / notebook.name.relative_to(root)
         folder = copied.parent if os.path.isfile(copied) else base  # noqa: PTH113
     folder.mkdir(parents=True, exist_ok=True)
-    for path, module in _MENTION.findall(code):
+    for path, module in _MENTION.findall(code + "\n" + _JOINT.sub("/", code)):
         wanted = PurePosixPath(path or f"{module}.py")
         stem, ending = re.escape(wanted.stem), re.escape(wanted.suffix)
         form = re.compile(rf"(.*[\W_])?{stem}([ -].*)?{ending}", re.IGNORECASE)
@@ -146,7 +147,8 @@ def lay_out(notebook: File, home: int, files: Sequence[File], code: str, scratch
     return folder
 
 
-def _nearness(file: File, notebook: File) -> tuple[int, int]:
-    """The least added to the name is best, and then the most in common with the notebook's path."""
+def _nearness(file: File, notebook: File) -> tuple[bool, int, int]:
+    """Best is the same upload (-1), then the least added to the name, then the most in common."""
+    own, its = (re.findall(r"(?:-| \()\d\)?$", each.name.stem) for each in (file, notebook))
     shared = os.path.commonprefix([str(file.name), str(notebook.name)])  # noqa: RUF071
-    return -len(file.name.name), len(shared)
+    return own == its, -len(file.name.name), len(shared)

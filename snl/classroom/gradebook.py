@@ -19,10 +19,13 @@ class Gradebook:
     def __init__(self, path: Path, roster: Roster, heading: str) -> None:
         if roster.header is None or len({s.row for s in roster.students}) < len(roster.students):
             raise ValueError(f"--column needs headings in {path}, and a row for each student.")
+        rows = roster.sheet.filled()
+        if any(len(rows[s.row]) > len(rows[roster.header]) == 1 for s in roster.students):
+            raise ValueError(f"--column would part the names in {path}. Put each in quotes.")
         self._data, self._roster, self._sheet = path.read_bytes(), roster, roster.sheet
         self._header, self._heading = roster.header, " ".join(heading.split())
         self.suffix = ".csv" if roster.sheet.delimiter else ".xlsx"
-        headings = roster.sheet.filled()[roster.header]
+        headings = rows[roster.header]
         found = [
             n for n, cell in enumerate(headings) if cell.casefold() == self._heading.casefold()
         ]
@@ -33,7 +36,7 @@ class Gradebook:
         self.is_new, self._column = not found, (found or [len(headings) - bool(is_closed)])[0]
         self._before = [""] * len(roster.students) if self.is_new else self._cells(self._column)
         pairs = zip(roster.students, self._before, strict=True)
-        if all(c and (c.lstrip("#") in s.keys or c in s.name) for s, c in pairs):
+        if all(c and (c.lstrip("#") in s.keys or _is_part(c, s.name)) for s, c in pairs):
             raise ValueError(f"{heading!r} says who the students are. Choose another --column.")
         self.filled([0] * len(roster.students))
 
@@ -97,6 +100,10 @@ class Gradebook:
             cell.data_type = "s" if isinstance(value, str) else "n"  # A heading is no formula.
         book.save(file := io.BytesIO())
         return file.getvalue()
+
+
+def _is_part(cell: str, name: str) -> bool:
+    return bool(re.search(rf"(?<!\w){re.escape(cell)}(?!\w)", name))
 
 
 def _split(text: str, mark: str) -> list[tuple[list[str], str]]:

@@ -19,6 +19,7 @@ from snl.classroom.notebooks import (
 
 _LESSON_LINK = re.compile(r"\[([^\]]*)\]\((\d\d-[\w-]+\.ipynb)[^)]*\)")
 _SOLUTIONS_LINK = re.compile(r"\[[^\]]*\]\(solutions/[^)]*\)( · )?")
+_HIDDEN = re.compile(r"^\W*(BEGIN|END) (HIDDEN TESTS|MARK SCHEME)", re.IGNORECASE | re.MULTILINE)
 _INSTALL = """\
 # Run this cell first. It installs snl, if that is missing.
 try:
@@ -81,10 +82,11 @@ def prepare(path: Path, beside: Collection[str], install: str | None, nbgrader: 
 
 
 def _would_leak(cell: Cell, nbgrader: bool) -> bool:
-    """Whether a marker lacks its partner, or the cell is all solution in nbgrader's way."""
+    """Whether a marker lacks its partner, or the cell has a secret that only nbgrader removes."""
     solutions = len(SOLUTION.findall(cell.source))
     is_whole = not (solutions or nbgrader) and cell.metadata.get("nbgrader", {}).get("solution")
-    return bool(is_whole) or len(MARKER.findall(cell.source)) != 2 * solutions
+    is_hidden = not nbgrader and _HIDDEN.search(without_solutions(cell))
+    return bool(is_whole or is_hidden) or len(MARKER.findall(cell.source)) != 2 * solutions
 
 
 def _is_unused(picture: str, cell: Cell) -> bool:

@@ -77,20 +77,21 @@ def mark_class(students: list[Student], seconds: float, assignment: Assignment |
 
 def _set_aside_other_work(student: Student, assignment: Assignment) -> None:
     """Another week's notebooks are not run, and one who has no others has handed in nothing."""
-    found, others = student.submissions, []
-    ours = [each for each in found if each.handout in ("", *assignment.books)]
-    for each in found:
-        wanted = each.checks & assignment.points.keys()
-        if each not in ours:  # Last week's A.1 gives way to this week's.
-            wanted -= {name for submission in ours for name in submission.checks}
-        if each.checks and not wanted:
-            others.append(each)
-        elif wanted and each not in ours:
-            student.notes.append(f"{each.name} was counted, but began as {_brief(each.handout)}")
+    found = student.submissions
+    others = [each for each in found if each.checks and not each.checks & _set_in(each, assignment)]
     student.submissions = [each for each in found if each not in others]
     if others and not student.submissions:
         student.handed_in = bool(student.notes)
         student.notes.append(f"Nothing that was set is in {some(s.name for s in others)}.")
+        if names := {s.handout for s in others if s.checks & assignment.own.keys()}:
+            began = _brief(some(sorted(names)))
+            student.notes.append(f"That was handed out as {began} Is it missing from --lessons?")
+
+
+def _set_in(submission: Submission, assignment: Assignment) -> set[str]:
+    """The exercises that count in a notebook. Last week's A.1 is not this week's."""
+    is_ours = submission.handout in ("", *assignment.books)
+    return {name for name in assignment.points if is_ours or name not in assignment.own}
 
 
 def _rerun_all(students: list[Student], seconds: float, exercises: Path | None) -> None:
@@ -170,7 +171,7 @@ def _read_marks(submission: Submission, assignment: Assignment | None) -> Marks:
     known = [exercise for exercise in EXERCISES if exercise.partition(".")[0] in lessons]
     found = [*known, *sorted(named)]
     if assignment:
-        found = [name for name in [*found, *marks] if name in assignment.points]
+        found = [name for name in [*found, *marks] if name in _set_in(submission, assignment)]
     return {exercise: marks.get(exercise, _UNCHECKED) for exercise in found}
 
 

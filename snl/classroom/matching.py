@@ -5,10 +5,11 @@ A bare number is weak, since it may be a date, a version or a submission's. It c
 place in the paths where the download as a whole is seen to keep its ids.
 """
 
+import os
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
@@ -18,6 +19,9 @@ _MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 _DATE = re.compile(rf"(?<!\d)\d{{4}}(-\d\d){{2,}}(?!\d)|\b{_MONTH} \d\d?, \d{{4}}( \d+ [ap]m)?")
 _LETTERS = str.maketrans({"æ": "ae", "œ": "oe", "ð": "d", "þ": "th", "\u0131": "i"})
 _LONGEST = 10  # words in a name or an address
+SMALL = 2  # digits. Such a number mostly counts something: "Week 1", "Untitled (2)", "03-chains".
+_APART = re.compile(r"(?<![^_])\d+(?![^_.])")
+_REMARK = re.compile(r"(?<![^\W_])[a-z]+(?![a-z -]*[A-Z])")  # "late", but not "van" in "van Dijk"
 
 Who = frozenset[int]  # places in the class list
 Place = tuple[int, int, bool]  # of a number: how deep, after how many others, and whether first
@@ -39,11 +43,19 @@ class _Sign(NamedTuple):
     beside: set[str]  # words that may make a longer name of it, as in "Ana Lee-Smith"
 
 
-def match(paths: Sequence[PurePosixPath], students: Sequence[Student]) -> list[Match]:
-    """For each path in one download, the students that it fits."""
-    index = _Index(students)
+def match(
+    paths: Sequence[PurePosixPath], students: Sequence[Student], titles: Iterable[str] = ()
+) -> list[Match]:
+    """For each path in one download, the students that it fits. Words of `titles` name nobody."""
+    for title in titles:  # There may be a student called Can, and a lesson "can-you-trust-it".
+        form = re.compile(rf"(?<![^\W_]){re.escape(title)}(?![^\W_])", re.IGNORECASE)
+        paths = [PurePosixPath(form.sub("_", str(path))) for path in paths]
+    index, top = _Index(students), len(os.path.commonprefix([p.parent.parts for p in paths]))  # noqa: RUF071
     signs = [[*index.signs(path)] for path in paths]
-    numbers = [dict(_numbers(path)) for path in paths]
+    numbers = [
+        dict(_numbers(path, {top, *(sign.depth for sign in found)}, index.name_words))
+        for path, found in zip(paths, signs, strict=True)
+    ]
     trusted = _places_of_ids(signs, numbers, index.ids)
     company = defaultdict(set)
     for sign in (sign for found in signs for sign in found):
@@ -57,7 +69,7 @@ def match(paths: Sequence[PurePosixPath], students: Sequence[Student]) -> list[M
         ids = [
             _Sign(index.ids.get(number, Who()), place[0], set())
             for place, number in held.items()
-            if place in trusted and (number in index.ids or len(number) > 2 or not found)
+            if place in trusted
         ]
         matches.append(_agreement(path, found + ids, common))
     return matches
@@ -78,6 +90,7 @@ class _Index:
 
     def __init__(self, students: Sequence[Student]) -> None:
         self.ids: dict[str, Who] = {}
+        self.name_words: set[str] = set()
         self._keys: dict[str, set[int]] = defaultdict(set)
         self._names: dict[str, list[tuple[int, list[str]]]] = defaultdict(list)  # by their letters
         for n, student in enumerate(students):
@@ -86,6 +99,7 @@ class _Index:
                 keys += [student.name, "".join(words)]
             else:
                 self._names[_letters(words)].append((n, words))
+                self.name_words.update(words)
             for key in (" ".join(_words(key)) for key in keys):
                 if key.isdecimal():
                     self.ids[key] = self.ids.get(key, Who()) | {n}
@@ -96,13 +110,12 @@ class _Index:
         """Each run of words that names somebody, unless it is inside a longer one that does."""
         for depth, part in enumerate(path.parts):
             text, reach = _undated(part), 0
-            plain = _spaced(text)
+            plain, remarks = _spaced(text), [] if part.islower() else _REMARK.findall(part)
             spans = [word.span() for word in re.finditer(r"\S+", plain)]
             for first, (start, _) in enumerate(spans):
                 for _, end in reversed(spans[first : first + _LONGEST]):
                     if end > reach and (students := self._named(plain[start:end].split())):
-                        beside = re.findall(r"([^\W\d_]+)[ -]$", text[:start])
-                        beside += re.findall(r"^[ -]([^\W\d_]+)", text[end:])
+                        beside = _beside(text[:start], text[end:]) - {*remarks}
                         yield _Sign(students, depth, {w for w in beside if w not in self._keys})
                         reach = end
 
@@ -115,33 +128,44 @@ class _Index:
         return Who(keyed | {n for n, name in alike if _spells(text, name)})
 
 
+def _beside(before: str, after: str) -> set[str]:
+    """What may belong to the name between: Lee-Smith, j.alee or alee.2, but not "Lee week 1"."""
+    ahead = re.findall(r"([^\W\d_]+)[ -]$|([^\W_]\.)$", before)
+    behind = re.findall(r"^[ -]([^\W\d_]++)(?! ?\d)|^(\.[^\W_]+)_", after)
+    return {"".join(groups) for groups in ahead + behind}
+
+
 def _places_of_ids(
     signs: list[list[_Sign]], numbers: list[dict[Place, str]], ids: dict[str, Who]
 ) -> set[Place]:
     """The places where most numbers are the ids of their files' students."""
-    agree, differ = defaultdict(set), defaultdict(set)
+    agree, differ, has_names = defaultdict(set), defaultdict(set), any(signs)
     for found, held in zip(signs, numbers, strict=True):
         for place, number in held.items():
             beside = [sign.students for sign in found if sign.depth == place[0]]
-            if number in ids and (not found or any(ids[number] & who for who in beside)):
-                agree[place].add(number)
-            else:
+            if number not in ids or (found and not any(ids[number] & who for who in beside)):
                 differ[place].add((number, *(sign.students for sign in found)))
+            elif found or not (has_names and len(number) <= SMALL and not place[2]):
+                agree[place].add(number)
     clashes = {  # with the names in the same paths
         place: sum(bool(names) for _, *names in differ[place])
         for place, seen in agree.items()
         if len(seen) > len(differ[place])
-        # One agreement may be luck, unless it is of a long number with none before it.
-        if len(seen) > 1 or (place[1] == 0 and len(min(seen)) > 2)
+        if len(seen) > 1 or place[1] == 0  # One agreement may be luck, if other numbers come first.
     }
     return {place for place in clashes if clashes[place] == min(clashes.values())}
 
 
-def _numbers(path: PurePosixPath) -> Iterator[tuple[Place, str]]:
+def _numbers(path: PurePosixPath, depths: set[int], names: set[str]) -> Iterator[tuple[Place, str]]:
+    """Those that could be ids. A small one stands apart or after a name, at one of the `depths`."""
     for depth, part in enumerate(path.parts):
-        words = _spaced(_undated(part)).split()
-        for count, at in enumerate(n for n, word in enumerate(words) if word.isdecimal()):
-            yield (depth, count, at == 0), words[at]
+        text = _undated(part)
+        after_name = (n for n in re.finditer(r"(\w+) \d", text) if n[1] in names)
+        apart = {n.start() for n in _APART.finditer(text)} | {n.end() - 1 for n in after_name}
+        apart = apart if depth in depths else set()
+        words = (w for w in re.finditer(r"\S+", _spaced(text)) if w[0].isdecimal())
+        for count, word in enumerate(w for w in words if len(w[0]) > SMALL or w.start() in apart):
+            yield (depth, count, word.start() == 0), word[0]
 
 
 def _spells(text: str, words: list[str]) -> bool:

@@ -19,14 +19,15 @@ _PACKAGE = Path(__file__).resolve().parents[1]
 LESSONS = (_PACKAGE if (_PACKAGE / "notebooks").is_dir() else _PACKAGE.parent) / "notebooks"
 _CLUTTER = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini", "icon\r"}
 _CHECK = re.compile(r"""^[^#\n]*\bcheck\(\s*["']([^"'\n]+)["']\s*,""", re.MULTILINE)
-_BEGIN, _END = (rf"(?<![a-z]){w}(?:[^\S\n]|[_-])*SOLUTION(?![a-z])" for w in ("BEGIN", "END"))
+_BEGIN, _END = (rf"(?<![a-z]){w}(?:[^\S\n]|[_-])*SOLUTIONS?(?![a-z])" for w in ("BEGIN", "END"))
 # Its markers may be dressed as any kind of comment, and the last may follow code on its line.
 SOLUTION = re.compile(
     rf"^(?P<indent>[ \t]*)[^\w\n]*{_BEGIN}[^\n]*\n(?P<body>.*?)"
     rf"(?:^[^\w\n]*|[ \t#]*){_END}[^\n]*\n?",
     re.IGNORECASE | re.MULTILINE | re.DOTALL,
 )
-MARKER = re.compile(rf"(?i:{_BEGIN}|{_END})|START SOLUTION|SOLUTION (?:BEGIN|START|END)")
+_OTHER = "START SOLUTIONS?|SOLUTIONS? (?:BEGIN|START|END)S?"  # In prose, only as capitals.
+MARKER = re.compile(rf"(?i:{_BEGIN}|{_END}|^[^\w\n]*(?:{_OTHER})[^\w\n]*$)|{_OTHER}", re.MULTILINE)
 
 
 def is_clutter(path: PurePath) -> bool:

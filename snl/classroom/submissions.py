@@ -1,5 +1,6 @@
 """Finding what each student handed in, and running it again."""
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -9,7 +10,7 @@ from tempfile import TemporaryDirectory
 from snl.classroom.downloads import File, lay_out
 from snl.classroom.kernel import Outcome, marking_kernel
 from snl.classroom.matching import match
-from snl.classroom.notebooks import Notebook, checks_in, code_cells, read_notebook
+from snl.classroom.notebooks import LESSONS, Notebook, checks_in, code_cells, read_notebook
 from snl.importing.names import Roster
 from snl.words import some
 
@@ -51,12 +52,13 @@ class Student:
 Found = tuple[list[Student], dict[str, str]]  # and why each other file counts for none of them
 
 
-def by_roster(files: list[File], roster: Roster) -> Found:
+def by_roster(files: list[File], roster: Roster, lessons: Sequence[Path]) -> Found:
     """The students of a class list, each with the files that fit her alone."""
     students = [Student(each.name) for each in roster.students]
     owned: list[dict[File, int]] = [{} for _ in students]
     strays, archives = {}, {file.archive for file in files}
-    matches = match([file.name for file in files], roster.students)
+    titles = [path.stem for path in [*lessons, *LESSONS.glob("*.ipynb")]]
+    matches = match([file.name for file in files], roster.students, titles)
     for file, (fits, depth, is_sure) in zip(files, matches, strict=True):
         if len(fits) == 1:
             owned[min(fits)][file] = depth
@@ -112,13 +114,20 @@ def _read(student: Student, own: dict[File, int], readable: list[File], shown_fr
         except (ValueError, OSError) as error:
             student.notes.append(str(error))
             continue
-        if any(cell.source.startswith("# Solutions:") for cell in book.cells[:1]):
+        if _is_worked_solutions(file, book):
             student.notes.append(f"{name} is the worked solutions, and was not marked.")
         elif any("check" in cell.source for cell in code_cells(book)):
             student.submissions.append(Submission(name, file, book, own[file], readable))
     if student.handed_in and not notebooks:
         found = some(file.name.name for file in own) or "nothing"
         student.notes.append(f"There is no notebook. What was handed in is {found}.")
+
+
+def _is_worked_solutions(file: File, book: Notebook) -> bool:
+    """A student may use that title too, but ours has its folder, or a link to a lesson."""
+    title = book.cells[0].source if book.cells else ""
+    is_ours = file.name.parent.name == "solutions" or re.search(r"\]\(\.\./\d\d-", title)
+    return title.startswith("# Solutions:") and bool(is_ours)
 
 
 def _is_notebook(file: File) -> bool:

@@ -36,7 +36,7 @@ def mark_and_report(options: Namespace) -> None:
     ours = {path.resolve() for path in [*outputs, feedback, *lessons, options.students] if path}
 
     with TemporaryDirectory(prefix="snl-") as scratch:
-        students, strays = _collect(options.export, Path(scratch), ours, roster)
+        students, strays = _collect(options.export, Path(scratch), ours, roster, lessons)
         warnings = [] if roster else _several_in_one(students)
         for warning in warnings:
             say(warning)
@@ -82,10 +82,12 @@ def _class_list(options: Namespace) -> tuple[Roster | None, Gradebook | None]:
     return roster, gradebook
 
 
-def _collect(export: Path, scratch: Path, ours: set[Path], roster: Roster | None) -> Found:
+def _collect(
+    export: Path, scratch: Path, ours: set[Path], roster: Roster | None, lessons: list[Path]
+) -> Found:
     files = read_download(export, scratch, ours)
     if roster:
-        students, strays = by_roster(files, roster)
+        students, strays = by_roster(files, roster, lessons)
     else:
         folders = (p for p in export.glob("*") if p.is_dir() and p.resolve() not in ours)
         students, strays = by_folder(

@@ -56,3 +56,10 @@ def test_a_flat_downloads_files_get_back_the_names_that_the_code_uses(unpack, tm
     assert (folder / "../data/n.txt").read_text() == "2_n.txt"
     assert [path.name for path in folder.iterdir()] == ["helper.py"]
     assert not (tmp_path / "n.txt").exists()
+
+
+def test_a_second_upload_reads_its_own_data_by_a_path_in_parts(unpack, tmp_path):
+    files = unpack(zipped({name: name for name in ("a_7_n.txt", "a_8_n-1.txt", "a_9_m-1.ipynb")}))
+    code = 'Path("data") / "n.txt"'
+    folder = lay_out(files["a_9_m-1.ipynb"], 1, [*files.values()], code, tmp_path / "run")
+    assert (folder / "data/n.txt").read_text() == "a_8_n-1.txt"

@@ -45,6 +45,10 @@ def test_the_order_of_bytes_and_an_odd_heading_are_kept(fill):
     assert fill(mark + before.encode("utf-16-be"), 'A, "b"') == mark + after.encode("utf-16-be")
 
 
+def test_grades_that_are_letters_of_the_names_are_replaced(fill):
+    assert fill(b"Name,Week 1\nAna Lee,A\nBo Roe,B") == b"Name,Week 1\nAna Lee,2.5\nBo Roe,B"
+
+
 def test_a_workbook_keeps_its_other_cells_sheets_and_styles(fill):
     book = openpyxl.Workbook()
     book.active.append(["Read me"])
@@ -69,6 +73,7 @@ def test_a_workbook_keeps_its_other_cells_sheets_and_styles(fill):
     [
         ("Ana Lee\nBo Roe", "Week 1", "needs headings"),
         ("No,Name,,No,Name\n1,Ana Lee,,2,Bo Roe", "Week 1", "a row for each student"),
+        ("Name\nLee, Ana\nRoe, Bo", "Week 1", "would part the names"),
         ("Name,Quiz,quiz\nAna Lee,1,2\nBo Roe,3,4", "Quiz", "must name one column"),
         ("Name,ID\nAna Lee,007\nBo Roe,008", "id", "says who the students are"),
         ("First name,Last name\nAna,Lee\nBo,Roe", "Last name", "says who the students are"),

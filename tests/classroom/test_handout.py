@@ -80,6 +80,7 @@ def test_her_own_notebook_loses_its_solutions_and_folds_its_answers_away():
         "def f():\n\t### BEGIN SOLUTION\n\treturn 'SECRET'\n\t### END SOLUTION",
         "x = 1\r\n##BEGIN\xa0 SOLUTION (2 points)\r\nx = 'SECRET'  # END_SOLUTION\r\ny = 2",
         "# Why?\n\n### BEGIN SOLUTION\nSECRET\n### END SOLUTION",
+        "x = 1\n### BEGIN SOLUTIONS\nSECRET\n### END SOLUTIONS",
         "# Why?\n<!-- BEGIN SOLUTION -->\nSECRET\n<!-- END SOLUTION -->\nAnd why not?",
     ],
 )
@@ -102,6 +103,8 @@ def test_a_solution_never_leaks_however_its_markers_are_typed(cell, flags):
         "x = 1\n### BEGIN SOLUTON\nx = 2\n### END SOLUTION",
         "x = 2  # BEGIN SOLUTION\ny = 3\n# END SOLUTION",
         "x = 1\n# SOLUTION START\nx = 2\n# SOLUTION END",
+        "x = 1\n### solution begin\nx = 2\n### solution end",
+        "x = 1\n### BEGIN HIDDEN TESTS\nassert x == 2\n### END HIDDEN TESTS",
         "# Why? BEGIN SOLUTION Because. END SOLUTION",
         f"{SOLVED}\n### BEGIN SOLUTION\nx = 2",
     ],

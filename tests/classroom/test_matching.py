@@ -10,10 +10,10 @@ from snl.importing.names import Student
 NOBODY = None
 
 
-def assert_owners(roster, expected):
+def assert_owners(roster, expected, titles=()):
     """`roster` has "Name|key|key" for each student. `expected` has her place in it by path."""
     students = [Student(n, 0, tuple(keys)) for n, *keys in (line.split("|") for line in roster)]
-    matches = match([*map(PurePosixPath, expected)], students)
+    matches = match([*map(PurePosixPath, expected)], students, titles)
     found = [min(fits) if len(fits) == 1 else NOBODY for fits, *_ in matches]
     assert dict(zip(expected, found, strict=True)) == expected
 
@@ -117,6 +117,37 @@ def test_a_date_or_a_submissions_number_that_is_an_id_moves_no_mark(layout, numb
     assert_owners(["Ana Lee|101|alee", "Bo Roe|102|broe", f"Cy Fox|{number}|cfox"], expected)
 
 
+@pytest.mark.parametrize(
+    "stray",
+    ["Cy Fox/Week 1/Version {}/03", "Untitled ({}).ipynb", "Cy Fox/{}.ipynb", "hw_{}_final.ipynb"],
+)
+def test_a_number_that_counts_something_is_no_id(stray):
+    strays = dict.fromkeys(stray.format(n) for n in (1, 2))
+    assert_owners(["Ana Lee|1", "Bo Roe|2"], strays | {"Ana Lee/03": 0})
+    assert_owners(["Ana Lee|1", "Ana Lee|2"], dict.fromkeys(["Ana Lee Week 1", "Ana Lee Week 2"]))
+
+
+def test_small_ids_tell_a_namesake_and_serve_alone_and_for_one_file():
+    roster = ["Lee, Ana|1", "Roe, Bo|2"]
+    assert_owners(roster, {"leeana_1_901_03": 0, "roebo_2_902_03": 1, "leeana_77_903_03": NOBODY})
+    assert_owners(roster, {"Participant_1_file/03": 0, "Participant_2_file/03": 1})
+    assert_owners(["Ana Lee|11", "Ana Lee|12"], {"Ana Lee_12_assignsubmission_file/03": 1})
+    assert_owners(["Ana Lee|11", "Ana Lee|12"], {"Ana Lee 11/03": 0, "Ana Lee 12/03": 1})
+    assert_owners(["Ana Lee|11", "Bo Roe|12"], {"Ana Lee/03": 0, "12/03": 1})
+    assert_owners(["Ana Lee|1001", "Bo Roe|1002"], {"Week 1_1001_attempt_03": 0})
+
+
+def test_a_word_of_what_was_set_is_no_student():
+    paths = {f"{name}/02-can-you-trust-it.ipynb": n for n, name in enumerate(["Ana", "Can"])}
+    assert_owners(["Ana", "Can"], paths, titles=["02-can-you-trust-it"])
+
+
+def test_a_remark_after_a_name_makes_no_stranger_of_it():
+    paths = ["Ana Lee late/03", "Ana Lee Week 1/03", "Ana Lee v2/03"]
+    assert_owners(["Ana Lee"], dict.fromkeys(paths, 0) | {"Ana Lee van der Berg/03": NOBODY})
+    assert_owners(["Ana Lee|alee"], dict.fromkeys(["j.alee/03", "alee.2_attempt/03"]))
+
+
 def test_a_month_is_no_student():
     assert_owners(["Ana", "May"], {"7 - Ana - May 1, 2026/03": 0, "8 - May - May 1, 2026/03": 1})
 
@@ -125,8 +156,8 @@ def test_ids_alone_are_enough_where_they_all_stand_in_one_place():
     roster = ["A A|101", "B B|102", "C C|1"]
     assert_owners(roster, {"Week 1/101_9001": 0, "Week 1/102_9002": 1, "Week 1/7_101": NOBODY})
     assert_owners(roster, dict.fromkeys(["101_102", "102_9002", "7_101"]))  # either place would do
-    numbered = ["101/1.ipynb", "101/2.ipynb", "101/3.ipynb", "102/1.ipynb"]
-    assert_owners([*roster, "D D|2", "E E|3"], dict.fromkeys(numbered))
+    numbered = {"101/1.ipynb": 0, "101/2.ipynb": 0, "101/3.ipynb": 0, "102/1.ipynb": 1}
+    assert_owners([*roster, "D D|2", "E E|3"], numbered)
     assert_owners(roster, {"foxcy_999_101_03": NOBODY})
 
 

@@ -103,7 +103,7 @@ def test_an_exercises_name_stays_text():
 
 def test_her_exercise_keeps_a_name_that_a_later_lesson_took(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    mine = IMPORT, "add_exercise('10.1', 42)", "check('10.1', 42)"
+    mine = "# Solutions: Ana's", IMPORT, "add_exercise('10.1', 42)", "check('10.1', 42)"
     write(Path("in/ana.ipynb"), *mine)
     for flags, marks in {
         "": ["student,total,10.1", "ana,1,1"],

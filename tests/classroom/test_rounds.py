@@ -170,6 +170,7 @@ def marked(week, tmp_path_factory):
         "Ana Lee/Version 2/mine.ipynb": week.work({IMPORT: "", "mean = ...": "mean = 3"}),
         "Ana Lee/last week.ipynb": last_week,
         "Cy Fox/last week.ipynb": last_week,
+        "Cy Fox/week 0.ipynb": week.work(FUNCTION).replace("mine.ipynb", "week-0.ipynb"),
         "Bo Roe/mine.ipynb": week.work(slips | FUNCTION),
         "Bo Roe/week 0.ipynb": week.work(READS).replace("mine.ipynb", "week-0.ipynb"),
         "Bo Roe/n.txt": "3.5",
@@ -205,6 +206,7 @@ def test_only_what_was_set_counts_and_a_slip_costs_only_what_it_touches(marked):
     "words",
     [
         "Nothing was handed in by Cy Fox.",
+        "That was handed out as week-0.ipynb.",
         "It fits nobody in the list, and counts for no one.",
         "It fits Roe, Bo and Ana Lee, and counts for no one.",
         "What counted is Ana Lee/Version 1/mine.ipynb for A.1",
