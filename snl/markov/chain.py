@@ -4,13 +4,18 @@ Graph before algebra: what *can* happen is decided by search, with no arithmetic
 and how long it takes, then come from linear systems with one equation for each state.
 """
 
+import math
+from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components, dijkstra
 
+from snl.limits import MAX_NUMBERS
+from snl.markov.elimination import Elimination
 from snl.markov.linear import System
 from snl.markov.table import Bools, Floats, Ints, Table
 
@@ -166,3 +171,31 @@ def reached(graph: csr_array, starts: Bools) -> Bools:
         return starts
     found: Bools = np.isfinite(dijkstra(graph, indices=np.flatnonzero(starts), min_only=True))
     return found
+
+
+def mean_fraction(chain: Chain, chances: NDArray[Any], counts: Bools, start: int) -> Fraction:
+    """The mean with no rounding, given the chances as fractions. Play must be sure to finish."""
+    if chain.finished[start]:
+        return Fraction(0)
+    playing = chain.reachable(start) & ~chain.finished
+    states = np.flatnonzero(playing)
+    # Each state lengthens the numbers by about as many digits as its chances have.
+    digits = len(states) * math.log10(max(chance.denominator for chance in chances))
+    if len(states) * digits > MAX_NUMBERS:
+        raise ValueError(
+            f"The fraction for {len(states):,} states is out of reach, at some {digits:,.0f} "
+            "digits. Use turns.mean() instead."
+        )
+    numbers = np.zeros(len(chain), np.int64)
+    numbers[states] = (np.arange(len(states)) - states.searchsorted(start)) % len(states)
+    table = Table(numbers[chain.sources], numbers[chain.targets], chances, states)
+
+    def sums(chosen: Bools) -> list[Fraction]:
+        totals = np.full(len(states), Fraction(0))
+        np.add.at(totals, table.sources[chosen], chances[chosen])
+        return list(totals)
+
+    made, wins = playing[chain.sources], chain.finished[chain.targets]
+    elimination = Elimination(table.where(made & ~wins), leaks=sums(made & wins))
+    mean: Fraction = elimination.substitute(sums(made & counts))[0]  # The start is number 0.
+    return mean

@@ -12,14 +12,13 @@ import numpy as np
 
 from snl.engine.arguments import Seed, whole
 from snl.limits import MAX_GAMES, MAX_MATRIX, MAX_OUTCOMES
-from snl.markov.chain import Chain
-from snl.markov.fractions import mean_fraction
+from snl.markov.chain import Chain, mean_fraction
 from snl.markov.policy import best_score, fewest_turns
 from snl.markov.propagation import HittingTime, Propagator
 from snl.markov.table import Bools, Floats, Ints
 from snl.modelling.functions import Functions, Policy, brief, number_from
-from snl.modelling.playing_out import play_out
 from snl.modelling.search import StateSpace
+from snl.simulating.simulation import play_out
 from snl.solving.game_length import GameLength
 from snl.statistics.distribution import Distribution
 from snl.statistics.lengths import FARTHEST

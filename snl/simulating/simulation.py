@@ -14,9 +14,13 @@ from snl.engine.arguments import Seed, generator, whole
 from snl.engine.board import Board
 from snl.engine.rules import Rules
 from snl.limits import MAX_GAME_ROLLS, MAX_GAMES, MAX_PLAYERS, MAX_ROLLS, MAX_TALLY
+from snl.markov.chain import Chain
+from snl.markov.propagation import Propagator
+from snl.markov.table import Bools
 from snl.progress import progress
-from snl.simulating.strides import Strides
+from snl.simulating.strides import Int32s, Strides
 from snl.solving.chain import BoardChain
+from snl.solving.game_length import GameLength
 from snl.solving.races import by_seat
 from snl.solving.solution import Solution, solve, trap_warning
 from snl.statistics.distribution import Distribution
@@ -26,7 +30,7 @@ from snl.words import counted, figure, html_table, percent
 if TYPE_CHECKING:
     import pandas as pd
 
-# Never change these two, or how `in_chunks` seeds a chunk: they fix the games that a seed gives.
+# Never change these two, or how `_in_chunks` seeds a chunk: they fix the games that a seed gives.
 CHUNK = 2**16  # tokens played together, from one seed
 CHUNK_ROLLS = 2e8  # about the most that they may need, so that an interrupt is soon answered
 
@@ -88,7 +92,7 @@ def simulate(
         raise ValueError(f"simulate plays at most {MAX_GAMES:,} games, not {games:,}. Use tally.")
     solution = solve(board, rules)
     chain = _playable(solution)
-    work = rolls_needed(solution.rolls, games * players)
+    work = _rolls_needed(solution.rolls, games * players)
     strides = Strides(chain, work)
     rolls = np.empty(games, np.int32)
     turns = np.empty(games, np.int32) if strides.uncounted else rolls
@@ -103,7 +107,7 @@ def simulate(
             each_turns, each_rolls = each_turns[best], each_rolls[best]
         turns[part], rolls[part] = each_turns, each_rolls
 
-    in_chunks(play_chunk, games, max(1, chunk_size(solution.rolls) // players), rng)
+    _in_chunks(play_chunk, games, max(1, _chunk_size(solution.rolls) // players), rng)
     label = solution.board.name if players == 1 else f"the winner of {players}"
     samples = sample_of(turns, "turns", label), sample_of(rolls, "rolls", label)
     return Simulation(*samples, players, winners)
@@ -156,11 +160,11 @@ def _playable(solution: Solution) -> BoardChain:
             f"Some games here never end, so they cannot be played out. {trap_warning(solution)} "
             "Use solve, or change the board or the rules."
         )
-    refuse_a_long_game(solution.rolls)
+    _refuse_a_long_game(solution.rolls)
     return solution.chain
 
 
-def refuse_a_long_game(length: Distribution) -> None:
+def _refuse_a_long_game(length: Distribution) -> None:
     """Refuse a game in which one token alone could take minutes to play."""
     if length.slowest > MAX_GAME_ROLLS:
         raise ValueError(
@@ -169,7 +173,7 @@ def refuse_a_long_game(length: Distribution) -> None:
         )
 
 
-def rolls_needed(length: Distribution, tokens: int) -> float:
+def _rolls_needed(length: Distribution, tokens: int) -> float:
     """The expected work of playing so many tokens, unless it is too much."""
     if (rolls := tokens * length.mean()) > MAX_ROLLS:
         raise ValueError(
@@ -179,12 +183,12 @@ def rolls_needed(length: Distribution, tokens: int) -> float:
     return rolls
 
 
-def chunk_size(length: Distribution) -> int:
+def _chunk_size(length: Distribution) -> int:
     """How many tokens to play together. It depends on the game alone, and never on the machine."""
     return int(min(CHUNK, CHUNK_ROLLS / max(length.slowest, 1)))
 
 
-def in_chunks(play: Play, games: int, chunk: int, rng: Seed) -> None:
+def _in_chunks(play: Play, games: int, chunk: int, rng: Seed) -> None:
     """Share the games among the cores. Each chunk has its own seed, whichever core plays it."""
     entropy, firsts = generator(rng).integers(2**32, size=4).tolist(), range(0, games, chunk)
 
@@ -201,3 +205,33 @@ def in_chunks(play: Play, games: int, chunk: int, rng: Seed) -> None:
             pass
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
+
+
+def play_out(chain: Chain, counts: Bools, games: int, rng: Seed) -> Int32s:
+    """How many counted outcomes each game has. Play must be sure to finish from state 0.
+
+    It goes a step at a time, on any chain. Seeded results depend on every draw here.
+    """
+    unit = "turns" if counts.all() else "steps"
+    steps = GameLength.of(Propagator(chain, np.ones_like(counts), unit), 0, "", None)
+    _refuse_a_long_game(steps)
+    _rolls_needed(steps, games)
+    # Each state's outcomes share out a stretch of length 1, from the state's own number upwards.
+    cuts, lasts = chain.chances.cumsum(), chain.table.bounds[1:] - 1
+    cuts += (np.arange(1, len(chain) + 1) - cuts[lasts])[chain.sources]
+    lengths = np.zeros(games, np.int32)
+
+    def play_chunk(part: slice, own_rng: np.random.Generator, sweeps: Iterable[int]) -> None:
+        playing = np.arange(part.start, part.stop)
+        states = np.zeros(len(playing), np.int64)
+        for _ in sweeps:
+            if not (left := ~chain.finished[states]).any():
+                break
+            playing, states = playing[left], states[left]
+            drawn = cuts.searchsorted(states + own_rng.random(len(states)), "right")
+            drawn = np.minimum(drawn, lasts[states])
+            states = chain.targets[drawn]
+            lengths[playing] += counts[drawn]
+
+    _in_chunks(play_chunk, games, _chunk_size(steps), rng)
+    return lengths

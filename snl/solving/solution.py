@@ -16,8 +16,7 @@ from snl.engine.layouts import as_board
 from snl.engine.rules import Rules, rules_for
 from snl.engine.step import State, lumped, path_from
 from snl.limits import MAX_MATRIX, MAX_PLAYERS, MAX_RESOLVED_MOVES
-from snl.markov.chain import Chain
-from snl.markov.fractions import mean_fraction
+from snl.markov.chain import Chain, mean_fraction
 from snl.markov.propagation import Propagator
 from snl.markov.table import Floats, Ints
 from snl.progress import progress
