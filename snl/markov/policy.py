@@ -71,7 +71,8 @@ def best_score(process: DecisionProcess, scores: Floats, opponent: Bools) -> tup
     policy = break_ties(process, best, proven, values, opponent & ~lost)
     if (policy != proven)[~lost].any():  # Losses too small to see can add up, if often taken.
         earned = evaluate(process, goal, policy).values
-        return (policy, earned) if np.allclose(earned, values, 1e-11, 0) else (proven, values)
+        is_as_good = np.allclose(earned, values, 1e-11, NEGLIGIBLE)
+        return (policy, earned) if is_as_good else (proven, values)
     return policy, values
 
 

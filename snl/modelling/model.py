@@ -72,10 +72,8 @@ class Model:
             raise ValueError("score= needs finished=, since only a finished game has a score.")
         if not isinstance(name, str):
             raise TypeError(f"name must be text, not {name!r}.")
-        self.name, self.space = (
-            name,
-            StateSpace(start, game, whole(max_outcomes, "max_outcomes", 1)),
-        )
+        self.name = name
+        self.space = StateSpace(start, game, whole(max_outcomes, "max_outcomes", 1))
 
     # The best policy, and the chain that it leaves. States and actions go by their numbers.
 
