@@ -23,7 +23,7 @@ from snl.solving.game_length import GameLength
 from snl.statistics.distribution import Distribution
 from snl.statistics.lengths import FARTHEST
 from snl.statistics.sample import Sample, sample_of
-from snl.words import answer, chance, counted, html_table
+from snl.words import answer, chance, counted, html_table, settled
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -345,7 +345,7 @@ class Model:
             rows = {"Trap": self._trap_warning()} if self._chain.at_risk[0] else {}
             if self.space.game.score:
                 rows |= {
-                    "Expected score": chance(self.value),
+                    "Expected score": chance(settled(self.value)),
                     "Mean turns": answer(self.turns.mean),
                 }
             else:
@@ -359,7 +359,7 @@ class Model:
             return f"<{self._title()}, with no end>"
         if self.space.game.score:
             with suppress(ValueError):
-                return f"<{self._title()}: value {chance(self.value)}>"
+                return f"<{self._title()}: value {chance(settled(self.value))}>"
         mean = answer(lambda: self.turns.mean())
         return f"<{self._title()}: mean {mean}{' turns' if mean[0].isdigit() else ''}>"
 
