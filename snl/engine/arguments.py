@@ -41,11 +41,11 @@ def text(value: object, what: str) -> str:
     return value
 
 
-def several(value: object, what: str, wanted: str) -> list[Any]:
-    """The items of `value`, if it has items and they are not just the letters of a text."""
+def several(value: object, what: str, wanted: str) -> Iterable[Any]:
+    """`value`, if it has items that are not just letters. It is not copied: it may be endless."""
     if isinstance(value, str | bytes) or not isinstance(value, Iterable):
         raise TypeError(f"{what} must be {wanted}, not {value!r}.")
-    return list(value)
+    return value
 
 
 def expect(value: object, what: str, *kinds: type, mend: str) -> None:

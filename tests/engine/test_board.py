@@ -50,3 +50,15 @@ def test_a_built_in_board_goes_by_its_key_or_its_name():
     assert Game("Gentle slopes").board is Game("gentle-slopes").board is BOARDS["gentle-slopes"]
     with pytest.raises(ValueError, match="No built-in board is called 'hill'"):
         Game("hill")
+
+
+def test_a_long_run_of_squares_is_refused_at_the_first_bad_one():
+    squares = iter(range(1, 1000))
+    with pytest.raises(ValueError, match="101"):
+        Board((square, square + 1) for square in squares)
+    assert next(squares) <= 102
+
+    squares = iter(range(1, 1000))
+    with pytest.raises(ValueError, match="101"):
+        Board({}, miss_turn=squares)
+    assert next(squares) == 102
