@@ -199,7 +199,7 @@ def policy(model: Model, board: Board | str, *, ax: Axes | None = None) -> Axes:
     # In order of their names, so that a choice keeps its colour from one policy to the next.
     choices = made.map(str).sort_values().to_dict()
     if model.space.game.score:
-        finding = f"the expected score is {chance(model.value)}"
+        finding = f"the expected score is {chance(settled(model.value))}"
     elif not model.space.game.finished:
         finding = "the game goes on for ever"
     elif model.finish_probability < 1:

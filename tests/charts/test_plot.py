@@ -295,6 +295,9 @@ def test_a_policy_for_a_score_states_the_score(ax):
     gambler = Model(2, bet, lambda m: m in (0, 4), choices=stakes, score=lambda m: m == 4)
     assert title(plot.policy(gambler, Board({}, size=4), ax=ax)).endswith("expected score is 0.4")
 
+    sure = Model(2, bet, lambda m: m in (0, 4), choices=stakes, score=lambda m: 1 - 1e-14)
+    assert title(plot.policy(sure, Board({}, size=4))).endswith("expected score is 1")
+
 
 @pytest.mark.parametrize(("board", "place"), [(None, "in state 0"), ("empty", "off the board")])
 def test_the_slider_takes_a_model(board, place):
