@@ -171,7 +171,8 @@ def _read_marks(submission: Submission, assignment: Assignment | None) -> Marks:
     known = [exercise for exercise in EXERCISES if exercise.partition(".")[0] in lessons]
     found = [*known, *sorted(named)]
     if assignment:
-        found = [name for name in [*found, *marks] if name in _set_in(submission, assignment)]
+        assigned = _set_in(submission, assignment)
+        found = [name for name in [*found, *marks] if name in assigned]
     return {exercise: marks.get(exercise, _UNCHECKED) for exercise in found}
 
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from snl.engine.arguments import Seed, whole
+from snl.engine.arguments import Seed, text, whole
 from snl.limits import MAX_GAMES, MAX_MATRIX, MAX_OUTCOMES
 from snl.markov.chain import Chain, mean_fraction
 from snl.markov.policy import best_score, fewest_turns
@@ -70,9 +70,7 @@ class Model:
             raise ValueError("player= needs score=, which seat 0 makes greatest and seat 1 least.")
         if score and not finished:
             raise ValueError("score= needs finished=, since only a finished game has a score.")
-        if not isinstance(name, str):
-            raise TypeError(f"name must be text, not {name!r}.")
-        self.name = name
+        self.name = text(name, "name")
         self.space = StateSpace(start, game, whole(max_outcomes, "max_outcomes", 1))
 
     # The best policy, and the chain that it leaves. States and actions go by their numbers.

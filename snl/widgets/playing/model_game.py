@@ -12,7 +12,7 @@ from snl.engine.arguments import Seed, generator, one_of, whole
 from snl.engine.board import Board
 from snl.modelling.functions import brief, call, called
 from snl.modelling.model import Model
-from snl.pictures.colours import COLOUR
+from snl.pictures.colours import COLOUR, WHITE
 from snl.pictures.drawing import Drawing
 from snl.pictures.shapes import Outline, Part, Scene, Shape, Text, box, printable
 from snl.widgets.base import Widget, script, styles
@@ -260,5 +260,5 @@ def _card(name: str, text: str, choices: list[str]) -> Scene:
     for n, choice in enumerate(choices[:3]):
         middle = complex(width / 2 + 74 * (2 * n + 1 - len(choices[:3])), top + 22)
         shapes.append(Outline(part, box(middle - 68 - 21j, 136 + 42j, 10), COLOUR.players[0]))
-        shapes.append(Text(part, printable(choice)[:12], middle + 6j, 16, "#ffffff", "middle"))
+        shapes.append(Text(part, printable(choice)[:12], middle + 6j, 16, WHITE, "middle"))
     return Scene(tuple(shapes), width, top + 64, 1, name, text)
