@@ -15,7 +15,7 @@ from typing import Any
 
 import numpy as np
 
-from snl.diagnosing.length_diagnosis import diagnose_lengths, diagnose_mean
+from snl.diagnosing.length_diagnosis import Claim, diagnose_lengths, diagnose_mean
 from snl.diagnosing.matrix_diagnosis import MAX_ROWS, diagnose_matrix
 from snl.diagnosing.report import Diagnosis
 from snl.diagnosing.slips import Variant
@@ -49,7 +49,7 @@ def diagnose(
     truth = Variant(solution.board, solution.rules, "turns")
     if (mean := _as_number(answer)) is not None:
         games = None if games is None else whole(games, "games", 1)
-        return diagnose_mean(mean, games, _checked_tolerance(tolerance), truth)
+        return diagnose_mean(Claim(mean, games, _checked_tolerance(tolerance)), truth)
     if games is not None or tolerance is not None:
         raise ValueError("games= and tolerance= are for a mean. Leave them out for a list.")
     refuse_counts(answer)

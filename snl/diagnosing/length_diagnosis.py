@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from fractions import Fraction
 from functools import cache
@@ -33,66 +33,93 @@ ODDS = 1_000  # A game is ruled out if another makes the lengths this many times
 STRETCH = 10  # the odds against a second slip, or against a limit chosen to suit the lengths
 NEAR = 0.02  # the share by which a simulation of some thousands of games may miss its mean
 
+Means = dict[Slips, float]
 
-def diagnose_mean(
-    given: Decimal | Fraction, games: int | None, tolerance: float | None, truth: Variant
-) -> Diagnosis:
-    """Hold a mean to its tolerance or else its digits, with room for the luck of `games`."""
-    exponent = given.as_tuple().exponent if isinstance(given, Decimal) else None
-    rounding = 0.5 * 10.0**exponent if isinstance(exponent, int) else 0.0
-    value, slack, exact = float(given), rounding if tolerance is None else tolerance, truth.length()
-    gap, possible = abs(value - exact.mean()), value + slack >= exact.min()
 
-    def fits(mean: float, length: Distribution) -> bool:
-        noise = STANDARD_ERRORS * length.std() / games**0.5 if games and mean < math.inf else 0
-        return math.isclose(value, mean, abs_tol=(slack + noise) * (1 + 1e-9))
+@dataclass(frozen=True)
+class Claim:
+    """A mean, held to its `tolerance` or else its digits, with room for the luck of `games`."""
 
-    correct, shorter = possible and fits(exact.mean(), exact), []
-    if not correct and value < exact.mean():  # These need a game followed turn by turn.
-        limits = round_limits(exact.mean())
-        shorter = [*of_races(), *of_limits(limits, limits, truth.unit)]
-    tried, notes = suspects(truth, shorter, pairs=not correct)
-    found: dict[Slips, float] = {}
-    near: dict[Slips, float] = {}
-    for slips, length, mean in _solved(tried):
-        with suppress(ValueError):  # Its variance is out of reach.
-            if fits(mean, length):
-                found[slips] = mean
-            elif len(slips) == 1 and abs(value - mean) < NEAR * value < gap / 5:
-                near[slips] = mean
-    shortcut, quotient = short_cut(truth)
-    if not correct and math.isclose(value, quotient, abs_tol=slack):
-        found[shortcut,] = quotient
+    given: Decimal | Fraction
+    games: int | None
+    tolerance: float | None
 
-    decimals = _decimals(exponent, games, tolerance)
-    within = "" if tolerance is None else f" to within {tolerance:g}"
-    opening = [
-        f"{given} {'fits' if correct else 'does not fit'}{within}: the exact mean is "
-        f"{figure(exact.mean(), decimals)}{' turns' * math.isfinite(exact.mean())}."
-    ]
-    proviso = ""
-    if not (correct or games):
-        opening += _luck(gap - slack, exact) if possible else []
+    @property
+    def places(self) -> int | None:
+        """How many decimals it was given to, unless it is exact."""
+        exponent = self.given.as_tuple().exponent if isinstance(self.given, Decimal) else None
+        return -exponent if isinstance(exponent, int) else None
+
+    @property
+    def slack(self) -> float:
+        rounding = 0 if self.places is None else 0.5 * 10.0**-self.places
+        return rounding if self.tolerance is None else self.tolerance
+
+    @property
+    def decimals(self) -> int:
+        """How many to show: one more than it or its tolerance has, but few for a simulation."""
+        decimals = 4 if self.places is None else max(2, 1 + self.places)
+        decimals = min(decimals, 4 if self.games else 9)
+        return min(max(decimals, 1 - Decimal(self.tolerance or 1).adjusted()), 9)
+
+    def fits(self, mean: float, length: Distribution) -> bool:
+        is_noisy = self.games and mean < math.inf
+        noise = STANDARD_ERRORS * length.std() / math.sqrt(self.games or 1) if is_noisy else 0
+        return math.isclose(self.given, mean, abs_tol=(self.slack + noise) * (1 + 1e-9))
+
+    def rank(self, slips: Slips, mean: float) -> tuple[int, bool, float]:
+        """Some round limit is apt to hit a few digits by luck, so without games= those go last."""
+        miss = abs(settled(mean) - float(self.given))
+        return len(slips), _is_limit(slips) and not self.games, miss
+
+
+def diagnose_mean(claim: Claim, truth: Variant) -> Diagnosis:
+    """Find the slips that would give a mean, rank them, and put that in words."""
+    value, exact = float(claim.given), truth.length()
+    gap, is_possible = abs(value - exact.mean()), value + claim.slack >= exact.min()
+    correct = is_possible and claim.fits(exact.mean(), exact)
+    found, near, notes = _slips_behind(claim, truth, exact.mean(), correct)
+    opening, proviso = [_verdict(claim, exact.mean(), correct)], ""
+    if not (correct or claim.games):
+        opening += _luck(gap - claim.slack, exact) if is_possible else []
         if not found and gap < 0.005 * value:
             notes.append("It is near, though: perhaps a sum or an iteration stopped too soon.")
         elif not found:
             found, proviso = near, ", which is near enough if yours was simulated"
-    # Some round limit is apt to hit a few digits by coincidence, so without games= those go last.
-    ranks = {s: (len(s), _is_limit(s) and not games, abs(settled(found[s]) - value)) for s in found}
-    found = {slips: found[slips] for slips in sorted(found, key=ranks.__getitem__)}
-    outcomes = _outcomes(found, exact.mean() if correct else math.nan, decimals, proviso)
-    more = "More games" if games else "More digits" if tolerance is None else "A smaller tolerance"
+    ranked = dict(sorted(found.items(), key=lambda each: claim.rank(*each)))
+    outcomes = _outcomes(ranked, exact.mean() if correct else math.nan, claim.decimals, proviso)
+    more = "More digits" if claim.tolerance is None else "A smaller tolerance"
+    more = "More games" if claim.games else more
     return explained(correct, opening, outcomes, "" if proviso else more, notes)
 
 
-def _decimals(exponent: object, games: int | None, tolerance: float | None) -> int:
-    """How many to show: one more than the answer or the tolerance has, but few for a simulation."""
-    decimals = max(2, 1 - exponent) if isinstance(exponent, int) else 4
-    if games:
-        decimals = min(decimals, 4)
-    if tolerance:
-        decimals = max(decimals, 1 - Decimal(tolerance).adjusted())
-    return min(decimals, 9)
+def _slips_behind(
+    claim: Claim, truth: Variant, true_mean: float, correct: bool
+) -> tuple[Means, Means, list[str]]:
+    """Those whose mean fits, single ones whose mean is near, and a word about any left untried."""
+    value, limits = float(claim.given), round_limits(true_mean)
+    is_short = not correct and value < true_mean  # Then games are worth following turn by turn.
+    shorter = [*of_races(), *of_limits(limits, limits, truth.unit)] if is_short else []
+    tried, notes = suspects(truth, shorter, pairs=not correct)
+    found, near = Means(), Means()
+    for slips, length, mean in _solved(tried):
+        with suppress(ValueError):  # Its variance is out of reach.
+            if claim.fits(mean, length):
+                found[slips] = mean
+            elif len(slips) == 1 and abs(value - mean) < NEAR * value < abs(value - true_mean) / 5:
+                near[slips] = mean
+    shortcut, quotient = short_cut(truth)
+    if not correct and math.isclose(value, quotient, abs_tol=claim.slack):
+        found[shortcut,] = quotient
+    return found, near, notes
+
+
+def _verdict(claim: Claim, mean: float, correct: bool) -> str:
+    within = "" if claim.tolerance is None else f" to within {claim.tolerance:g}"
+    exact = figure(mean, claim.decimals) + " turns" * math.isfinite(mean)
+    return (
+        f"{claim.given} {'fits' if correct else 'does not fit'}{within}: the exact mean is {exact}."
+    )
 
 
 def _luck(gap: float, exact: Distribution) -> list[str]:
@@ -166,9 +193,7 @@ def _solved(tried: dict[Slips, Variant]) -> Iterator[tuple[Slips, Distribution, 
             yield slips, length, length.mean() + game.miscount
 
 
-def _outcomes(
-    means: dict[Slips, float], true_mean: float, decimals: int, proviso: str = ""
-) -> dict[Slips, str]:
+def _outcomes(means: Means, true_mean: float, decimals: int, proviso: str = "") -> dict[Slips, str]:
     """Words for the mean of each explanation, less those with a slip that makes no difference."""
     return {
         slips: f": that gives {figure(mean, decimals)}{proviso}"

@@ -19,10 +19,11 @@ from snl.engine.die import Die
 from snl.engine.layouts import BOARDS
 from snl.engine.rules import Rules, rules_for
 from snl.limits import MAX_RESOLVED_MOVES
+from snl.markov.propagation import counting
 from snl.markov.table import Floats, Ints
-from snl.solving.chain import BoardChain, table_size
-from snl.solving.game_length import GameLength, counting
+from snl.solving.game_length import GameLength
 from snl.solving.races import race
+from snl.solving.tabulation import BoardChain, table_size
 from snl.statistics.distribution import Distribution
 
 MAX_LIMIT = 100_000  # turns
@@ -47,8 +48,8 @@ class Variant:
     def length(self) -> GameLength:
         """The exact length, before the miscount."""
         chain = BoardChain(self.board, rules_for(self.board, self.rules))
-        steps = counting(chain, chain.counts(self.unit) + chain.jumps_from(self.tolled), self.unit)
-        return GameLength.of(steps, self.rules.start, self.board.name, self, self.rules)
+        counts = chain.counts(self.unit) + chain.jumps_from(self.tolled)
+        return GameLength(*counting(chain, counts), self.rules.start, self.unit, "", self)
 
 
 class Slip(NamedTuple):

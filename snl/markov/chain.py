@@ -2,6 +2,10 @@
 
 Graph before algebra: what *can* happen is decided by search, with no arithmetic. How likely it is,
 and how long it takes, then come from linear systems with one equation for each state.
+
+Let Q hold the chances of stepping between states that are still in play. The mean length from a
+state is 1 plus the average of the means from where it leads: E = 1 + QE, or (I − Q)E = 1. Visits
+and the variance solve the same system with other sides. `linear.py` solves it.
 """
 
 import math
@@ -116,6 +120,10 @@ class Chain:
         """The expected number of steps taken from each state."""
         visits = np.where(self.recurrent, np.inf, self.system.visits(self.only(start)))
         return np.where(self.reachable(start) & ~self.finished, visits, 0.0)
+
+    def endings(self, start: int) -> Floats:
+        """The chance of ending in each finished state."""
+        return np.minimum(self.system.visits(self.only(start)), 1) * self.finished
 
     def long_run(self, counts: Bools, start: int) -> Floats:
         """In the limit, the share of counted outcomes that lead to each state.

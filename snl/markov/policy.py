@@ -21,7 +21,6 @@ from scipy.sparse import csr_array
 from snl.markov.chain import Chain
 from snl.markov.decisions import DecisionProcess
 from snl.markov.elimination import Elimination
-from snl.markov.factors import operations
 from snl.markov.linear import TRUSTED_STEPS, System
 from snl.markov.table import Bools, Floats, Ints, Table
 from snl.progress import progress
@@ -103,7 +102,7 @@ def solve(process: DecisionProcess, goal: Goal, distance: Floats) -> tuple[Ints,
     tied = (best & ~process.taken(policy) & (goal.active & (values > 0))[process.owners]).any()
     longest = values.max() if goal.sign < 0 else 0
     if tied and (longest > 1_000 or not np.all(goal.gains)):  # Steps that cost nothing may be many.
-        work = operations(process.table) + 10 * len(process.actions)
+        work = process.table.operations() + 10 * len(process.actions)
         rounds = math.inf if longest > TRUSTED_STEPS else 2 + QUICK / work / 4
         if longest > TRUSTED_STEPS or work < QUICK:
             return iterate(process, goal, policy, evaluate_in_decimals, rounds)

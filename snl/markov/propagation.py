@@ -7,7 +7,6 @@ are reached step by step, and far ones by repeated squaring. A tail is the mass 
 """
 
 from functools import cached_property, lru_cache
-from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -16,7 +15,7 @@ from snl.limits import MAX_NUMBERS, MAX_OPERATIONS
 from snl.markov.chain import Chain
 from snl.markov.linear import System
 from snl.markov.paths import ShortestPaths
-from snl.markov.table import Bools, Floats, Ints
+from snl.markov.table import Bools, Floats, Ints, Table
 from snl.progress import progress
 
 DENSE = 200  # states; up to here dense matrices are quicker than sparse ones
@@ -34,9 +33,6 @@ class Propagator:
         self.chain, self.unit = chain, unit
         self.counts, self._free = playing & counts, playing & ~counts
         self._squares: list[Floats] = []
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Propagator, (self.chain, self.counts, self.unit)
 
     @cached_property
     def means(self) -> Floats:
@@ -126,9 +122,6 @@ class HittingTime:
         self._known, self._where = np.empty((4, 0)), self.chain.only(start)  # after those steps
         self._leap = lru_cache(maxsize=512)(self._leap_to)
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return HittingTime, (self.steps, self.start)
-
     @cached_property
     def slowest(self) -> float:
         """The greatest mean from any state that the token can reach. It bounds the tail."""
@@ -153,12 +146,10 @@ class HittingTime:
 
     def position(self, k: int) -> Floats:
         """The chance of each unfinished state after k steps."""
-        if not self.at(np.array([k]))[[PLAYS_ON, DOOMED]].any():
-            return np.zeros(len(self.chain))
         if self._leaps_to(k):
             where = self._leap(k)[:-1]
         elif k > self.steps.horizon:
-            raise self._refusal(k)
+            raise ValueError(f"Following this game for {k:,} {self.steps.unit} is out of reach.")
         else:
             where = self.chain.only(self.start)
             for _ in progress(range(k // BLOCK), "Stepping", k // BLOCK):
@@ -227,3 +218,23 @@ class HittingTime:
 def _flushed(chances: Floats) -> Floats:
     chances[chances < NEGLIGIBLE] = 0
     return chances
+
+
+def counting(chain: Chain, counts: Ints) -> tuple[Chain, Bools]:
+    """A chain and its flags, for a length to which an outcome may add more than 1.
+
+    A step adds just 1. So an outcome with more to add counts the rest down through extra states.
+    """
+    owed, most = np.maximum(counts - 1, 0), np.zeros(len(chain), np.int64)
+    np.maximum.at(most, chain.targets, owed)
+    ends = np.arange(len(chain)).repeat(most)  # the state that each extra one counts down to
+    extras, owing_one = len(chain) + np.arange(len(ends)), len(chain) + most.cumsum() - most
+    targets = np.where(owed, owing_one[chain.targets] + owed - 1, chain.targets)
+    table = Table(
+        sources=np.append(chain.sources, extras),
+        targets=np.append(targets, np.where(extras == owing_one[ends], ends, extras - 1)),
+        chances=np.append(chain.chances, np.ones(len(ends))),
+        positions=np.append(chain.table.positions, chain.table.positions[ends]),
+    )
+    longer = Chain(table, np.pad(chain.finished, (0, len(ends))))
+    return longer, np.pad(counts > 0, (0, len(ends)), constant_values=True)

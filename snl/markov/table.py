@@ -64,3 +64,16 @@ class Table(NamedTuple):
             if i != j:
                 rows[i][j] = rows[i][j] + chance if j in rows[i] else chance
         return rows
+
+    def operations(self) -> int:
+        """Estimate the multiplications in an LU factorisation, from the envelope of the matrix."""
+        rows, columns = self.positions[self.sources], self.positions[self.targets]
+        return int(_passing(rows, columns, self.states) @ _passing(columns, rows, self.states))
+
+
+def _passing(lows: Ints, highs: Ints, size: int) -> Ints:
+    """For each position k, how many positions below it are paired with one at k or above."""
+    furthest = np.arange(size)
+    np.maximum.at(furthest, lows, highs)
+    passing: Ints = np.arange(1, size + 1) - np.bincount(furthest, minlength=size).cumsum()
+    return passing

@@ -11,24 +11,21 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from snl.engine.arguments import Seed, text, whole
-from snl.limits import MAX_GAMES, MAX_MATRIX, MAX_OUTCOMES
+from snl.limits import MAX_GAMES, MAX_OUTCOMES
 from snl.markov.chain import Chain, mean_fraction
 from snl.markov.policy import best_score, fewest_turns
-from snl.markov.propagation import HittingTime, Propagator
 from snl.markov.table import Bools, Floats, Ints
 from snl.modelling.functions import Functions, Policy, brief, number_from
 from snl.modelling.search import StateSpace
 from snl.simulating.simulation import play_out
 from snl.solving.game_length import GameLength
-from snl.statistics.distribution import Distribution
-from snl.statistics.lengths import FARTHEST
 from snl.statistics.sample import Sample, sample_of
 from snl.words import answer, chance, counted, html_table, settled
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from snl.widgets.playing.model_game import ModelGame
+    from snl.widgets.model.model_game import ModelGame
 
 
 class Model:
@@ -95,7 +92,7 @@ class Model:
     def worth(self) -> Floats:
         """From each state, the expected score, or without one the turns left."""
         if not self.space.game.score:
-            return self._chain.remaining(self._counts)
+            return self.turns.remaining
         values = self._solved[1]
         values = self._chain.system.totals(self.space.scores) if values is None else values
         return values.clip(max=self.space.scores.max())
@@ -203,26 +200,25 @@ class Model:
         players  for each seat, "person" or "computer", which plays perfectly
         rng      a seed, to have the same luck every time
         """
-        from snl.widgets.playing.model_game import ModelGame
+        from snl.widgets.model.model_game import ModelGame
 
         return ModelGame(self, show, players, rng)
 
     def endings(self) -> "pd.Series":
         """The chance of ending in each finished state."""
-        arrivals = self._chain.system.visits(self._chain.only(0))
-        return self._by_state(np.minimum(arrivals, 1), "chance", self._chain.finished)
+        return self._by_state(self._chain.endings(0), "chance", self._chain.finished)
 
     # How long it takes, and what happens on the way.
 
     @cached_property
-    def turns(self) -> Distribution:
+    def turns(self) -> GameLength:
         """How many turns the game takes."""
-        return GameLength.of(Propagator(self._chain, self._counts, "turns"), 0, self.name, object())
+        return GameLength(self._chain, self._counts, 0, "turns", self.name, object())
 
     @property
     def finish_probability(self) -> float:
         """The chance that the game ever finishes: exactly 1, unless it can be trapped."""
-        return float(self._chain.finishing[0])
+        return self.turns.finishes
 
     def mean_fraction(self) -> Fraction:
         """The mean with no rounding at all. Every chance must be an int or a Fraction."""
@@ -240,14 +236,11 @@ class Model:
 
     def remaining(self) -> "pd.Series":
         """The expected turns left from each state."""
-        return self._by_state(self._chain.remaining(self._counts), "turns left")
+        return self._by_state(self.turns.remaining, "turns left")
 
     def visits(self) -> "pd.Series":
         """The expected number of turns begun in each state."""
-        chain = self._chain
-        flows = chain.visits(0)[chain.sources] * chain.chances
-        begun = np.bincount(chain.targets[self._counts], flows[self._counts], len(chain))
-        return self._by_state(np.where(chain.finished, 0, begun + chain.only(0)), "visits")
+        return self._by_state(self.turns.begun(self._counts), "visits")
 
     def total(self, gain: Callable[[Any, Any], Any]) -> float:
         """The expected sum of gain(state, next state) over a game. True counts as 1."""
@@ -267,8 +260,7 @@ class Model:
 
     def occupancy(self, turns: int) -> "pd.Series":
         """The chance of being in each state after so many turns. A finished game stays there."""
-        where = self._whereabouts.position(whole(turns, "turns", 0, FARTHEST))
-        return self._by_state(where, "chance")
+        return self._by_state(self.turns.occupancy(turns), "chance")
 
     def long_run(self) -> "pd.Series":
         """The share of turns begun in each state, in the limit: the stationary distribution."""
@@ -278,21 +270,9 @@ class Model:
         """The chance of going from each state (rows) to each state (columns) in one turn."""
         import pandas as pd
 
-        if (size := len(self.space.states)) > MAX_MATRIX:
-            raise ValueError(
-                f"A matrix of {size:,} states is too large to write out; the limit is "
-                f"{MAX_MATRIX:,}. Use occupancy(), visits() or long_run()."
-            )
-        order = self._by_state(np.arange(size), "")
-        matrix = Propagator(self._whereabouts.chain, self._counts, "turns").dense
+        matrix, order = self.turns.matrix(), self._by_state(np.arange(len(self._chain)), "")
         axes = (order.index.rename(n) if order.index.name else order.index for n in ("from", "to"))
         return pd.DataFrame(matrix[np.ix_(order.to_numpy(), order.to_numpy())], *axes)
-
-    @cached_property
-    def _whereabouts(self) -> HittingTime:
-        """A token that is followed for ever, and so stays in sight when it has finished."""
-        chain = Chain(self._chain.table, np.zeros(len(self._chain), bool))
-        return HittingTime(Propagator(chain, self._counts, "turns"), 0)
 
     def simulate(self, *, games: int = 10_000, rng: Seed = None) -> Sample:
         """Play so many games, and give their lengths in turns."""

@@ -15,14 +15,13 @@ from snl.engine.board import Board
 from snl.engine.rules import Rules
 from snl.limits import MAX_GAME_ROLLS, MAX_GAMES, MAX_PLAYERS, MAX_ROLLS, MAX_TALLY
 from snl.markov.chain import Chain
-from snl.markov.propagation import Propagator
 from snl.markov.table import Bools
 from snl.progress import progress
 from snl.simulating.strides import Int32s, Strides
-from snl.solving.chain import BoardChain
 from snl.solving.game_length import GameLength
 from snl.solving.races import by_seat
 from snl.solving.solution import Solution, solve, trap_warning
+from snl.solving.tabulation import BoardChain
 from snl.statistics.distribution import Distribution
 from snl.statistics.sample import Sample, sample_of
 from snl.words import counted, figure, html_table, percent
@@ -213,7 +212,7 @@ def play_out(chain: Chain, counts: Bools, games: int, rng: Seed) -> Int32s:
     It goes a step at a time, on any chain. Seeded results depend on every draw here.
     """
     unit = "turns" if counts.all() else "steps"
-    steps = GameLength.of(Propagator(chain, np.ones_like(counts), unit), 0, "", None)
+    steps = GameLength(chain, np.ones_like(counts), 0, unit, "", None)
     _refuse_a_long_game(steps)
     _rolls_needed(steps, games)
     # Each state's outcomes share out a stretch of length 1, from the state's own number upwards.

@@ -10,7 +10,7 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
-from snl.solving.chain import BoardChain
+from snl.solving.tabulation import BoardChain
 from snl.statistics.lengths import UNITS
 
 Int32s = NDArray[np.int32]

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from snl.solving.chain import BoardChain
+from snl.solving.tabulation import BoardChain
 
 READABLE_LINES, READABLE_TERMS = 400, 10_000
 

@@ -1,71 +1,89 @@
-"""The length of one token's game, as a `Distribution`."""
+"""One token on a chain: how long its game is, as a `Distribution`, and where it goes.
+
+A board's `Solution` and a `Model` both answer from here, by the numbers of their states.
+"""
 
 import math
 from collections.abc import Hashable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields, replace
+from functools import cached_property
+from typing import Any, Self
 
 import numpy as np
 
+from snl.engine.arguments import whole
 from snl.engine.rules import Rules
+from snl.limits import MAX_MATRIX
 from snl.markov.chain import Chain
 from snl.markov.paths import longest
 from snl.markov.propagation import HittingTime, Propagator
-from snl.markov.table import Floats, Ints, Table
+from snl.markov.table import Bools, Floats, Ints
 from snl.statistics.distribution import Distribution
+from snl.statistics.lengths import FARTHEST
 
 
 @dataclass(frozen=True, repr=False)
 class GameLength(Distribution):
-    """A hitting time. Two are equal if they count the same thing in the same `_game`."""
+    """How many of the outcomes that `counts` flags come between `start` and the finish.
 
-    _time: HittingTime = field(compare=False)
+    Two are equal if they count the same thing in the same `game`.
+    """
+
+    chain: Chain = field(compare=False)
+    counts: Bools = field(compare=False)
+    start: int
     unit: str
     label: str = field(compare=False)
-    _game: Hashable
-    _rules: Rules | None = None
+    game: Hashable
+    rules: Rules | None = None  # if it is played on a board
 
-    @classmethod
-    def of(
-        cls, steps: Propagator, start: int, label: str, game: Hashable, rules: Rules | None = None
-    ) -> "GameLength":
-        """How many `steps` a token takes from the state `start`."""
-        return cls(HittingTime(steps, start), steps.unit, label, game, rules)
+    def __getstate__(self) -> dict[str, Any]:
+        return {each.name: getattr(self, each.name) for each in fields(self)}
 
-    @property
-    def rules(self) -> Rules | None:
-        """The rules of the game, if it is played on a board."""
-        return self._rules
+    # The moments come from linear systems.
 
     @property
     def finishes(self) -> float:
-        return float(self._time.chain.finishing[self._time.start])
+        return float(self.chain.finishing[self.start])
 
-    @property
-    def slowest(self) -> float:
-        return self._time.slowest
+    @cached_property
+    def remaining(self) -> Floats:
+        """The mean from each state."""
+        return self.chain.remaining(self.counts)
 
     def mean(self) -> float:
-        time = self._time
-        return math.inf if time.chain.at_risk[time.start] else float(time.steps.means[time.start])
+        return math.inf if self.chain.at_risk[self.start] else float(self.remaining[self.start])
 
     def var(self) -> float:
-        return self._time.chain.variance(self._time.steps.counts, self._time.start)
+        return self.chain.variance(self.counts, self.start)
 
-    def min(self) -> float:
-        return self._time.steps.shortest.length(self._time.start)
+    @cached_property
+    def flows(self) -> Floats:
+        """How often each outcome is expected to happen."""
+        flows: Floats = self.chain.visits(self.start)[self.chain.sources] * self.chain.chances
+        return flows
 
-    def longest(self) -> float:
-        return longest(self._time.chain, self._time.steps.counts, self._time.start)
+    def begun(self, begins: Bools) -> Floats:
+        """How often each unfinished state is the start, or is come to by one of these outcomes."""
+        chain = self.chain
+        arrivals = np.bincount(chain.targets[begins], self.flows[begins], len(chain))
+        return np.where(chain.finished, 0, arrivals + chain.only(self.start))
 
-    def prepare(self, last: int) -> None:
-        self._time.extend(last)
+    # The chances come from following the token, step by step.
 
-    def _falls_after(self, last: int) -> bool:
-        return self._time.falls_from(last - 1)
+    @cached_property
+    def steps(self) -> Propagator:
+        return Propagator(self.chain, self.counts, self.unit)
 
-    def unfinished(self, k: int) -> tuple[float, float]:
-        _, playing, doomed, _ = self._time.at(np.array([k]))[:, 0]
-        return playing, doomed
+    @cached_property
+    def _time(self) -> HittingTime:
+        return HittingTime(self.steps, self.start)
+
+    def starting(self, start: int) -> Self:
+        """The same game from another state. What the two have in common is worked out once."""
+        other = replace(self, start=start)
+        vars(other).update(steps=self.steps)
+        return other
 
     def at(self, ks: Ints) -> tuple[Floats, Floats, Floats]:
         pmf, playing, doomed, cdf = self._time.at(ks)
@@ -73,22 +91,43 @@ class GameLength(Distribution):
         # The smaller of the two is known to more digits, and the larger is then 1 minus it.
         return pmf, np.where(sf < cdf, 1 - sf, cdf), np.where(sf < cdf, sf, 1 - cdf)
 
+    def unfinished(self, k: int) -> tuple[float, float]:
+        _, playing, doomed, _ = self._time.at(np.array([k]))[:, 0]
+        return playing, doomed
 
-def counting(chain: Chain, counts: Ints, unit: str) -> Propagator:
-    """The steps of a length to which each outcome adds its count, which may be more than 1.
+    def prepare(self, last: int) -> None:
+        self._time.extend(last)
 
-    A step adds just 1. So an outcome with more to add counts the rest down through extra states.
-    """
-    owed, most = np.maximum(counts - 1, 0), np.zeros(len(chain), np.int64)
-    np.maximum.at(most, chain.targets, owed)
-    ends = np.arange(len(chain)).repeat(most)  # the state that each extra one counts down to
-    extras, owing_one = len(chain) + np.arange(len(ends)), len(chain) + most.cumsum() - most
-    targets = np.where(owed, owing_one[chain.targets] + owed - 1, chain.targets)
-    table = Table(
-        sources=np.append(chain.sources, extras),
-        targets=np.append(targets, np.where(extras == owing_one[ends], ends, extras - 1)),
-        chances=np.append(chain.chances, np.ones(len(ends))),
-        positions=np.append(chain.table.positions, chain.table.positions[ends]),
-    )
-    longer = Chain(table, np.pad(chain.finished, (0, len(ends))))
-    return Propagator(longer, np.pad(counts > 0, (0, len(ends)), constant_values=True), unit)
+    def _falls_after(self, last: int) -> bool:
+        return self._time.falls_from(last - 1)
+
+    @property
+    def slowest(self) -> float:
+        return self._time.slowest
+
+    def min(self) -> float:
+        return self.steps.shortest.length(self.start)
+
+    def longest(self) -> float:
+        return longest(self.chain, self.counts, self.start)
+
+    # A token that is followed for ever stays in sight when it has finished.
+
+    @cached_property
+    def _for_ever(self) -> "GameLength":
+        return replace(self, chain=Chain(self.chain.table, np.zeros(len(self.chain), bool)))
+
+    def occupancy(self, turns: int) -> Floats:
+        """The chance of being in each state after so many steps."""
+        if self.sf(whole(turns, "turns", 0, FARTHEST) - 1):
+            return self._for_ever._time.position(int(turns)).clip(max=1)
+        return self.chain.endings(self.start)
+
+    def matrix(self) -> Floats:
+        """The chance of going from each state to each in one step."""
+        if len(self.chain) > MAX_MATRIX:
+            raise ValueError(
+                f"A matrix of {len(self.chain):,} states is too large to write out; the limit is "
+                f"{MAX_MATRIX:,}. Use occupancy(), visits() or remaining()."
+            )
+        return Propagator(self._for_ever.chain, self.counts, self.unit).dense

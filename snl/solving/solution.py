@@ -15,17 +15,17 @@ from snl.engine.game import Game, state_of
 from snl.engine.layouts import as_board
 from snl.engine.rules import Rules, rules_for
 from snl.engine.step import State, lumped, path_from
-from snl.limits import MAX_MATRIX, MAX_PLAYERS, MAX_RESOLVED_MOVES
+from snl.limits import MAX_PLAYERS, MAX_RESOLVED_MOVES
 from snl.markov.chain import Chain, mean_fraction
-from snl.markov.propagation import Propagator
-from snl.markov.table import Floats, Ints
+from snl.markov.propagation import counting
+from snl.markov.table import Bools, Ints
 from snl.progress import progress
-from snl.solving.chain import BoardChain, table_size
 from snl.solving.equations import Equations, equations
-from snl.solving.game_length import GameLength, counting
+from snl.solving.game_length import GameLength
 from snl.solving.races import Race, by_seat
+from snl.solving.tabulation import BoardChain, table_size
 from snl.statistics.distribution import Distribution
-from snl.statistics.lengths import FARTHEST, UNITS
+from snl.statistics.lengths import UNITS
 from snl.words import answer, chance, figure, html_table, on_any
 
 if TYPE_CHECKING:
@@ -70,29 +70,22 @@ class Solution:
         return BoardChain(self.board, self.rules)
 
     @cached_property
-    def _propagators(self) -> dict[str, Propagator]:
-        return {unit: Propagator(self.chain, self.chain.counts(unit), unit) for unit in UNITS}
-
-    def _length(self, unit: str, state: State) -> GameLength:
-        """The length of the game from a state."""
-        one_of(unit, "unit", UNITS)
-        chain, steps = self.chain, self._propagators[unit]
-        if state not in chain.numbers:  # No game leads there: the token was put there by hand.
-            chain = BoardChain(self.board, self.rules, state)
-            steps = Propagator(chain, chain.counts(unit), unit)
-        return GameLength.of(
-            steps, chain.numbers[state], self.board.name, (self.board, state), self.rules
-        )
-
-    @cached_property
-    def turns(self) -> Distribution:
+    def turns(self) -> GameLength:
         """How many turns one token takes."""
-        return self._length("turns", State(self.rules.start))
+        return self._length(self.chain, self.chain.counts("turns"), "turns")
 
     @cached_property
-    def rolls(self) -> Distribution:
+    def rolls(self) -> GameLength:
         """How many rolls one token takes: not its turns, if it can roll again or miss a turn."""
-        return self._length("rolls", State(self.rules.start))
+        return self._length(self.chain, self.chain.counts("rolls"), "rolls")
+
+    def _length(self, chain: Chain, counts: Bools, unit: str) -> GameLength:
+        board, rules = self.board, self.rules
+        return GameLength(chain, counts, rules.start, unit, board.name, board, rules)
+
+    def _in(self, unit: str) -> GameLength:
+        one_of(unit, "unit", UNITS)
+        return self.turns if unit == "turns" else self.rolls
 
     @property
     def finish_probability(self) -> float:
@@ -135,26 +128,20 @@ class Solution:
 
     def remaining(self, unit: str = "turns") -> "pd.Series":
         """The expected length left for a token about to begin a turn on each square."""
-        left = self.chain.remaining(self.chain.counts(unit))
-        return self._by_square(left[: self.board.size + 1], f"{unit} left")
+        return self._by_square(self._in(unit).remaining[: self.board.size + 1], f"{unit} left")
 
     def visits(self, unit: str = "turns") -> "pd.Series":
         """The expected number of turns (or rolls) begun on each square. They add up to the mean."""
         chain = self.chain
-        one_of(unit, "unit", UNITS)
         begins = chain.ends_turn if unit == "turns" else ~chain.waiting[chain.targets]
-        squares = chain.squares[chain.targets[begins]]
-        visits = np.bincount(squares, self._flows[begins], self.board.size + 1)
-        visits[self.rules.start] += 1
-        visits[self.board.size] = 0
-        return self._by_square(visits, "visits")
+        return self._by_square(np.bincount(chain.squares, self._in(unit).begun(begins)), "visits")
 
     def jump_uses(self) -> "pd.Series":
         """How often one token is expected to take each jump, by the jump's start."""
         import pandas as pd
 
         board, moved = self.board, self.chain.landings >= 0
-        landings = np.bincount(self.chain.landings[moved], self._flows[moved], board.size)
+        landings = np.bincount(self.chain.landings[moved], self.turns.flows[moved], board.size)
         uses = dict.fromkeys(board.jumps, 0.0)
         for landed in board.jumps:
             for start in path_from(board, self.rules, landed)[:-1]:
@@ -179,21 +166,17 @@ class Solution:
         chain, counts = self.chain, self.chain.jumps_from(jumps)
         # The count is final in a trap too, unless the token goes round and round such a jump there.
         goes_on = np.isin(chain.components, chain.components[chain.sources[counts > 0]])
-        steps = counting(Chain(chain.table, finished=chain.recurrent & ~goes_on), counts, unit)
-        return GameLength.of(steps, self.rules.start, self.board.name, self.board, self.rules)
+        ending = Chain(chain.table, finished=chain.recurrent & ~goes_on)
+        return self._length(*counting(ending, counts), unit)
 
     def occupancy(self, turns: int) -> "pd.Series":
         """The chance of being on each square after so many turns. Winners stay on the last."""
-        assert isinstance(self.turns, GameLength)
-        where = self.turns._time.position(whole(turns, "turns", 0, FARTHEST))
-        chances = np.bincount(self.chain.squares, where)
-        chances[self.board.size] = self.turns.cdf(turns)
+        chances = np.bincount(self.chain.squares, self.turns.occupancy(turns))
         return self._by_square(chances, "chance")
 
     def shortest_game(self, unit: str = "rolls") -> tuple[int, ...]:
         """Faces that win in the fewest rolls (or turns). Give them to a one-player `Game.roll`."""
-        one_of(unit, "unit", UNITS)
-        outcomes = self._propagators[unit].shortest.outcomes(self.rules.start)
+        outcomes = self._in(unit).steps.shortest.outcomes(self.rules.start)
         if not outcomes:
             raise ValueError(f"No game finishes, so none is shortest. {trap_warning(self)}")
         faces, rolled = self.rules.die.faces, self.chain.counts("rolls")
@@ -209,17 +192,10 @@ class Solution:
         import pandas as pd
 
         one_of(per, "per", ("turn", "roll"))
-        if (size := self.board.size + 1) > MAX_MATRIX or (size := len(self.chain)) > MAX_MATRIX:
-            raise ValueError(
-                f"A matrix of {size:,} states is too large to write out; the limit is "
-                f"{MAX_MATRIX:,}. Use occupancy(), visits() or remaining()."
-            )
         chain = self.chain
         squares = np.arange(len(chain)) <= self.board.size
         states = np.flatnonzero(squares | chain.waiting | (per == "roll"))
-        steps = Propagator(chain, chain.counts(f"{per}s"), per)  # Its own, so as not to be kept.
-        matrix = steps.dense[np.ix_(states, states)]
-        matrix[self.board.size, self.board.size] = 1
+        matrix = self._in(f"{per}s").matrix()[np.ix_(states, states)]
         labels = [chain.label(state) for state in states.tolist()]
         return pd.DataFrame(matrix, pd.Index(labels, name="from"), pd.Index(labels, name="to"))
 
@@ -252,15 +228,15 @@ class Solution:
         return by_seat(np.roll(race.wins, game.player))
 
     def _race(self, states: list[State]) -> Race:
-        lengths = {state: self._length("turns", state) for state in set(states)}
+        lengths = {state: self._turns_from(state) for state in set(states)}
         return Race(tuple(lengths[state] for state in states))
 
-    @cached_property
-    def _flows(self) -> Floats:
-        """How often each outcome in the table is expected to happen."""
-        chain = self.chain
-        flows: Floats = chain.visits(self.rules.start)[chain.sources] * chain.chances
-        return flows
+    def _turns_from(self, state: State) -> GameLength:
+        if state in self.chain.numbers:
+            return self.turns.starting(self.chain.numbers[state])
+        chain = BoardChain(self.board, self.rules, state)  # The token was put there by hand.
+        length = self._length(chain, chain.counts("turns"), "turns")
+        return replace(length, start=chain.numbers[state], game=(self.board, state))
 
     def _squares_of(self, states: Ints) -> tuple[int, ...]:
         return tuple(np.unique(self.chain.squares[states]).tolist())

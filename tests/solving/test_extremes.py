@@ -151,8 +151,8 @@ UNDO = Rules(die=Die.fair(100), again_on=range(1, 100), third_in_a_row="undo")
     ("ask", "mend"),
     [
         (lambda: solve(HUGE, Rules(die=Die.fair(1_000))).turns, "fewer squares or faces"),
-        (lambda: solve(HUGE, UNDO).turns, "drop third_in_a_row"),
-        (lambda: solve(CHAIN, Rules(chain_jumps=True)).turns, "drop chain_jumps"),
+        (lambda: solve(HUGE, UNDO).turns, "drop the third in a row"),
+        (lambda: solve(CHAIN, Rules(chain_jumps=True)).turns, "drop chained jumps"),
         (lambda: solve(WALLED_TANGLE, Rules(die=Die.fair(20))).remaining(), "long jumps"),
         (lambda: solve(walls(7, size=1_000)).race(2).wins, "Use fewer players"),
         (lambda: solve(HUGE).mean_fraction(), r"turns\.mean\(\)"),

@@ -135,8 +135,9 @@ def table_size(board: Board, rules: Rules) -> int:
 
 def _refuse_above_the_limit(moves: int, rules: Rules) -> None:
     if moves > MAX_MOVES:
-        costly = [name for name in ("third_in_a_row", "chain_jumps") if getattr(rules, name)]
+        costly = {"the third in a row": rules.third_in_a_row, "chained jumps": rules.chain_jumps}
+        drop = "".join(f", or drop {name}" for name, is_on in costly.items() if is_on)
         raise ValueError(
             f"These rules on this board have over {MAX_MOVES:,} moves, which is the limit. "
-            f"Use fewer squares or faces{''.join(f', or drop {name}' for name in costly)}."
+            f"Use fewer squares or faces{drop}."
         )
