@@ -4,6 +4,7 @@ channels:
   - nodefaults
 dependencies:
   - python>=3.11
+  - anyascii>=0.3
   - anywidget>=0.9.21
   - beautifulsoup4>=4.12
   - filelock>=3.16
@@ -22,8 +23,8 @@ dependencies:
   - pandas>=2.2
   - pillow>=10.0
   - platformdirs>=4.2
-  - pyyaml>=6.0
   - scipy>=1.14
+  - tomli-w>=1.0
   - tornado>=6.2
   - tqdm>=4.66
   - traitlets>=5.7.1
@@ -33,4 +34,5 @@ dependencies:
   - pytest-xdist
   - pip
   - pip:
+      - safer>=6.1
       - -e .

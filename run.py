@@ -123,8 +123,6 @@ def set_up(level: int) -> None:
         subprocess.check_call([sys.executable, "-m", "venv", str(VENV)])
     elif afresh or not stamp:  # It may be the user's own, made without pip.
         subprocess.check_call([str(PYTHON), "-m", "ensurepip"], stdout=subprocess.DEVNULL)
-    if any(VENV.glob("[Ll]ib/**/site-packages/snl-*.dist-info")):  # The name of version 1.0.0.
-        subprocess.check_call([*PIP, "uninstall", "--quiet", "--yes", "snl"])
     if not install_with_uv(packages, afresh):
         print("uv could not do that, so pip will. This takes a few minutes.", flush=True)
         command = [*PIP, "install", *LOCKED, *packages]

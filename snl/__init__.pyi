@@ -11,11 +11,11 @@ from .engine.layouts import BOARDS as BOARDS
 from .engine.moves import Move as Move
 from .engine.moves import move as move
 from .engine.rules import Rules as Rules
-from .importing.boards import parse_board as parse_board
-from .importing.boards import read_board as read_board
-from .importing.boards import read_rules as read_rules
-from .importing.guessing import guess_boards as guess_boards
-from .importing.lengths import read_lengths as read_lengths
+from .files.board_file import parse_board as parse_board
+from .files.board_file import read_board as read_board
+from .files.board_file import read_rules as read_rules
+from .files.games import read_lengths as read_lengths
+from .files.guessing import guess_boards as guess_boards
 from .modelling.model import Model as Model
 from .pictures.drawing import draw as draw
 from .simulating.simulation import simulate as simulate

@@ -10,7 +10,7 @@ import pytest
 import snl
 import snl.course.printing
 
-# As 1.1.0 released them.
+# As the manual of 1.2.0 shows them.
 SIGNATURES = """
 Board(jumps, *, size=100, columns=None, name="", miss_turn=(), roll_again=())
 Board.cell(square)
@@ -44,12 +44,10 @@ Solution.shortest_game(unit="rolls")
 Solution.transition_matrix(per="turn")
 Solution.race(players=None, *, squares=None)
 Solution.chances(game)
-Model(start, turn, finished, *, choices=None, name="")
 Model.mean_fraction()
 Model.remaining()
 Model.visits()
 Model.endings()
-Model.following(policy)
 Model.simulate(*, games=10000, rng=None)
 race(*lengths)
 Distribution.pmf(k)
@@ -67,16 +65,11 @@ diagnose(answer, board, rules=None, *, games=None, tolerance=None)
 jump_effects(board, rules=None)
 design(*, ladders, snakes, mean, size=100, tolerance=0.05, rng=None)
 design_many(count, *, ladders, snakes, mean, size=100, tolerance=0.05, rng=None)
-draw(board, *, heat=None, label="", route=None, marked=(), grey=False)
 Drawing.plot(ax=None)
 Drawing.save(path, *, paper=None, tally=False, rules=None, note="")
 plot.lengths(*distributions, labels=None, ax=None)
 plot.running_mean(sample, exact, *, ax=None)
-plot.remaining(solution, *, ax=None)
-plot.visits(solution, *, ax=None)
 plot.jump_uses(solution, *, ax=None)
-plot.occupancy(solution, turns, *, ax=None)
-plot.occupancy_slider(solution, *, turns=60)
 plot.shortest_game(solution, *, ax=None)
 plot.policy(model, board, *, ax=None)
 plot.transition_matrix(solution, *, ax=None)
@@ -85,11 +78,7 @@ play(board="hillside", rules=None, *, players=("person", "computer"), rng=None)
 explore(board="hillside", rules=None, *, file=None)
 course.check(exercise, answer)
 course.vary(chart, /, **choices)
-course.add_exercise(name, answer, *, tolerance=1e-09, hints=None)
 course.printing.print_out(board, name, *, paper="a4")
-""".strip().splitlines()
-# As 1.2.0 added or widened them.
-SIGNATURES += """
 draw(board, *, heat=None, label="", route=None, marked=(), grey=False, tokens=())
 Model(start, turn, finished=None, *, choices=None, name="", score=None, player=None, \
 max_outcomes=2000000)

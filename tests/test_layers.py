@@ -10,29 +10,32 @@ import snl
 PACKAGE = Path(snl.__file__).parent
 # A part may import those on the lines above its own.
 LAYERS = [
+    # The laboratory
     {"limits", "progress", "words"},
     {"engine", "markov"},
-    {"files"},
     {"statistics"},
-    {"solving", "importing"},
+    {"solving"},
     {"simulating", "designing"},
-    {"modelling", "diagnosing"},
+    {"modelling"},
+    # Files and screen
+    {"files"},
     {"pictures"},
     {"charts"},
     {"widgets"},
-    {"plot", "course"},
+    {"plot"},
+    # Teaching
+    {"diagnosing"},
+    {"course"},
     {"classroom"},
     {"cli"},
     {"__main__"},
 ]
 MAY_IMPORT = {part: set().union(*LAYERS[:n]) for n, layer in enumerate(LAYERS) for part in layer}
-# A Board saves and draws itself, a Sample reads text, and a Model is played. Each imports what it
-# needs at that moment, and never sooner.
+# A Board saves and draws itself, and a Model is played. Each imports what it needs only then.
 LATE = {
     ("engine/board.py", "snl.files.board_file"),
     ("engine/board.py", "snl.pictures.drawing"),
-    ("statistics/sample.py", "snl.importing.lengths"),
-    ("modelling/model.py", "snl.widgets.playing.model_game"),
+    ("modelling/model.py", "snl.widgets.model.model_game"),
 }
 VERSION = {("cli/__init__.py", "snl")}
 

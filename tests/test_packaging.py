@@ -6,7 +6,6 @@ import tomllib
 from importlib.metadata import packages_distributions
 from pathlib import Path
 
-import yaml
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
@@ -15,8 +14,8 @@ PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["
 
 
 def test_conda_is_asked_for_the_same_versions():
-    conda = yaml.safe_load((ROOT / "environment.yml").read_text(encoding="utf-8"))["dependencies"]
-    named = {line.replace("-base", "").replace("_", "-") for line in conda if ">=" in line}
+    conda = re.findall(r"- (\S+>=[^#\n]*[^#\s])", (ROOT / "environment.yml").read_text("utf-8"))
+    named = {re.sub(r"-base|_(?=\w+>)", lambda m: "-" * (m[0] == "_"), line) for line in conda}
     assert named == {*PROJECT["dependencies"], f"python{PROJECT['requires-python']}"}
 
 

@@ -1,15 +1,16 @@
 """What users kept from earlier releases. Those releases made every file and figure here."""
 
 import pickle
+import shutil
 from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 
-import by_fractions
 import pytest
 
 import snl
 from snl import Board, Die, Game, Model, Rules
+from snl.files.records import Records
 
 DATA = Path(__file__).parent / "data"
 UNDO = Rules(finish="exact", again_on=(6,), third_in_a_row="undo")
@@ -20,14 +21,10 @@ PLAIN = Board({2: 7, 8: 4}, size=12)
 SPECIAL = replace(PLAIN, miss_turn=[5], roll_again=[3])
 
 
-def results(release):
-    return pickle.loads((DATA / f"results-{release}.pickle").read_bytes())
-
-
 def test_pickled_boards_and_rules_open_whole():
     kept = pickle.loads((DATA / "release-1.0.0.pickle").read_bytes())
     board, rules = kept["board"], kept["rules"]
-    assert repr(board) == "Board({3: 22, 27: 6}, size=30, columns=5, name='Old one')"
+    assert (board.columns, board.name, board.rules) == (5, "Old one", Rules())
     assert {board} == {Board({3: 22, 27: 6}, size=30)}
     assert rules == HOUSE
     assert kept["move"] == snl.move(board, rules, 1, 2)
@@ -40,10 +37,6 @@ def test_a_seeded_game_is_the_same():
     game = Game("classic", UNDO, rng=7)
     assert [game.roll().face for _ in range(12)] == [4, 6, 5, 2, 2, 6, 1, 5, 5, 3, 2, 2]
     assert game.squares == (20, 44)
-    assert repr(game.history[0]) == (
-        "Move(start=0, face=4, landed=4, jumps=((4, 14),), end=14, event='walk', again=False, "
-        "won=False, player=0)"
-    )
 
 
 @pytest.mark.parametrize(
@@ -78,48 +71,27 @@ def test_seeded_models_are_the_same():
     assert played(dice, 1_000) == [6, 4, 7, 6_864]
 
 
-def test_a_board_file_keeps_its_rules_and_special_squares():
-    path = DATA / "board-saved-by-1.1.0.toml"
-    with pytest.warns(UserWarning, match="rules"):
-        board = snl.read_board(path)
-    assert (board, board.name, board.columns) == (SPECIAL, "Old one", 3)
-    assert snl.read_rules(path) == HOUSE
+@pytest.mark.parametrize("release", ["1.1.0", "1.2.0"])
+def test_a_board_file_keeps_its_rules_and_special_squares(release):
+    board = snl.read_board(DATA / f"board-saved-by-{release}.toml")
+    assert (board, board.name, board.columns, board.rules) == (SPECIAL, "Old one", 3, HOUSE)
 
 
-@pytest.mark.parametrize(("release", "board"), [("1.0.0", PLAIN), ("1.1.0", SPECIAL)])
-def test_pickled_answers_open_and_answer_more(release, board):
-    kept, now = results(release), snl.solve(board, UNDO)
-    assert kept["solution"] == now
-    for unit in ("turns", "rolls"):
-        assert kept[unit].mean() == pytest.approx(by_fractions.Solver(board, UNDO, unit).mean())
-        assert (kept[unit], kept[unit].label) == (getattr(now, unit), "Old one")
-    race = now.race(squares=[0, 4])
-    assert kept["race"].wins.tolist() == pytest.approx(race.wins.tolist())
-    for name in ("rounds", "total_turns"):
-        assert kept[name].summary() == getattr(race, name).summary()
-    assert kept["equations"].lines[0] == "E[0] = 1 + 1/6 E[1] + 5/6 E[2]"
-    assert "48→26" in repr(kept["diagnosis"])
-
-
-@pytest.mark.parametrize(
-    ("release", "board", "tallied", "consistent"),
-    [("1.0.0", PLAIN, 7.139, True), ("1.1.0", SPECIAL, 7.265, False)],
-)
-def test_pickled_games_open_whole(release, board, tallied, consistent):
-    kept = results(release)
+@pytest.mark.parametrize("release", ["1.1.0", "1.2.0"])
+def test_pickled_boards_moves_and_games_open_whole(release):
+    kept = pickle.loads((DATA / f"release-{release}.pickle").read_bytes())
+    assert (kept["board"], kept["board"].rules, kept["rules"]) == (SPECIAL, Rules(), UNDO)
+    assert (kept["move"].end, kept["move"].special) == (5, "miss_turn")
     assert kept["sample"].values.tolist() == [12, 40, 25, 19]
-    again = snl.simulate(board, UNDO, games=20, players=2, rng=7)
+    assert kept["counts"] == snl.Sample([7, 7, 9], unit="rolls")
+    again = snl.simulate(SPECIAL, UNDO, games=20, players=2, rng=7)
     assert kept["simulation"].to_frame().equals(again.to_frame())
-    assert (len(kept["tally"]), kept["tally"].mean()) == (1_000, tallied)
-    assert kept["comparison"].consistent == consistent
 
 
-def test_pickled_results_that_1_1_0_added_open():
-    kept = results("1.1.0")
-    assert (kept["board"], kept["rules"]) == (SPECIAL, UNDO)
-    assert snl.move(kept["board"], UNDO, 1, 4).special == "miss_turn"
-    assert kept["snakes"].mean() == pytest.approx(kept["solution"].jump_uses()[8])
-    sixes = kept["model_turns"]
-    assert (sixes.mean(), sixes.pmf(2), sixes.min()) == pytest.approx((42, 1 / 36, 2))
-    assert kept["model_sample"].values.sum() == 568
-    assert kept["mixed_race"].wins.sum() == pytest.approx(1)
+def test_records_open_whole(tmp_path, monkeypatch):
+    shutil.copy(DATA / "records-1.2.0.json", tmp_path / "records.json")
+    monkeypatch.setenv("SNL_DATA_DIR", str(tmp_path))
+    records, classic = Records(), snl.BOARDS["classic"]
+    assert (records.best(classic, Rules()), records.best(SPECIAL, UNDO)) == (17, 4)
+    records.withdraw(classic, Rules(), 17)
+    assert records.best(classic, Rules()) == 21

@@ -20,8 +20,6 @@ jobs:
       SNL_FIREFOX: /usr/bin/firefox
     steps:
       - uses: actions/checkout@v6
-        with:
-          fetch-depth: 0 # The upgrade is tested from an earlier commit.
       - uses: actions/setup-python@v6
         with:
           python-version: ${{ matrix.python }}

@@ -1,118 +1,95 @@
-"""A teacher's own gradebook, with the totals in one column and all else as it came."""
+"""The file to upload: the totals, and the columns by which the platform knows its students.
 
-import codecs
-import io
+An import compares every cell with the live grades, and takes a blank for a change. So any other
+grade, or the row of a student with no total, would undo whatever was graded since the export.
+"""
+
+import math
 import re
-import warnings
-from collections.abc import Sequence
-from pathlib import Path
+from collections.abc import Mapping
 
-from snl.importing.names import Roster
-from snl.importing.sheets import read_sheets
+from snl.classroom.roster import Roster, Student, part
+from snl.files.writing import csv_bytes
+from snl.words import listed
 
-Cells = dict[int, str]  # what to write in the column, by the index of the row
+# Canvas, Brightspace and Moodle's worksheet refuse a file without these.
+_NEEDED = re.compile(r"section|root account|end-of-line indicator|last modified \(grade\)", re.I)
+_DRESSING = re.compile(  # What Moodle, Canvas, Blackboard and Brightspace add to a grade's name
+    r"^\w+: (?=.*\(real\)$)| \((real|\d+)\)$|/[\d.,]+$| \[total pts:.*| points grade( <.*)?$"
+)
+_MAXIMUM = re.compile(r"(?:Total Pts:(?: up to)? |MaxPoints:|/(?=[\d.,]+$))([\d.,]+)")
+_NUMBER = re.compile(r"\d+([.,]\d+)?")
 
 
 class Gradebook:
-    """Whatever would stop it from being filled in is refused here, before the marking."""
+    """For totals out of `most`. All that would stop it is refused here, before the marking."""
 
-    def __init__(self, path: Path, roster: Roster, heading: str) -> None:
-        if roster.header is None or len({s.row for s in roster.students}) < len(roster.students):
-            raise ValueError(f"--column needs headings in {path}, and a row for each student.")
-        rows = roster.sheet.filled()
-        if any(len(rows[s.row]) > len(rows[roster.header]) == 1 for s in roster.students):
-            raise ValueError(f"--column would part the names in {path}. Put each in quotes.")
-        self._data, self._roster, self._sheet = path.read_bytes(), roster, roster.sheet
-        self._header, self._heading = roster.header, " ".join(heading.split())
-        self.suffix = ".csv" if roster.sheet.delimiter else ".xlsx"
-        headings = rows[roster.header]
-        found = [
-            n for n, cell in enumerate(headings) if cell.casefold() == self._heading.casefold()
-        ]
-        if found[1:] or not self._heading:
-            raise ValueError(f"--column must name one column of {path}, and {heading!r} does not.")
-        # A last column of nothing but # marks the ends of the lines, so it stays last.
-        is_closed = roster.sheet.delimiter and set(self._cells(len(headings) - 1)) == {"#"}
-        self.is_new, self._column = not found, (found or [len(headings) - bool(is_closed)])[0]
-        self._before = [""] * len(roster.students) if self.is_new else self._cells(self._column)
-        pairs = zip(roster.students, self._before, strict=True)
-        if all(c and (c.lstrip("#") in s.keys or _is_part(c, s.name)) for s, c in pairs):
-            raise ValueError(f"{heading!r} says who the students are. Choose another --column.")
-        self.filled([0] * len(roster.students))
-
-    def _cells(self, column: int) -> list[str]:
-        rows = self._sheet.filled()
-        return ["".join(rows[s.row][column : column + 1]) for s in self._roster.students]
-
-    def replaced(self, totals: Sequence[float | None]) -> int:
-        """How many of these totals take the place of something that was there."""
-        return sum(bool(c) and t is not None for c, t in zip(self._before, totals, strict=True))
-
-    def filled(self, totals: Sequence[float | None]) -> bytes:
-        """The file with each student's total. Where that is None, her cell is left as it is."""
-        pairs = zip(self._roster.students, totals, strict=True)
-        numbers = {student.row: total for student, total in pairs if total is not None}
-        heading = {self._header: self._heading} if self.is_new else {}
-        if not self._sheet.delimiter:
-            return self._workbook({**heading, **numbers})
-        point = self._decimal_point()
-        return self._text(heading | {row: str(n).replace(".", point) for row, n in numbers.items()})
-
-    def _decimal_point(self) -> str:
-        """As in the file's own numbers, or else as in the countries that part cells with `;`."""
-        cells = (cell for row in self._sheet.filled().values() for cell in row)
-        used = (found[1] for cell in cells if (found := re.fullmatch(r"\d+([.,])\d\d?", cell)))
-        return next(used, "," if self._sheet.delimiter == ";" else ".")
-
-    def _text(self, cells: Cells) -> bytes:
-        """The cells are spliced in, as a CSV writer would choose its own quotes and line ends."""
-        mark, column, encoding = self._sheet.delimiter, self._column, self._sheet.encoding
-        encoding = "utf-16-be" if self._data.startswith(codecs.BOM_UTF16_BE) else encoding
-        rows, expected = _split(self._data.decode(encoding, "surrogateescape"), mark), {}
-        for index, row in enumerate(self._sheet.rows):
-            raw, cell = rows[index][0], cells.get(index, "")
-            if index in cells or (self.is_new and index > self._header and len(row) >= column):
-                place = slice(column, column + (not self.is_new))
-                raw += [""] * (column - len(raw))
-                is_quoted = all(c.endswith('"') for c in raw) or re.search(f'["{mark}]', cell)
-                raw[place] = ['"' + cell.replace('"', '""') + '"' if is_quoted else cell]
-                expected[index] = row + [""] * (column - len(row))
-                expected[index][place] = [cell]
-        data = "".join(mark.join(raw) + end for raw, end in rows).encode(
-            encoding, "surrogateescape"
+    def __init__(self, roster: Roster, name: str, most: float, scale: bool) -> None:
+        if roster.header is None:
+            raise ValueError("--column needs a gradebook with headings. Give that as --students.")
+        self._roster, self._headings = roster, roster.sheet.rows[roster.header]
+        self._above = range(roster.header + 1, roster.students[0].row)  # such as Points Possible
+        known = [n for n, h in enumerate(self._headings) if part(h) or _NEEDED.fullmatch(h)]
+        self._column = self._find(
+            name, [n for n, h in enumerate(self._headings) if h and n not in known]
         )
-        with warnings.catch_warnings(action="ignore"):
-            (written,) = read_sheets(data)
-        if written.rows != [expected.get(n, row) for n, row in enumerate(self._sheet.rows)]:
-            raise ValueError("The gradebook cannot be written back as it came. Save it as CSV.")
-        return data
+        self.heading = [*self._headings, name][self._column]
+        is_closed = self._headings[known[-1]].lower().startswith("end-of-line")
+        self._kept = [*known[: len(known) - is_closed], self._column, *known[-1:] * is_closed]
+        maximum = self._maximum()
+        if scale and not (maximum and most):
+            raise ValueError(f"--scale needs a maximum, and {self.heading!r} states none.")
+        if maximum and not scale and not math.isclose(maximum, most):
+            raise ValueError(
+                f"The totals are out of {most:g}, but {self.heading!r} is out of {maximum:g}. "
+                "Add --scale, or change the maximum on your platform and export again."
+            )
+        self._factor = maximum / most if scale else 1
 
-    def _workbook(self, cells: dict[int, str | float]) -> bytes:
-        import openpyxl
+    def _find(self, name: str, grades: list[int]) -> int:
+        """The column with that heading, as it stands or undressed. A bare list gets a new one."""
+        wanted = " ".join(name.lower().split())
+        headings = {n: " ".join(self._headings[n].lower().split()) for n in grades}
+        found = [n for n in grades if headings[n] == wanted]
+        found = found or [n for n in grades if _DRESSING.sub("", headings[n]) == wanted]
+        if len(found) == 1 or (wanted and not grades and not part(name)):
+            return [*found, len(self._headings)][0]
+        offered = listed((repr(self._headings[n]) for n in found or grades), "or") or "a new name"
+        raise ValueError(f"No one column of grades is {name!r}. Give --column {offered}.")
 
-        with warnings.catch_warnings(action="ignore"):  # About styles and extensions.
-            book = openpyxl.load_workbook(io.BytesIO(self._data), rich_text=True)
-        for row, value in cells.items():
-            cell = book[self._sheet.title].cell(row + 1, self._column + 1)
-            if isinstance(cell, openpyxl.cell.MergedCell):
-                raise ValueError(f"The gradebook's cell {cell.coordinate} is merged with another.")
-            cell.value = value
-            cell.data_type = "s" if isinstance(value, str) else "n"  # A heading is no formula.
-        book.save(file := io.BytesIO())
-        return file.getvalue()
+    def _cell(self, row: int, column: int) -> str:
+        return "".join(self._roster.sheet.rows[row][column : column + 1])
 
+    def _maximum(self) -> float:
+        """As the heading, a row of points or a column states it; 0 if none does."""
+        rows, first = self._roster.sheet.rows, self._roster.students[0].row
+        points = [n for n in self._above if re.match("(?i)points", "".join(rows[n]))]
+        maxima = [n for n, h in enumerate(self._headings) if re.match("(?i)maxim(um|al)|bestw", h)]
+        stated = _MAXIMUM.findall(self.heading)
+        stated += [self._cell(n, self._column) for n in points]
+        stated += [self._cell(first, n) for n in maxima]
+        return next((float(n.replace(",", ".")) for n in stated if _NUMBER.fullmatch(n)), 0)
 
-def _is_part(cell: str, name: str) -> bool:
-    return bool(re.search(rf"(?<!\w){re.escape(cell)}(?!\w)", name))
+    def replaced(self, totals: Mapping[Student, float]) -> int:
+        """How many of these totals take the place of another mark."""
+        before = {s: self._cell(s.row, self._column).replace(",", ".") for s in totals}
+        marked = (s for s in totals if _NUMBER.fullmatch(before[s]))
+        return sum(abs(float(before[s]) - totals[s] * self._factor) > 0.005 for s in marked)
 
-
-def _split(text: str, mark: str) -> list[tuple[list[str], str]]:
-    """Each row's cells with their quotes, and its line end."""
-    rows, cells = [], []
-    form = rf'(\ufeff? *"(?:[^"]|"")*"[^{mark}\r\n]*|[^{mark}\r\n]*)([{mark}]|\r{{0,2}}\n|\r|\Z)'
-    for cell, end in re.findall(form, text):
-        cells.append(cell)
-        if end != mark:
-            rows.append((cells, end))
-            cells = []
-    return rows
+    def filled(self, totals: Mapping[Student, float]) -> bytes:
+        """The file's content. One who is excused stays so."""
+        separator = ";" if self._roster.sheet.separator == ";" else ","
+        cells = {
+            n: self._cell(n, self._column) for n in self._above if any(self._roster.sheet.rows[n])
+        }
+        for student in self._roster.students:
+            if (before := self._cell(student.row, self._column)).upper() == "EX":
+                cells[student.row] = before
+            elif student in totals:
+                total = f"{round(totals[student] * self._factor, 2):g}"
+                cells[student.row] = total.replace(".", "," if separator == ";" else ".")
+        rows = [
+            [cell if n == self._column else self._cell(row, n) for n in self._kept]
+            for row, cell in ({self._roster.header or 0: self.heading} | cells).items()
+        ]
+        return csv_bytes(rows, separator)

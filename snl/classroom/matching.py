@@ -13,7 +13,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from snl.importing.names import Student
+from snl.classroom.roster import Student
 
 _MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 _DATE = re.compile(rf"(?<!\d)\d{{4}}(-\d\d){{2,}}(?!\d)|\b{_MONTH} \d\d?, \d{{4}}( \d+ [ap]m)?")

@@ -11,7 +11,7 @@ from snl.classroom.downloads import File, lay_out
 from snl.classroom.kernel import Outcome, marking_kernel
 from snl.classroom.matching import match
 from snl.classroom.notebooks import LESSONS, Notebook, checks_in, code_cells, read_notebook
-from snl.importing.names import Roster
+from snl.classroom.roster import Roster
 from snl.words import some
 
 MAX_KERNELS = 6  # for one notebook: each death of a kernel means running it all again

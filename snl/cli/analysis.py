@@ -10,7 +10,7 @@ from unicodedata import combining, east_asian_width
 
 from snl.cli.output import save
 from snl.engine.board import SPECIALS, Board, specials
-from snl.engine.rules import Rules, changed
+from snl.engine.rules import changed
 from snl.files.notation import written
 from snl.pictures.drawing import ending
 from snl.solving.solution import solve, trap_warning
@@ -23,9 +23,9 @@ QUANTILES = (0.025, 0.25, 0.5, 0.75, 0.9, 0.975)
 class Analysis:
     """The answers for one board, named as on the command line."""
 
-    def __init__(self, name: str, board: Board, rules: Rules, origin: str, players: int) -> None:
-        self.name, self.board, self.rules, self.origin = name, board, rules, origin
-        self.solution = solve(board, rules)
+    def __init__(self, name: str, board: Board, origin: str, players: int) -> None:
+        self.name, self.board, self.rules, self.origin = name, board, board.rules, origin
+        self.solution = solve(board)
         self.race = self.solution.race(players) if players != 1 else None
 
     def summary(self) -> str:

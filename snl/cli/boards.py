@@ -5,14 +5,14 @@ import json
 from argparse import Namespace
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any
 
 from snl.cli.output import cause, is_page, save_picture, say
 from snl.engine.arguments import whole
 from snl.engine.board import SPECIALS, Board, headline
 from snl.engine.layouts import BOARDS, as_board
-from snl.engine.rules import Rules, changed, rules_for
-from snl.files.notation import RULE_NAMES, items, read_rule
+from snl.engine.rules import PLAIN, changed
+from snl.files.notation import RULE_NAMES, amended, items, read_rule
 from snl.files.writing import expanded
 from snl.progress import progress
 from snl.words import listed
@@ -21,15 +21,15 @@ from snl.words import listed
 def play(options: Namespace) -> None:
     """Serve the game as a page on this computer."""
     from snl.widgets.game.page import serve
-    from snl.widgets.game.setups import MAX_PLAYERS, checked_players
+    from snl.widgets.game.setups import MAX_SEATS, checked_players
 
-    (board, rules, origin), players = chosen_game(options.board, options), items(options.players)
+    (board, origin), players = chosen_board(options.board, options), items(options.players)
     if options.players.isdecimal():
-        others = whole(int(options.players), "--players", 1, MAX_PLAYERS) - 1
+        others = whole(int(options.players), "--players", 1, MAX_SEATS) - 1
         players = ["person", *["computer"] * others]
     seats, port = checked_players(players), chosen_port(options)
     print(f"{headline(board)}. {origin}".strip(), flush=True)
-    serve(board, rules, players=seats, port=port, open_browser=not options.no_browser)
+    serve(board, players=seats, port=port, open_browser=not options.no_browser)
 
 
 def analyze(options: Namespace) -> int:
@@ -38,7 +38,7 @@ def analyze(options: Namespace) -> int:
 
     names = [name for pattern in options.boards for name in matches(pattern)]
     if len(names) == 1:
-        analysis = Analysis(names[0], *chosen_game(names[0], options), options.players)
+        analysis = Analysis(names[0], *chosen_board(names[0], options), options.players)
         if options.plot:
             analysis.save_plot(options.plot)
         print(_json(analysis.figures()) if options.json else analysis.summary())
@@ -48,7 +48,7 @@ def analyze(options: Namespace) -> int:
     found = []
     for name in progress(names, "Solving", len(names)):
         try:
-            analysis = Analysis(name, *chosen_game(name, options), options.players)
+            analysis = Analysis(name, *chosen_board(name, options), options.players)
             found.append(analysis.figures() if options.json else analysis.row())
         except (ValueError, OSError) as error:  # One student's bad file must not cost the table.
             say(cause(error) if name in cause(error) else f"{name}: {error}")
@@ -59,10 +59,10 @@ def analyze(options: Namespace) -> int:
 
 def draw(options: Namespace) -> None:
     """Save a picture of a board, or a page to print."""
-    board, rules, origin = chosen_game(options.board, options)
-    save_picture(options.output, [board], rules, options)
+    board, origin = chosen_board(options.board, options)
+    save_picture(options.output, [board], options)
     print(*filter(None, [f"{headline(board)}.", origin, f"Saved {options.output}."]))
-    if changed(rules) and not is_page(options.output, options):
+    if changed(board.rules) and not is_page(options.output, options):
         say("Only a page states the rules. For one, add --paper a4.")
 
 
@@ -71,7 +71,8 @@ def design(options: Namespace) -> None:
     from snl.cli import designs
 
     is_single = options.count is None and options.students is None
-    (designs.one if is_single else designs.class_set)(options, chosen_rules(options))
+    rules = amended(PLAIN, _flags(options, RULE_NAMES))
+    (designs.one if is_single else designs.class_set)(options, rules)
 
 
 def chosen_port(options: Namespace) -> int | None:
@@ -82,36 +83,17 @@ def _json(value: object) -> str:
     return json.dumps(value, indent=2, allow_nan=False)
 
 
-class ChosenGame(NamedTuple):
-    """A board and its rules. `origin` is a sentence, if the rules come from its file."""
-
-    board: Board
-    rules: Rules
-    origin: str
-
-
-def chosen_game(name: str, options: Namespace) -> ChosenGame:
-    """The built-in board or the file called `name`, with the flags applied."""
-    board, saved = _stored(name, options.size)
-    if squares := _flags(options, SPECIALS):
-        board = replace(board, **squares)
-    if saved is None:
-        return ChosenGame(board, rules_for(board, chosen_rules(options)), "")
+def chosen_board(name: str, options: Namespace) -> tuple[Board, str]:
+    """The board called `name` with the flags applied, and a sentence if its file has rules."""
+    board, flags = _stored(name, options.size), _flags(options, RULE_NAMES)
+    overridden = f", with your {listed(map(_flag, flags))}" if flags else ""
+    origin = f"The rules are those in {name}{overridden}." if changed(board.rules) else ""
     try:
-        rules = rules_for(board, chosen_rules(options, saved))
+        return replace(
+            board, rules=amended(board.rules, flags), **_flags(options, SPECIALS)
+        ), origin
     except ValueError as error:
-        raise ValueError(f"{name} has rules of its own, which flags must fit. {error}") from None
-    flags = listed(map(_flag, _flags(options, RULE_NAMES)))
-    overridden = f", with your {flags}" if flags else ""
-    return ChosenGame(board, rules, f"The rules are those in {name}{overridden}.")
-
-
-def chosen_rules(options: Namespace, saved: Rules | None = None) -> Rules:
-    """The rules that the flags give, over those that were `saved`."""
-    flags = _flags(options, RULE_NAMES)
-    if flags.get("again_on") == ():  # There can then be no third in a row.
-        flags.setdefault("third_in_a_row", None)
-    return replace(saved or Rules(), **flags)
+        raise ValueError(f"{origin} {error}".strip()) from None
 
 
 def matches(name: str) -> list[str]:
@@ -120,26 +102,25 @@ def matches(name: str) -> list[str]:
     return [name] if path.exists() else sorted(glob.glob(str(path))) or [name]  # noqa: PTH207
 
 
-def _stored(name: str, size: int | None) -> tuple[Board, Rules | None]:
+def _stored(name: str, size: int | None) -> Board:
     """A built-in name comes first, so that a stray file cannot change what it means."""
     try:
         board = as_board(name)
     except ValueError:
         return _read(name, size)
     if size is None or size == board.size:
-        return board, None
-    return Board(board.jumps, size=size, name=f"{board.name} on {size} squares"), None
+        return board
+    return Board(board.jumps, size=size, name=f"{board.name} on {size} squares")
 
 
-def _read(name: str, size: int | None) -> tuple[Board, Rules | None]:
-    from snl.importing.boards import read_game
+def _read(name: str, size: int | None) -> Board:
+    from snl.files.board_file import read_board
 
-    path = expanded(name)
-    if not path.exists():
+    if not expanded(name).exists():
         known = f"a built-in board ({listed(BOARDS, 'or')})"
         raise ValueError(f"{name!r} is neither a file nor {known}.")
     try:
-        return read_game(path, size=size)
+        return read_board(name, size=size)
     except ValueError as error:
         raise ValueError(f"{name}: {error}") from None
 

@@ -6,14 +6,14 @@ from argparse import Namespace
 from dataclasses import replace
 from typing import Any
 
-from snl.cli.output import save, save_picture
+from snl.classroom.roster import read_roster
+from snl.cli.output import save, save_picture, say
 from snl.designing import MAX_BOARDS, design, design_many
 from snl.engine.arguments import generator, whole
 from snl.engine.board import Board, headline
 from snl.engine.rules import Rules
 from snl.files.board_file import board_text
 from snl.files.writing import csv_bytes
-from snl.importing.names import read_names
 from snl.pictures.drawing import ENDINGS
 from snl.progress import progress
 from snl.solving.solution import solve
@@ -36,14 +36,14 @@ def one(options: Namespace, rules: Rules) -> None:
     if suffix not in ENDINGS and (options.paper or options.grey or options.tally or options.note):
         raise ValueError("--paper, --grey, --tally and --note are for a picture, such as -o b.pdf.")
     mean = {rules: sum(options.mean) / 2}
-    board = replace(design(mean=mean, **_search(options)), name=options.name)
+    board = replace(design(mean=mean, **_search(options)), name=options.name, rules=rules)
     if suffix in ENDINGS:
-        save_picture(path, [board], rules, options)
+        save_picture(path, [board], options)
     if suffix in ENDINGS or path is None:
-        print(board_text(board, rules), end="")
+        print(board_text(board), end="")
         return
-    save(path, board_text(board, rules).encode())
-    found = solve(board, rules).turns.mean()
+    save(path, board_text(board).encode())
+    found = solve(board).turns.mean()
     print(f"{headline(board)}, with a mean of {figure(found)} turns. Saved {path}.")
 
 
@@ -55,19 +55,22 @@ def class_set(options: Namespace, rules: Rules) -> None:
     present = folder.iterdir() if folder and folder.exists() else ()
     if folder is None or not all(is_clutter(path.relative_to(folder)) for path in present):
         raise ValueError("A set of boards needs a new or empty folder. Name one with -o.")
-    students = read_names(options.students) if options.students else []
+    roster = read_roster(options.students) if options.students else None
+    for note in roster.notes()[1:] if roster else ():
+        say(note)
+    students = roster.names() if roster else []
     found = _boards(len(students) or options.count, options, rules)
-    boards = _named(found, students, options.name)
+    boards = _named([replace(board, rules=rules) for board in found], students, options.name)
 
     folder.mkdir(parents=True, exist_ok=True)
     if students:
-        save_picture(folder / PAGES, [*boards.values()], rules, options, jumps=True)
+        save_picture(folder / PAGES, [*boards.values()], options, jumps=True)
         print(f"Print {folder / PAGES}. Its pages run from {students[0]} to {students[-1]}.")
     else:
         for stem, board in progress(boards.items(), "Printing", len(boards)):
-            save_picture(folder / f"{stem}.pdf", [board], rules, options, jumps=True)
+            save_picture(folder / f"{stem}.pdf", [board], options, jumps=True)
     for stem, board in boards.items():
-        save(folder / f"{stem}.toml", board_text(board, rules).encode())
+        save(folder / f"{stem}.toml", board_text(board).encode())
     save(folder / KEY, csv_bytes(_answer_key(boards, students, rules)))
     print(f"Saved {counted(len(boards), 'board')} and {KEY} in {folder}.")
 
@@ -102,7 +105,7 @@ def _answer_key(boards: dict[str, Board], students: list[str], rules: Rules) -> 
     rows: list[list[object]] = [["board", "mean", "std", "shortest", "mode", "median", "rules"]]
     stated = rules.describe().replace("\n", " ")
     for stem, board in boards.items():
-        turns = solve(board, rules).turns
+        turns = solve(board).turns
         moments = (f"{settled(value):.6f}" for value in (turns.mean(), turns.std()))
         rows.append([stem, *moments, turns.min(), turns.mode(), turns.median(), stated])
     if students:

@@ -10,11 +10,11 @@ from snl.classroom.gradebook import Gradebook
 from snl.classroom.marks import mark_class
 from snl.classroom.notebooks import choose, is_clutter
 from snl.classroom.reports import Reports, page_names
+from snl.classroom.roster import Roster, read_roster
 from snl.classroom.submissions import Found, Student, by_folder, by_roster, looks_like_several
 from snl.cli.output import cause, save, say
 from snl.engine.arguments import whole
 from snl.files.writing import csv_bytes, free_name
-from snl.importing.names import Roster, read_roster
 from snl.words import counted, listed, some
 
 
@@ -22,17 +22,21 @@ def mark_and_report(options: Namespace) -> None:
     table, seconds = options.output, whole(options.timeout, "--timeout", 1)
     if table.suffix.lower() != ".csv" or table.is_dir():
         raise ValueError(f"The gradebook must be a .csv file, and {table} is not.")
-    roster, gradebook = _class_list(options)
+    roster = read_roster(options.students) if options.students else None
+    for note in roster.notes() if roster else ():
+        say(note)
+    if options.column is not None and not (roster and options.lessons):
+        raise ValueError("--column needs --lessons, and the gradebook as --students.")
     lessons = [] if options.lessons is None else choose(options.lessons)
     summary, feedback, filled = (
         table.with_name(f"{table.stem}-{name}")
         for name in (
             "summary.html",
             "feedback",
-            f"gradebook{gradebook.suffix if gradebook else ''}",
+            "gradebook.csv",
         )
     )
-    outputs = [table, summary, *([filled] if gradebook else [])]
+    outputs = [table, summary, *([filled] if options.column else [])]
     ours = {path.resolve() for path in [*outputs, feedback, *lessons, options.students] if path}
 
     with TemporaryDirectory(prefix="snl-") as scratch:
@@ -41,6 +45,9 @@ def mark_and_report(options: Namespace) -> None:
         for warning in warnings:
             say(warning)
         assignment = read_assignment(lessons) if lessons else None
+        gradebook = None
+        if roster and assignment and options.column is not None:
+            gradebook = Gradebook(roster, options.column, sum(assignment.points.values()), False)
         pages = {student: feedback / name for student, name in page_names(students).items()}
         feedback.mkdir(parents=True, exist_ok=True)
         for path in [*outputs, *pages.values()]:
@@ -49,8 +56,9 @@ def mark_and_report(options: Namespace) -> None:
 
     reports = Reports(results, assignment)
     saved = [_save(table, csv_bytes(reports.table()))]
-    if gradebook:
-        totals = [results.total(student) for student in students]
+    if gradebook and roster:
+        pairs = zip(roster.students, map(results.total, students), strict=True)
+        totals = {student: total for student, total in pairs if total is not None}
         saved.append(_save(filled, gradebook.filled(totals)))
         if replaced := gradebook.replaced(totals):
             say(f"In {saved[-1]}, totals took the place of {counted(replaced, 'earlier mark')}.")
@@ -64,22 +72,6 @@ def mark_and_report(options: Namespace) -> None:
         say(remark)
     marked = counted(len(students) - len(absent), "student")
     print(f"Marked {marked}. See {listed([*saved, feedback])}.")
-
-
-def _class_list(options: Namespace) -> tuple[Roster | None, Gradebook | None]:
-    if options.students is None:
-        if options.column is not None:
-            raise ValueError("--column needs the gradebook that it is in. Give that as --students.")
-        return None, None
-    roster = read_roster(options.students)
-    for note in roster.notes:
-        say(note)
-    if options.column is None:
-        return roster, None
-    gradebook = Gradebook(options.students, roster, options.column)
-    if gradebook.is_new:
-        say(f"{options.students} has no column {options.column!r}, so its copy gets one.")
-    return roster, gradebook
 
 
 def _collect(

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from snl.engine.board import Board
-from snl.engine.rules import Rules
 from snl.files.writing import back_up, write_atomically
 
 
@@ -37,12 +36,12 @@ def is_page(path: Path, options: Namespace) -> bool:
 
 
 def save_picture(
-    path: Path, boards: Sequence[Board], rules: Rules, options: Namespace, jumps: bool = False
+    path: Path, boards: Sequence[Board], options: Namespace, jumps: bool = False
 ) -> None:
     """Save a picture of a board, or a PDF with a page for each of several."""
     from snl.pictures.drawing import draw, ending, file_content
-    from snl.pictures.sheet import Sheet
+    from snl.pictures.printout import Printout
 
     drawings = [draw(board, grey=options.grey) for board in boards]
-    sheet = Sheet(options.paper or "a4", options.tally, rules, options.note, jumps)
-    save(path, file_content(ending(path), drawings, sheet if is_page(path, options) else None))
+    page = Printout(options.paper or "a4", options.tally, boards[0].rules, options.note, jumps)
+    save(path, file_content(ending(path), drawings, page if is_page(path, options) else None))

@@ -101,6 +101,6 @@ def add_exercise(
     """
     if not isinstance(name, str) or not name.strip():
         raise TypeError(f'An exercise\'s name must be text, such as "A.1", not {name!r}.')
-    if name in EXERCISES and re.match(r"\d\.", name):  # Teachers had 10.1 before a lesson did.
+    if name in EXERCISES:
         raise ValueError(f"Exercise {name} belongs to a lesson. Choose another name, such as A.1.")
     ADDED[name] = OwnExercise(answer, tolerance, hints, points, cases)

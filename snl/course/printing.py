@@ -8,12 +8,10 @@ from pathlib import Path
 from snl.course import judging
 from snl.engine.arguments import one_of
 from snl.engine.board import Board
-from snl.engine.rules import Rules
-from snl.files.board_file import board_text
+from snl.files.board_file import board_text, read_board
 from snl.files.writing import free_name
-from snl.importing.boards import read_game
 from snl.pictures.drawing import draw
-from snl.pictures.sheet import PAPERS
+from snl.pictures.printout import PAPERS
 from snl.solving.solution import solve
 from snl.words import figure
 
@@ -37,7 +35,7 @@ def print_out(board: object, name: object, *, paper: str = "a4") -> Board | None
         print(f"Nothing is saved yet. {hint}")
         return None
     with suppress(OSError, ValueError):
-        if read_game(EDITED)[0] != named:
+        if read_board(EDITED) != named:
             print(
                 "This is not the board that is in the editor now. To print that one, write "
                 "my_board = editor in exercise 7.1, and run that cell and this one again."
@@ -46,18 +44,10 @@ def print_out(board: object, name: object, *, paper: str = "a4") -> Board | None
     file = free_name(Path(f"{stem}.toml"), content=board_text(named).encode(), beside=[".pdf"])
     if not file.exists():
         named.save(file)
-    page = file.with_suffix(".pdf")
-    if page.exists() and not _is_on(paper, page):
-        page = page.with_stem(f"{page.stem}-{paper}")
+    page = file.with_name(f"{file.stem}-{paper}.pdf".replace("-a4.", "."))
     if not page.exists():
         mean = figure(solve(named).turns.mean(), 2)
         claim = f"We claim that a game takes {mean} turns on average."
-        draw(named, grey=True).save(page, paper=paper, tally=True, rules=Rules(), note=claim)
+        draw(named, grey=True).save(page, paper=paper, tally=True, note=claim)
     print(f"Print {page}, and share {file}. Both are beside this notebook.")
     return named
-
-
-def _is_on(paper: str, page: Path) -> bool:
-    """Whether a PDF of ours has the width of that paper. It states it in points."""
-    width = re.search(rb"/MediaBox \[ 0 0 (\d+)", page.read_bytes())
-    return width is not None and abs(int(width[1]) * 25.4 / 72 - PAPERS[paper].real) < 1

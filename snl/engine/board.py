@@ -5,15 +5,13 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from os import PathLike
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from snl.engine.arguments import several, text, whole
+from snl.engine.rules import PLAIN, Rules, rules_for
 from snl.engine.values import FrozenDict
 from snl.limits import MAX_SIZE
 from snl.words import counted, listed
-
-if TYPE_CHECKING:
-    from snl.engine.rules import Rules
 
 SPECIALS = {"miss_turn": "Miss a turn", "roll_again": "Roll again"}
 
@@ -22,7 +20,8 @@ SPECIALS = {"miss_turn": "Miss a turn", "roll_again": "Roll again"}
 class Board:
     """Squares 1 to `size`, with `jumps` as {start: end}, and perhaps some special squares.
 
-    Boards that play alike are equal, whatever their `columns` and `name`.
+    It is played by its `rules` unless others are given. Like its `columns` and its `name`, they
+    play no part in equality.
 
     >>> board = Board({2: 7, 8: 4}, size=9)
     >>> board.ladders, board.snakes, board.columns
@@ -35,6 +34,7 @@ class Board:
     name: str = field(compare=False)
     miss_turn: tuple[int, ...] = ()
     roll_again: tuple[int, ...] = ()
+    rules: Rules = field(default=PLAIN, compare=False)
 
     def __init__(
         self,
@@ -45,6 +45,7 @@ class Board:
         name: str = "",
         miss_turn: Iterable[int] = (),
         roll_again: Iterable[int] = (),
+        rules: Rules | None = None,
     ) -> None:
         size = whole(size, "size", 1, MAX_SIZE)
         columns = _columns_for(size) if columns is None else whole(columns, "columns", 1, MAX_SIZE)
@@ -56,6 +57,8 @@ class Board:
         vars(self).update(jumps=frozen, size=size, columns=columns, name=text(name, "name"))
         vars(self).update(miss_turn=_special_squares(miss_turn, "miss_turn", self))
         vars(self).update(roll_again=_special_squares(roll_again, "roll_again", self))
+        if rules not in (None, PLAIN):  # Some boards can be played only under other rules.
+            vars(self).update(rules=rules_for(self, rules))
 
     @property
     def ladders(self) -> Mapping[int, int]:
@@ -93,8 +96,8 @@ class Board:
             lines.append(f"{SPECIALS[name]}: {', '.join(map(str, squares))}.")
         return "\n".join(lines)
 
-    def save(self, path: str | PathLike[str], rules: "Rules | None" = None) -> None:
-        """Write a file that `read_board` and `read_rules` read back, and a person can edit."""
+    def save(self, path: str | PathLike[str], rules: Rules | None = None) -> None:
+        """Write a file that `read_board` reads back, rules and all, and a person can edit."""
         from snl.files.board_file import write_board
 
         write_board(self, path, rules)
@@ -108,7 +111,8 @@ class Board:
         columns = f", columns={self.columns}" if self.columns != _columns_for(self.size) else ""
         name = f", name={self.name!r}" if self.name else ""
         special = "".join(f", {kind}={squares}" for kind, squares in specials(self).items())
-        return f"Board({self.jumps}, size={self.size}{columns}{name}{special})"
+        rules = f", rules={self.rules!r}" if self.rules != PLAIN else ""
+        return f"Board({self.jumps}, size={self.size}{columns}{name}{special}{rules})"
 
 
 def add_jump(jumps: dict[int, int], pair: Any, size: int) -> None:

@@ -1,6 +1,6 @@
 """One roll as users see it: checked, and told in full. `step.py` has the rules."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import lru_cache
 
 from snl.engine.arguments import whole
@@ -24,7 +24,7 @@ class Move:
     again: bool  # whether the same player rolls next
     won: bool
     player: int = 0
-    special: str = field(default="", repr=False)  # "miss_turn" or "roll_again", if one acted
+    special: str = ""  # "miss_turn" or "roll_again", if one acted
 
 
 def _played(board: Board, rules: Rules, state: State, face: int, player: int) -> tuple[Move, State]:

@@ -1,14 +1,19 @@
 """The house rules, as one frozen value. `step.py` says what they do."""
 
+from __future__ import annotations
+
 from collections import defaultdict
 from dataclasses import dataclass, fields
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
 from snl.engine.arguments import one_of, several, whole
-from snl.engine.board import Board
 from snl.engine.die import Die
 from snl.engine.step import between_turns, step
 from snl.words import listed
+
+if TYPE_CHECKING:
+    from snl.engine.board import Board
 
 FINISHES = {
     "overshoot": "Any roll that reaches or passes the last square wins.",
@@ -59,14 +64,11 @@ class Rules:
             again_on=_faces(self.again_on, "again_on", self.die),
         )
         if self.third_in_a_row and not self.again_on:
-            raise ValueError(
-                f"third_in_a_row={self.third_in_a_row!r} needs a face that rolls again. "
-                "Add one, such as again_on=(6,)."
-            )
+            raise ValueError("A third in a row needs a face to roll again on. Add one, such as 6.")
         if self.again_on == self.die.faces and not self.third_in_a_row:
             raise ValueError(
                 "Every face rolls again, so the first turn would last the whole game. "
-                "Take a face out of again_on, or set third_in_a_row."
+                "Roll again on fewer faces, or give a third in a row a penalty."
             )
 
     def describe(self) -> str:
@@ -95,8 +97,8 @@ def changed(rules: Rules) -> dict[str, object]:
 
 
 def rules_for(board: Board, rules: Rules | None) -> Rules:
-    """`rules`, or the plain ones for None, once they are known to make sense on `board`."""
-    rules = Rules() if rules is None else rules
+    """`rules`, or the board's own for None, once they are known to make sense on `board`."""
+    rules = board.rules if rules is None else rules
     if not isinstance(rules, Rules):
         raise TypeError(f"rules must be Rules, such as Rules(finish='exact'), not {rules!r}.")
     if rules.start >= board.size:
@@ -116,8 +118,7 @@ def _refuse_loops(untried: dict[int, int]) -> None:
         if path[-1] in path[:-1]:
             loop = "→".join(map(str, path[path.index(path[-1]) :]))
             raise ValueError(
-                f"With chain_jumps=True the jumps {loop} are a loop that never rests. "
-                "Remove one of them, or turn chain_jumps off."
+                f"The jumps {loop} are a loop that never rests. Remove one, or do not chain jumps."
             )
 
 
@@ -148,5 +149,9 @@ def _faces(faces: object, what: str, die: Die) -> tuple[int, ...]:
     chosen = sorted({whole(face, f"a face in {what}", 0) for face in faces})
     for face in chosen:
         if face not in die.weights:
-            raise ValueError(f"{what} has {face}, which {die!r} never shows. Use one of its faces.")
+            use = "enter" if what == "enter_on" else "roll again"
+            raise ValueError(f"The die never shows {face}. Choose one of its faces to {use} on.")
     return tuple(chosen)
+
+
+PLAIN = Rules()

@@ -1,1 +1,1 @@
-"""Our own formats, which are promises, and writing them safely."""
+"""Reading boards and games, our own formats, and writing them safely."""

@@ -1,190 +1,114 @@
-"""The saved board: a little TOML, described in docs/board-files.md.
+"""Board files: reading one, and writing our own. docs/board-files.md has the forms.
 
-It is read strictly: a key that is mistyped must not leave a rule out in silence.
+Every line is understood, or the text is refused with the line, the cause and what to write.
 """
 
 import re
-import tomllib
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from dataclasses import fields
 from os import PathLike
-from typing import Any
 
-from snl.engine.arguments import one_of, whole
-from snl.engine.board import SPECIALS, Board, add_jump, kind, specials
+import tomli_w
+
+from snl.engine.arguments import whole
+from snl.engine.board import Board, specials
 from snl.engine.die import Die
-from snl.engine.rules import Rules, changed, rules_for
-from snl.files.notation import read_rule, written
+from snl.engine.rules import PLAIN, Rules, changed, rules_for
+from snl.files.board_data import read_data
+from snl.files.board_lines import Lines
+from snl.files.board_parts import Parts, meaning
+from snl.files.notation import written
+from snl.files.sheets import contents, opened
 from snl.files.writing import write_atomically
 from snl.limits import MAX_SIZE
 
+DEFAULT_SIZE = 100
+MEGABYTES = 1
+MAX_NUMBERS = 50_000
+_TOO_MANY = re.compile(rf"(?:\D*+\d++){{{MAX_NUMBERS + 1}}}")
+
 
 class BoardFileError(ValueError):
-    """The input is not a board, or not certainly one board."""
-
-    advice = ""  # For a caller in Python. A form, which can offer better, shows `args[0]` alone.
+    """The input is not certainly one board. A form, which can guess, shows `args[0]` alone."""
 
     def __str__(self) -> str:
-        return f"{self.args[0]} {self.advice}".rstrip()
+        return f"{self.args[0]} snl.guess_boards offers the boards that a text or Path could be."
 
 
-def refusal(place: str, cause: str) -> BoardFileError:
-    """The error for a `cause` at a `place` such as "line 7"."""
-    return BoardFileError(f"{place}: {cause}")
+def parse_board(text: str, *, size: int | None = None) -> Board:
+    """The board that `text` describes, with any rules. `size` applies if the text states none.
 
-
-def line_at(text: str, offset: int) -> str:
-    """The place of a character, such as "line 7"."""
-    breaks = text.count("\n", 0, offset)
-    return f"line {breaks + 1}"
-
-
-NEWEST = 2
-_BOARD_KEYS = [field.name for field in fields(Board) if field.name != "jumps"]
-_RULE_KEYS = [field.name for field in fields(Rules)]
-_VERSION = re.compile(r"""^[ \t{"]{0,9}snl_format"?\s*+[=:][\s"]*+([^\s",}#]*)""", re.M | re.I)
-_FORMAT_2_KEY = re.compile(
-    rf"^[ \t]*(?:\[rules|(?:{'|'.join([*SPECIALS, *_RULE_KEYS])}) *=)", re.MULTILINE
-)
-_STRING_OR_COMMENT = re.compile(r"""#.*|"(?:[^"\\\n]|\\.)*+"?|'[^'\n]*+'?""")
-
-
-def parse_saved(text: str, size: int) -> tuple[Board, Rules | None] | None:
-    """The board and rules of a saved file. None for text that is for the general reader.
-
-    That includes a format 1 file edited freely, which has always been allowed.
+    >>> parse_board("Ladders: 3 to 22, 17 to 45. Snakes: 27 to 6.")
+    Board({3: 22, 17: 45, 27: 6}, size=100)
     """
-    stated = _VERSION.search(text)
-    if not stated:
-        return None
-    version = stated[1].removesuffix(".0")
-    if version not in map(str, range(1, NEWEST + 1)):
-        raise refusal(
-            line_at(text, stated.start()),
-            f"this board is saved in format {version[:20]}, and this snl reads formats 1 to "
-            f"{NEWEST}. Upgrade to a newer version of snl to open it.",
-        )
+    if not isinstance(text, str):
+        raise TypeError(f"text must be a str, not {type(text).__name__}. Try read_board.")
+    return board_in(text, size)
+
+
+def read_board(path: str | PathLike[str], *, size: int | None = None) -> Board:
+    """The board in a file, whatever its name: a workbook, or any text that `parse_board` reads."""
+    return board_in(board_bytes(path), size)
+
+
+def read_rules(path: str | PathLike[str]) -> Rules:
+    """The rules of the board in a file."""
+    return read_board(path, size=MAX_SIZE).rules
+
+
+def board_bytes(path: str | PathLike[str]) -> bytes:
+    if not isinstance(path, str | PathLike):
+        raise TypeError(f"path must be a file's path, not {type(path).__name__}.")
+    if "\n" in str(path):
+        raise ValueError("path holds several lines. To read a board from text, use parse_board.")
+    return contents(path, MEGABYTES)
+
+
+def board_in(source: str | bytes, size: int | None = None, rules: Rules = PLAIN) -> Board:
+    """The board in a text or a file's content. `size` and `rules` apply if it states none."""
+    size = DEFAULT_SIZE if size is None else whole(size, "size", 1, MAX_SIZE)
+    texts, parts = texts_in(source), Parts()
     try:
-        return _game(re.sub(r"(?m)^```.*", "", text), size)  # It may be pasted with its fence.
-    except BoardFileError:
-        if version == "1" and not _FORMAT_2_KEY.search(text):
-            return None
-        raise
+        if len(texts) > 1 and not all(map(meaning, texts)):
+            raise ValueError("this has several sheets. Keep one, or name them Ladders and Snakes.")
+        for title, text in texts.items():
+            if not read_data(text, parts):
+                Lines(parts).read(text, meaning(title))
+        return parts.board(size, rules)
+    except (ValueError, TypeError) as error:
+        raise BoardFileError(f"line {parts.line}: " * bool(parts.line) + str(error)) from None
 
 
-def _toml(text: str) -> dict[str, Any]:
-    keys = text if re.search("'''|\"\"\"", text) else _STRING_OR_COMMENT.sub("", text)
-    if keys.count(".") > 999:  # A long dotted key takes quadratic time.
-        raise BoardFileError("this has too many dots to be a saved board.")
-    try:
-        return tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise BoardFileError(f"this saved board is damaged: {error}.") from None
-
-
-def _game(text: str, size: int) -> tuple[Board, Rules | None]:
-    data = _toml(text)
-    _check_keys(text, data, ["snl_format", *_BOARD_KEYS, "rules", "ladders", "snakes"])
-    with _blaming(text, "size"):
-        data["size"] = whole(data.get("size", size), "size", 1, MAX_SIZE)
-    jumps: dict[int, int] = {}
-    for name in ("ladder", "snake"):
-        for key, end in _table(text, data, f"{name}s").items():
-            with _blaming(text, key):
-                start = int(key) if key.isdecimal() else key
-                add_jump(jumps, (start, end), data["size"])
-                if kind(int(key), end) != name:
-                    raise ValueError(f"{key} to {end} is not a {name}. Check it, or move it.")
-    with _blaming(text, *_BOARD_KEYS):
-        board = Board(jumps, **{key: data[key] for key in _BOARD_KEYS if key in data})
-    rules = _rules(text, data)
-    with _blaming(text, *_RULE_KEYS):
-        return board, rules and rules_for(board, rules)
-
-
-def parse_rules(text: str) -> Rules | None:
-    """The rules in a `[rules]` table that stands alone, if they are not the plain ones."""
-    return _rules(text, _toml(text))
-
-
-def _rules(text: str, data: dict[str, Any]) -> Rules | None:
-    values = _table(text, data, "rules")
-    _check_keys(text, values, _RULE_KEYS)
-    if "die" in values:
-        with _blaming(text, "die"):
-            values["die"] = read_rule("die", str(values["die"]))
-    with _blaming(text, *_RULE_KEYS):
-        rules = Rules(**values)
-    return rules if changed(rules) else None
-
-
-def _table(text: str, data: dict[str, Any], name: str) -> dict[str, Any]:
-    table = data.get(name, {})
-    with _blaming(text, name):
-        if not isinstance(table, dict):
-            raise TypeError(f"{name} must be a line [{name}], with its entries below it.")
-    return table
-
-
-def _check_keys(text: str, table: dict[str, Any], keys: Sequence[str]) -> None:
-    for key in table:
-        with _blaming(text, key):
-            one_of(key, "a key here", keys)
-
-
-@contextmanager
-def _blaming(text: str, *keys: str) -> Iterator[None]:
-    """Make an error a refusal at the line of a key: the first that its message names, if any."""
-    try:
-        yield
-    except (TypeError, ValueError) as error:
-        named = [word for word in re.findall(r"\w+", str(error)) if word in keys]
-        key = re.escape(named[0] if named else keys[0])
-        found = re.search(rf"""^[ \t\["']*{key}["' \t]*[=\]]""", text, re.MULTILINE)
-        if found and (named or len(keys) == 1):
-            raise refusal(line_at(text, found.start()), str(error)) from None
-        raise BoardFileError(str(error)) from None
+def texts_in(source: str | bytes) -> dict[str, str]:
+    """A text, or that of each sheet but the notes by its title, within the limits."""
+    found = opened(source, MEGABYTES)
+    if isinstance(found, str):
+        texts = {"": found}
+    else:
+        sheets = [s for s in found if not re.fullmatch(r"(?i)read ?me|notes?", s.title)] or found
+        texts = {sheet.title: sheet.text() for sheet in sheets}
+    if any(map(_TOO_MANY.match, texts.values())):
+        raise ValueError(f"this has over {MAX_NUMBERS:,} numbers. Give just the jumps.")
+    return texts
 
 
 def board_text(board: Board, rules: Rules | None = None) -> str:
-    """The text of a board's file, in the oldest format that can hold it."""
-    house_rules = changed(rules_for(board, rules))
-    lines = [
-        "# A Snakes and Ladders board. Each jump is a line: start = end.",
-        f"snl_format = {2 if house_rules or specials(board) else 1}",
-        *_entries({"name": board.name, "size": board.size, "columns": board.columns}),
-        *_entries(specials(board)),
-    ]
-    if house_rules:
-        lines += ["", "[rules]", *_entries(house_rules)]
-    for title, jumps in (("ladders", board.ladders), ("snakes", board.snakes)):
-        lines += ["", f"[{title}]", *(f"{start} = {end}" for start, end in jumps.items())]
-    return "\n".join(lines) + "\n"
+    """A board's file. It always states its finish, so that plain rules are seen to be meant."""
+    rules = rules_for(board, rules)
+    stated = {"finish": rules.finish} | changed(rules)
+    saved = {
+        "snl_format": 2 if changed(rules) or specials(board) else 1,
+        "name": board.name,
+        "size": board.size,
+        "columns": board.columns,
+        **specials(board),
+        # A die is text, since a weight can outgrow TOML's 64 bits.
+        "rules": {k: written(v) if isinstance(v, Die) else v for k, v in stated.items()},
+        "ladders": {str(start): end for start, end in board.ladders.items()},
+        "snakes": {str(start): end for start, end in board.snakes.items()},
+    }
+    if re.search("[\ud800-\udfff]", board.name):
+        raise ValueError("the board's name holds something that is not text. Rename it.")
+    return f"# A Snakes and Ladders board. Each jump is: start = end.\n{tomli_w.dumps(saved)}"
 
 
 def write_board(board: Board, path: str | PathLike[str], rules: Rules | None = None) -> None:
-    """Save a board. If this fails, a file already at `path` is left as it was."""
     write_atomically(path, board_text(board, rules).encode())
-
-
-def _entries(values: Mapping[str, object]) -> list[str]:
-    return [f"{key} = {_as_toml(value)}" for key, value in values.items()]
-
-
-def _as_toml(value: object) -> str:
-    if isinstance(value, Die):  # As text, since a weight can outgrow TOML's 64 bits.
-        return f'"{written(value)}"'
-    if isinstance(value, str):
-        return f'"{"".join(map(_escaped, value))}"'
-    if isinstance(value, tuple):
-        return str(list(value))
-    return str(value).lower()
-
-
-def _escaped(character: str) -> str:
-    if "\ud800" <= character <= "\udfff":
-        raise ValueError(f"the board's name holds {character!a}, which is not text. Rename it.")
-    if character in '"\\':
-        return f"\\{character}"
-    return character if character.isprintable() else f"\\U{ord(character):08X}"

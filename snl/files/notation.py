@@ -8,15 +8,24 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 from snl.engine.arguments import one_of, whole
 from snl.engine.die import MOST_DICE, Die, fair_dice
+from snl.engine.rules import Rules
 
 
 def read_rule(name: str, text: str) -> Any:
     """The value that `text` stands for in the field of `Rules` called `name`."""
     return _READERS[name](text.strip())
+
+
+def amended(rules: Rules, changes: dict[str, Any]) -> Rules:
+    """`rules` with some changed. With no face that rolls again, there is no third in a row."""
+    if changes.get("again_on") == ():
+        changes = {"third_in_a_row": None} | changes
+    return replace(rules, **changes)
 
 
 def written(value: object) -> str:

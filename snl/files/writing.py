@@ -5,13 +5,14 @@ import errno
 import io
 import os
 import secrets
-import shutil
 import sys
 from collections.abc import Collection, Iterable
 from contextlib import suppress
 from itertools import count
 from os import PathLike
 from pathlib import Path
+
+import safer
 
 
 def expanded(path: str | os.PathLike[str]) -> Path:
@@ -39,7 +40,7 @@ def write_atomically(path: str | PathLike[str], data: bytes) -> None:
             _replace(Path(os.path.realpath(target)), data)
     except OSError as error:
         # Name the file that was asked for, not the draft.
-        raise OSError(error.errno, error.strerror, os.fspath(path)) from None
+        raise OSError(error.errno, error.strerror or str(error), os.fspath(path)) from None
 
 
 def _own_output(path: Path) -> int | None:
@@ -55,19 +56,12 @@ def _own_output(path: Path) -> int | None:
 def _replace(target: Path, data: bytes) -> None:
     if target.exists() and not os.access(target, os.W_OK):  # A rename would not ask.
         raise OSError(errno.EACCES, "This file is read-only")
-    # Beside the target, because a rename is atomic only within one file system.
+    # With a name of our own for the draft, a new file gets the usual permissions.
     draft = target.with_name(f".snl-{secrets.token_hex(8)}.tmp")
-    try:
-        with draft.open("xb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        with suppress(OSError):  # a new file, or a file system without permissions
-            shutil.copymode(target, draft)
-        draft.replace(target)
-    finally:
-        with suppress(OSError):
-            draft.unlink()
+    with safer.open(target, "wb", temp_file=draft) as file:
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())  # type: ignore[attr-defined]
 
 
 def free_name(
@@ -95,10 +89,10 @@ def back_up(path: Path) -> Path:
     return copy
 
 
-def csv_bytes(rows: Iterable[Iterable[object]]) -> bytes:
+def csv_bytes(rows: Iterable[Iterable[object]], separator: str = ",") -> bytes:
     """A CSV file's content. Accents get a byte order mark, without which Excel garbles them."""
     file = io.StringIO()
-    csv.writer(file).writerows(map(_as_text, row) for row in rows)
+    csv.writer(file, delimiter=separator).writerows(map(_as_text, row) for row in rows)
     text = file.getvalue()
     return text.encode("ascii" if text.isascii() else "utf-8-sig", errors="replace")
 

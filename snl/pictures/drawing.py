@@ -19,10 +19,10 @@ from snl.engine.rules import Rules, rules_for
 from snl.files.writing import write_atomically
 from snl.limits import MAX_PLAYERS
 from snl.pictures.colours import COLOUR, GREY
+from snl.pictures.printout import PAPERS, Printout, on_paper
 from snl.pictures.scene import compose
 from snl.pictures.shading import Categories, Scale
 from snl.pictures.shapes import Scene
-from snl.pictures.sheet import PAPERS, Sheet, on_paper
 from snl.pictures.svg import to_svg
 from snl.progress import progress
 
@@ -122,12 +122,12 @@ class Drawing:
         rules  the rules to state, if not the plain ones
         note   a few lines to print under the board
         """
-        suffix, sheet, note = ending(Path(path)), None, text(note, "note")
+        suffix, printout, note = ending(Path(path)), None, text(note, "note")
         if suffix == ".pdf" or paper is not None or tally or rules is not None or note:
             paper = "a4" if paper is None else str(paper).lower()
             one_of(paper, "paper", [*PAPERS])
-            sheet = Sheet(paper, tally, rules_for(self._board, rules), note)
-        write_atomically(path, file_content(suffix, [self], sheet))
+            printout = Printout(paper, tally, rules_for(self._board, rules), note)
+        write_atomically(path, file_content(suffix, [self], printout))
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
         return {"image/svg+xml": self.svg, "image/png": thumbnail(self), "text/plain": repr(self)}
@@ -142,9 +142,11 @@ def ending(path: Path) -> str:
     return path.suffix.lower()
 
 
-def file_content(suffix: str, drawings: Sequence[Drawing], sheet: Sheet | None) -> bytes:
+def file_content(suffix: str, drawings: Sequence[Drawing], printout: Printout | None) -> bytes:
     """A picture's file, on a `sheet` or bare. Only a PDF holds more than one drawing."""
-    pages = [on_paper(each.scene, each._board, sheet) if sheet else each.scene for each in drawings]
+    pages = [
+        on_paper(each.scene, each._board, printout) if printout else each.scene for each in drawings
+    ]
     if suffix == ".svg":
         return to_svg(pages[0]).encode()
     from snl.pictures import canvas

@@ -23,7 +23,7 @@ Whole = NDArray[np.integer[Any]]
 
 
 class Sample(Lengths):
-    """Game lengths, from a list, an array, a Series or pasted text.
+    """Game lengths, from a list, an array, a Series or text, which is split into its numbers.
 
     It answers the same questions as a `Distribution`, and says how far to trust its mean.
     Samples are pooled with `+` or `sum`.
@@ -39,9 +39,7 @@ class Sample(Lengths):
     def __init__(self, values: Iterable[Any], *, unit: str = "turns") -> None:
         one_of(unit, "unit", UNITS)
         if isinstance(values, str):
-            from snl.importing.lengths import pasted_sample
-
-            values = pasted_sample(values).values
+            values = re.findall(r"[^\s,;]+", values)
         self.__setstate__({"unit": unit, "_values": _whole_numbers(values)})
 
     @staticmethod

@@ -1,84 +1,107 @@
-"""A gradebook comes back as it came, but for the totals."""
+"""The file to upload has who the students are, her column, and no other grade."""
 
-import codecs
-import io
+from pathlib import Path
 
 import openpyxl
 import pytest
 
 from snl.classroom.gradebook import Gradebook
-from snl.importing.names import read_roster
+from snl.classroom.roster import read_roster
 
-pytestmark = pytest.mark.filterwarnings("ignore::UnicodeWarning")
+EXPORTS = Path(__file__).parents[1] / "data" / "gradebooks"
 
 
 @pytest.fixture
-def fill(tmp_path):
-    def fill(data, heading="Week 1", totals=(2.5, None)):
-        (path := tmp_path / "gradebook").write_bytes(data)
-        return Gradebook(path, read_roster(path), heading).filled(totals)
+def upload(tmp_path):
+    def upload(export, column="Week 1", most=4, scale=False, totals=(2.5,)):
+        if isinstance(path := export, str):
+            (path := tmp_path / "export").write_text(export, encoding="utf-8")
+        roster = read_roster(path)
+        filled = Gradebook(roster, column, most, scale).filled
+        return filled(dict(zip(roster.students, totals, strict=False))).decode().splitlines()
 
-    return fill
-
-
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252", "utf-16", "utf-16-le"])
-@pytest.mark.parametrize(
-    "text",  # What is to be added is in <>.
-    [
-        "Name,ID,Week 1\r\nZoë Ng,007,<2.5>\r\nBo Roe,008,9\r\n",
-        'Class 9B\n\nName;ID;week 1 ;Note\nZoë Ng;007;<2,5>;"a;\nb ""c"""\n\nBo Roe;008;;=1+1',
-        "sep=;\rName;ID;Quiz<;Week 1>\rZoë Ng;007;1.5<;2.5>\rBo Roe;008;2<;>\r",
-        '"Name"\t"ID"<\t"Week 1">\n"Ng, Zoë"\t"007"<\t"2.5">\n"Roe, Bo"\t"008"<\t"">\n',
-        "Name,ID,Quiz,Week 1\nZoë Ng,007<,,2.5>\nBo Roe,008\n",
-        "Name,ID,<Week 1,>End\nZoë Ng,#007,<2.5,>#\nBo Roe,#008,<,>#\n",
-    ],
-)
-def test_no_other_byte_changes(fill, text, encoding):
-    before = "".join(part.partition(">")[2] or part * (">" not in part) for part in text.split("<"))
-    after = text.replace("<", "").replace(">", "")
-    assert fill(before.encode(encoding)) == after.encode(encoding)
+    return upload
 
 
-def test_the_order_of_bytes_and_an_odd_heading_are_kept(fill):
-    before, after = "Name\nAna Lee\nBo Roe\n", 'Name,"A, ""b"""\nAna Lee,2.5\nBo Roe,\n'
-    mark = codecs.BOM_UTF16_BE
-    assert fill(mark + before.encode("utf-16-be"), 'A, "b"') == mark + after.encode("utf-16-be")
-
-
-def test_grades_that_are_letters_of_the_names_are_replaced(fill):
-    assert fill(b"Name,Week 1\nAna Lee,A\nBo Roe,B") == b"Name,Week 1\nAna Lee,2.5\nBo Roe,B"
-
-
-def test_a_workbook_keeps_its_other_cells_sheets_and_styles(fill):
-    book = openpyxl.Workbook()
-    book.active.append(["Read me"])
-    sheet = book.create_sheet("Marks")
-    for row in [["Class 9B"], [], ["Name", "ID"], ["Ana Lee", "007"], ["Bo Roe", 8]]:
-        sheet.append(row)
-    sheet["B5"].number_format = "000"
-    book.save(file := io.BytesIO())
-    filled = openpyxl.load_workbook(io.BytesIO(fill(file.getvalue(), "=Week 1")))
-    sheet = filled["Marks"]
-    assert [*sheet.values][2:] == [
-        ("Name", "ID", "=Week 1"),
-        ("Ana Lee", "007", 2.5),
-        ("Bo Roe", 8, None),
+def test_canvas_gets_its_ids_and_no_row_for_one_without_a_total(upload):
+    assert upload(EXPORTS / "canvas.csv", most=10) == [
+        "Student,ID,SIS User ID,SIS Login ID,Section,Week 1 (77)",
+        ",,,,,Manual Posting",
+        "Points Possible,,,,,10.00",
+        '"Lee, Ana",1,U1,alee,Sec 1,2.5',
     ]
-    assert (sheet["C3"].data_type, sheet["B5"].number_format) == ("s", "000")
-    assert filled.worksheets[0]["A1"].value == "Read me"
 
 
 @pytest.mark.parametrize(
-    ("text", "heading", "cause"),
+    "dressed",
     [
-        ("Ana Lee\nBo Roe", "Week 1", "needs headings"),
-        ("No,Name,,No,Name\n1,Ana Lee,,2,Bo Roe", "Week 1", "a row for each student"),
-        ("Name\nLee, Ana\nRoe, Bo", "Week 1", "would part the names"),
-        ("Name,Quiz,quiz\nAna Lee,1,2\nBo Roe,3,4", "Quiz", "must name one column"),
-        ("Name,ID\nAna Lee,007\nBo Roe,008", "id", "says who the students are"),
-        ("First name,Last name\nAna,Lee\nBo,Roe", "Last name", "says who the students are"),
+        "{} (77)",
+        "{} [Total Pts: 4 Score] |501",
+        "{} Points Grade <Numeric MaxPoints:4>",
+        "Assignment: {} (Real)",
+        "{}",
     ],
 )
-def test_a_column_that_cannot_take_the_marks_is_refused(fill, text, heading, cause):
-    with pytest.raises(ValueError, match=cause):
-        fill(text.encode(), heading)
+def test_the_heading_is_found_as_each_platform_writes_it(upload, dressed):
+    tenth, first = dressed.format("Week 10"), dressed.format("WEEK 1")
+    export = f"Name,{tenth},{first},Email,End-of-Line Indicator\nAna Lee,3,1,a@example.org,#"
+    assert upload(export) == [
+        f"Name,Email,{first},End-of-Line Indicator",
+        "Ana Lee,a@example.org,2.5,#",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("export", "column", "offered"),
+    [
+        ("Name,Week 10 (7),Quiz\nAna Lee,,", "Week 1", r"'Week 10 \(7\)' or 'Quiz'"),
+        ("Name,Lab (7),Lab (8),Quiz\nAna Lee,,,", "Lab", r"'Lab \(7\)' or 'Lab \(8\)'\."),
+        ("Name,ID,Quiz\nAna Lee,1,", "ID", "'Quiz'"),
+        ("Ana Lee\nBo Roe", "Week 1", "with headings"),
+    ],
+)
+def test_if_unsure_it_lists_the_headings(upload, export, column, offered):
+    with pytest.raises(ValueError, match=offered):
+        upload(export, column)
+
+
+@pytest.mark.parametrize(
+    "export",
+    [
+        "Student,Week 1 (7)\n Points Possible,100\nAna Lee,",
+        "Name,Week 1 [Total Pts: 100 Score] |501\nAna Lee,",
+        "Name,Week 1 Points Grade <Numeric MaxPoints:100 Weight:5>\nAna Lee,",
+        "Name,Week 1,Maximum Grade\nAna Lee,,100.00",
+        "Last Name,First Name,Week 1\nDate,,1 Sep\nPoints,,100\nLee,Ana,",
+    ],
+)
+def test_another_maximum_is_refused_or_scaled_to(upload, export):
+    with pytest.raises(ValueError, match=r"out of 4, but .* out of 100. Add --scale"):
+        upload(export)
+    assert upload(export, scale=True)[-1].endswith(",62.5")
+
+
+def test_scaling_needs_a_maximum(upload):
+    with pytest.raises(ValueError, match="states none"):
+        upload("Name,Week 1\nAna Lee,", scale=True)
+
+
+def test_one_who_is_excused_stays_so_and_a_dash_is_no_mark(upload, tmp_path):
+    export = "Name;Week 1\nAna Lee;-\nBo Roe;EX\nCy Fox;1,5\nDi Poe;3"
+    assert upload(export, totals=[2.5, 1, 2, 3])[1:] == [
+        "Ana Lee;2,5",
+        "Bo Roe;EX",
+        "Cy Fox;2",
+        "Di Poe;3",
+    ]
+    roster = read_roster(tmp_path / "export")
+    assert Gradebook(roster, "Week 1", 4, False).replaced(dict.fromkeys(roster.students, 3)) == 1
+
+
+def test_a_workbook_comes_back_as_text_and_a_bare_list_gets_the_column(upload, tmp_path):
+    book = openpyxl.Workbook()
+    for row in (["Class 9B"], ["Name", "ID"], ["=Ana Lee", "007"]):
+        book.active.append(row)
+    book.active["A3"].data_type = "s"
+    book.save(tmp_path / "class.xlsx")
+    assert upload(tmp_path / "class.xlsx") == ["Name,ID,Week 1", "'=Ana Lee,007,2.5"]

@@ -5,7 +5,7 @@ from pathlib import PurePosixPath
 import pytest
 
 from snl.classroom.matching import match
-from snl.importing.names import Student
+from snl.classroom.roster import Student
 
 NOBODY = None
 

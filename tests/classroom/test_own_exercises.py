@@ -1,12 +1,9 @@
 from fractions import Fraction
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
-from classwork import IMPORT, write
 
-from snl.cli import main
 from snl.course import add_exercise, check
 
 
@@ -21,7 +18,7 @@ def test_a_teachers_exercise_has_a_tolerance_and_hints(right):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        ({"name": "3.1"}, "belongs to a lesson"),
+        ({"name": "10.1"}, "belongs to a lesson"),
         ({"name": 1.10}, "must be text"),
         ({"answer": float("nan")}, "answer must be a finite number"),
         ({"tolerance": -1}, "0 or more"),
@@ -44,7 +41,7 @@ def test_a_faulty_exercise_is_refused(arguments, cause):
 @pytest.mark.parametrize(
     ("answer", "right", "wrong"),
     [
-        ("39/5", [7.8, "7.8", Fraction(39, 5)], [39, True]),  # Release 1.1.0 took these two.
+        ("39/5", [7.8, "7.8", Fraction(39, 5)], [39, True]),
         (np.array([0.5]), [0.5, "50%"], [5]),
         ("Élan", [" éLAN\n", "e\u0301lan", np.str_("élan")], ["elan", "", 3, ["Élan"], None]),
         (True, [True, np.True_], [False, 1, "True", [True]]),
@@ -99,15 +96,3 @@ def test_a_function_cannot_spoil_its_cases():
 def test_an_exercises_name_stays_text():
     add_exercise("<b>", 1)
     assert "Exercise &lt;b&gt;: right" in check("<b>", 1)._repr_html_()
-
-
-def test_her_exercise_keeps_a_name_that_a_later_lesson_took(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    mine = "# Solutions: Ana's", IMPORT, "add_exercise('10.1', 42)", "check('10.1', 42)"
-    write(Path("in/ana.ipynb"), *mine)
-    for flags, marks in {
-        "": ["student,total,10.1", "ana,1,1"],
-        "--lessons=10": ["student,total,10.1,10.2,10.3,10.4", "ana,0,0,,,"],
-    }.items():
-        assert main(["mark", "in", *flags.split()]) == 0
-        assert Path("marks.csv").read_text().splitlines() == marks

@@ -119,14 +119,14 @@ def test_every_command_uses_a_files_rules_and_says_so(run, monkeypatch):
     snl.Board(snl.BOARDS["classic"].jumps).save("house.toml", HOUSE)
     said = "The rules are those in house.toml"
     assert re.search(rf"{said}\..*Mean +33\.4440", run("analyze house.toml"), re.S)
-    assert "house.toml has rules of its own" in run("analyze house.toml --die 4", code=1)
+    assert f"{said}, with your --die." in run("analyze house.toml --die 4", code=1)
 
     assert f"{said}, with your --start." in run("draw house.toml -o page.svg --paper a4 --start 2")
     assert re.search("on square 2.*exact roll", Path("page.svg").read_text(encoding="utf-8"))
     run("draw house.toml -o bare.svg", remark="Only a page states the rules")
 
     served = []
-    monkeypatch.setattr("snl.widgets.game.page.serve", lambda _, rules, **k: served.append(rules))
+    monkeypatch.setattr("snl.widgets.game.page.serve", lambda b, **k: served.append(b.rules))
     assert said in run("play house.toml")
     assert served == [HOUSE]
 
@@ -191,7 +191,7 @@ def test_a_class_set_has_pages_and_a_key_that_agrees_with_its_files(run):
 
 def test_a_board_for_each_student(run):
     Path("names.txt").write_text("Zoë/Ng?\n=1+2\nZoë/Ng?\n", encoding="utf-8")
-    run(f"{DESIGN} --mean 8-11 --students names.txt -o class", remark="listed again")
+    run(f"{DESIGN} --mean 8-11 --students names.txt -o class")
     key = answer_key("class")
     assert [row["\ufeffstudent"] for row in key] == ["Zoë/Ng?", "'=1+2", "Zoë/Ng? (2)"]
     assert [row["board"] for row in key] == ["board-1-Zoë-Ng", "board-2-1-2", "board-3-Zoë-Ng-2"]
@@ -217,9 +217,7 @@ def test_what_a_reader_doubts_is_a_plain_remark(run, capsys, monkeypatch):
     monkeypatch.setattr("snl.pictures.canvas.to_pdf", lambda scenes: b"")
     Path("names.csv").write_bytes("Name,Mark\nZoë Ng,7\nBo Roe,9\nAverage,8\n".encode("cp1252"))
     assert main(f"{DESIGN} --mean 10 --students names.csv -o class".split()) == 0
-    encoding, row = capsys.readouterr().err.splitlines()
-    assert encoding.startswith("snl: This file is not UTF-8")
-    assert row.startswith("snl: Row 4 ('Average') is left out")
+    assert capsys.readouterr().err == "snl: Row 4 ('Average') is left out.\n"
 
 
 def test_the_pages_of_a_set_list_their_jumps_in_words(run, monkeypatch):
@@ -294,12 +292,12 @@ def test_lab_tells_its_folder_from_the_values_of_jupyters_options(line, folder, 
         ("analyze classic --die six", "--die: a die must be like 6"),
         ("analyze classic --die 1:1,1:2", "has a face twice"),
         ("analyze classic --die 999d999", "the number of dice must be from 1 to 20"),
-        ("analyze classic --enter-on 7", "enter_on has 7"),
+        ("analyze classic --enter-on 7", "never shows 7"),
         ("analyze classic --players 0", "players must be from 1 to 100"),
         ("analyze classic --size 50", "must be from 1 to 50"),
         ("analyze classic --plot chart.doc", "the ending of 'chart.doc'"),
         ("draw classic -o board.gif", "the ending of 'board.gif'"),
-        ("draw classic -o no/such/board.svg", "board.svg: No such file or directory"),
+        ("draw classic -o no/such/board.svg", "board.svg: Directory does not exist"),
         ("draw classic --miss-turn 1 -o board.svg", "square 1 starts a ladder"),
         ("design --mean -1", "mean must be above 0"),
         ("design --mean 30 --tally", "are for a picture"),

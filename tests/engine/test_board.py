@@ -4,6 +4,7 @@ from dataclasses import FrozenInstanceError, replace
 import numpy as np
 import pytest
 
+import snl
 from snl import BOARDS, Board, Game
 
 
@@ -62,3 +63,19 @@ def test_a_long_run_of_squares_is_refused_at_the_first_bad_one():
     with pytest.raises(ValueError, match="101"):
         Board({}, miss_turn=squares)
     assert next(squares) == 102
+
+
+def test_a_board_is_played_by_its_own_rules_unless_others_are_given():
+    exact = snl.Rules(finish="exact")
+    plain, board = snl.BOARDS["classic"], replace(snl.BOARDS["classic"], rules=exact)
+    assert (board, hash(board), plain.rules) == (plain, hash(plain), snl.Rules())
+    assert repr(board).endswith(", rules=Rules(finish='exact'))")
+    for _ in range(2):  # Equal boards must not share what is cached.
+        assert [snl.Game(each).rules for each in (plain, board)] == [snl.Rules(), exact]
+        assert [snl.move(each, None, 97, 5).end for each in (plain, board)] == [100, 97]
+    assert snl.solve(board).turns.mean() == pytest.approx(39.225122)
+    assert snl.solve(board, snl.Rules()).turns.mean() == pytest.approx(35.834938)
+    assert snl.simulate(board, rng=1) == snl.simulate(plain, exact, rng=1)
+    assert snl.play(board).game.rules == snl.explore(board).board.rules == exact
+    with pytest.raises(ValueError, match="start must be below"):
+        Board({}, size=9, rules=snl.Rules(start=9))

@@ -11,9 +11,9 @@ from snl import Board, Die, Game, Rules
     [
         ({"finish": "soon"}, ValueError, "'overshoot', 'exact' or 'bounce', not 'soon'"),
         ({"again_on": range(1, 7)}, ValueError, "Every face rolls again"),
-        ({"enter_on": [7]}, ValueError, "enter_on has 7"),
-        ({"again_on": [0]}, ValueError, "again_on has 0"),
-        ({"third_in_a_row": "undo"}, ValueError, "needs a face that rolls again"),
+        ({"enter_on": [7]}, ValueError, "never shows 7.* enter on"),
+        ({"again_on": [0]}, ValueError, "never shows 0.* roll again on"),
+        ({"third_in_a_row": "undo"}, ValueError, "needs a face to roll again on"),
         ({"start": -1}, ValueError, "start must be at least 0"),
         ({"again_on": 6}, TypeError, r"such as \(6,\)"),
         ({"die": 6}, TypeError, r"Die.fair\(6\)"),

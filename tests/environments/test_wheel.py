@@ -10,7 +10,6 @@ import pytest
 from driving import Lab, expect, lab_running, running
 
 ROOT = Path(__file__).parents[2]
-RELEASE_1_0_0 = "0b0d4d0"
 LESSON = "01-how-long-is-a-game.ipynb"
 
 
@@ -69,34 +68,3 @@ def test_a_lesson_saved_under_snl_lab_reopens_whole(commands, page, tmp_path):
         Lab(page, server).open_file(lab.path)
         expect(page.get_by_role("figure").filter(has_text="then this cell")).to_have_count(widgets)
         expect(page.get_by_text("Error displaying widget")).to_have_count(0)
-
-
-def test_upgrading_from_the_old_name_in_either_order(environment, uv, wheel, tmp_path):
-    commands = environment("upgrade")
-    printed("git", "archive", "--output", tmp_path / "old.zip", RELEASE_1_0_0, cwd=ROOT)
-    zipfile.ZipFile(tmp_path / "old.zip").extractall(tmp_path / "old")
-    uv("build", "--wheel", "--out-dir", tmp_path, tmp_path / "old")
-    (old,) = tmp_path.glob("snl-1.0.0-*.whl")
-
-    def pip(*arguments):
-        return printed(commands / "pip", *arguments)
-
-    def check():
-        assert re.findall(r"^snl\S*", pip("list"), re.MULTILINE) == ["snl-lab"]
-        assert mean(commands) == pytest.approx(39.225122)  # The published figure.
-        shared = commands.parent / "share/jupyter"
-        assert (shared / "lab/settings/overrides.d/snl.json").exists()
-        assert (shared / "labextensions/snl-lab/stills.js").exists()
-        assert not any(commands.parent.glob("lib/*/*/snl/analysis"))  # Only 1.0.0 has that.
-
-    pip("uninstall", "--yes", "snl-lab")
-    pip("install", "--no-deps", old)
-    pip("uninstall", "--yes", "snl")
-    pip("install", wheel)
-    check()
-
-    pip("install", "--no-deps", old)
-    pip("uninstall", "--yes", "snl")
-    assert not (commands / "snl").exists()
-    pip("install", "--force-reinstall", "--no-deps", f"git+{ROOT.as_uri()}")
-    check()

@@ -12,7 +12,6 @@ from hypothesis import strategies as st
 from snl import BOARDS, Board, Die, Rules, parse_board, read_board, read_rules
 from snl.engine.rules import rules_for
 from snl.files.board_file import BoardFileError, board_text, write_board
-from snl.importing.boards import parse_game, read_game
 
 DATA = Path(__file__).parents[1] / "data"
 FORMAT_2 = (DATA / "board-version-2.toml").read_text(encoding="utf-8")
@@ -35,65 +34,50 @@ def test_format_1_opens_forever():
     )
 
 
-@pytest.mark.parametrize("rules", [None, Rules()])
-def test_a_plain_board_is_written_as_the_first_release_wrote_it(tmp_path, rules):
-    old = DATA / "board-saved-by-1.0.0.toml"
+def whole(board, rules):
+    return repr(replace(board, rules=rules))
+
+
+def test_the_first_releases_file_has_the_plain_rules():
     board = Board({2: 17, 9: 30, 26: 5, 28: 11}, size=30, columns=10, name='Zoë\'s "30"\t🐍')
-    assert repr(read_game(old)) == repr((board, None))
-    assert read_rules(old) == Rules()
-    write_board(board, new := tmp_path / "board.toml", rules)
-    assert new.read_bytes() == old.read_bytes()
+    assert repr(read_board(DATA / "board-saved-by-1.0.0.toml")) == repr(board)
 
 
-def test_format_2_opens_forever():
-    assert repr(read_game(DATA / "board-version-2.toml")) == repr((ATTIC, HOUSE_RULES))
+def test_format_2_opens_forever_with_its_rules(tmp_path):
+    board = read_board(DATA / "board-version-2.toml")
+    assert repr(board) == whole(ATTIC, HOUSE_RULES)
     assert read_rules(DATA / "board-version-2.toml") == HOUSE_RULES
-    assert board_text(ATTIC, HOUSE_RULES) == FORMAT_2
-
-
-def test_reading_the_board_alone_warns_at_the_callers_line():
-    for read, source in ((read_board, DATA / "board-version-2.toml"), (parse_board, FORMAT_2)):
-        with pytest.warns(UserWarning, match="finish='bounce'.* leaves out.*read_rules") as caught:
-            assert read(source) == ATTIC
-        assert [warning.filename for warning in caught] == [__file__]
-
-
-def test_a_saved_board_can_be_pasted_from_markdown():
-    assert parse_game(f"```toml\n{FORMAT_2}```") == (ATTIC, HOUSE_RULES)
+    board.save(tmp_path / "again")
+    assert tomllib.loads((tmp_path / "again").read_text("utf-8")) == tomllib.loads(FORMAT_2)
 
 
 @pytest.mark.parametrize(
     "text",
     [
+        f"```toml\n{FORMAT_2}```",
         FORMAT_2.replace("snl_format = 2", ""),
+        FORMAT_2.replace("snl_format = 2", "Attic, as we play it"),
         f"snl.explore(snl.{ATTIC!r}, snl.{HOUSE_RULES!r})".replace("Die", "snl.Die"),
         f"board = {ATTIC!r}\nrules = {HOUSE_RULES!r}  # not Rules(finish='exact')",
+        whole(ATTIC, HOUSE_RULES),
     ],
 )
-def test_rules_are_kept_without_a_format_line(tmp_path, text):
-    assert repr(parse_game(text)) == repr((ATTIC, HOUSE_RULES))
-    (path := tmp_path / "board").write_text(text)
-    assert read_rules(path) == HOUSE_RULES
+def test_rules_are_kept_however_a_board_is_pasted(text):
+    assert repr(parse_board(text)) == whole(ATTIC, HOUSE_RULES)
 
 
 @pytest.mark.parametrize(
     ("rules", "cause"),
     [
-        ('[rules]\nfinnish = "exact"', "line 3: .*'finish'.* not 'finnish'"),
-        ("Rules(finish=input())", "line 2: .* input is not a plain value"),
-        ("Rules(finish='exact'", "line 2: these rules cannot be read"),
-        ("Rules(start=1)\nRules(start=2)", "line 3: this is a second set of rules"),
-        ("Rules(start=100)", "start must be below"),
+        ('[rules]\nfinnish = "exact"', "line 3: “finnish”"),
+        ("Rules(finish=input())", r"line 2: input\(\) is not a plain value"),
+        ("Rules(start=1)\nRules(start=2)", "line 3: this is a second start"),
+        ("Rules(start=100)", "line 2: start must be below"),
     ],
 )
 def test_rules_that_cannot_be_read_are_refused(rules, cause):
     with pytest.raises(BoardFileError, match=cause):
-        parse_game(f"4 to 25\n{rules}")
-
-
-def test_a_rule_in_another_form_is_not_lost_in_silence():
-    with pytest.warns(UserWarning, match="The rule on line 1 is left out"):
-        assert parse_game('{"finish": "exact", "jumps": {"4": 25}}') == (Board({4: 25}), None)
+        parse_board(f"jumps = {{4: 25}}\n{rules}")
 
 
 def test_a_list_of_jumps_has_the_plain_rules(tmp_path):
@@ -154,8 +138,7 @@ def test_a_saved_game_is_plain_toml_and_reads_back_whole(game):
     data = tomllib.loads(text := board_text(board, rules))
     assert (data["name"], data["size"], data["columns"]) == (board.name, board.size, board.columns)
     assert {int(a): b for a, b in (data["ladders"] | data["snakes"]).items()} == board.jumps
-    again, its_rules = parse_game(text.encode(), size=77)
-    assert (repr(again), its_rules or Rules()) == (repr(board), rules)
+    assert repr(parse_board(text, size=77)) == whole(board, rules)
     assert repr(parse_board(board_text(board))) == repr(board)
 
 
@@ -164,43 +147,37 @@ def test_a_format_1_file_can_be_edited_freely():
     assert parse_board(text + "31 = 9  # new\n").jumps == {4: 25, 31: 9}
     assert repr(parse_board(text + "31 to 9\n")) == repr(Board({4: 25, 31: 9}, name="Mine"))
     assert parse_board('author = "Zoë"\n' + text) == Board({4: 25})
-    assert parse_game(text + '[rules]\nfinish = "exact"')[1] == Rules(finish="exact")
-    with pytest.raises(BoardFileError, match="line 11: 9 to 31 goes up, but is listed as a snake"):
+    assert parse_board(text.replace("overshoot", "exact")).rules == Rules(finish="exact")
+    with pytest.raises(BoardFileError, match="line 14: 9 to 31 is not a snake"):
         parse_board(text + "9 = 31\n")
-    with pytest.raises(BoardFileError, match=r"line 11: .*'finish'"):
-        parse_board(text + 'finish = "exact"')
+    with pytest.raises(BoardFileError, match="line 14: this is a second finish"):
+        parse_board(text + "finish = exact")
 
 
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ("format = 2", "format = 3\nportals = [[[1.5", "line 2: .* format 3, .* newer version"),
-        ("format = 2", "format\xa0= 2", "damaged.*line 2"),
-        ("columns", "colums", "line 5: .*'columns'.* not 'colums'"),
-        ("miss_turn", "miss_turns", "line 6: .*'miss_turn'.* not 'miss_turns'"),
-        ("[7]", "7", "line 7: roll_again must be"),
-        ("[7]", "[31]", "square 31 starts a snake"),
-        ("[rules]", "[rule]", "line 9: .*'rules'.* not 'rule'"),
-        ("again_on", "again", "line 14: .*'again_on'.* not 'again'"),
+        ("format = 2", "format = 3\nportals = [1.5]", "line 2: .* format 3. A newer snl"),
+        ("columns", "colums", "line 5: “colums”"),
+        ("[7]", "[31]", "line 7: square 31 starts a snake"),
+        ("[rules]", "[rule]", "line 9: “rule”"),
+        ("again_on", "again", "line 14: “again”"),
         ('"bounce"', '"bounces"', "line 10: finish must be .* not 'bounces'"),
         ('"bounce"', "bounce", "damaged.*line 10"),
         ("6:3", "6:x", "line 11: .*'x' is not a whole number"),
-        ("start = 1", "start = 64", "line 12: start must be below the last square"),
-        ("[6]", "6", "line 14: again_on must be"),
-        ("[6]", "[5]", "line 14: again_on has 5"),
+        ("start = 1", "start = 64", "start must be below the last square"),
+        ("[6]", "[5]", "never shows 5"),
         ("true", '"yes"', "line 16: chain_jumps must be"),
-        ("size = 64", 'size = "64"', "line 4: size must be a whole number"),
         ("columns = 8", "columns = 0", "line 5: columns must be"),
-        ("4 = 25", "4 = 65", "line 19: .* from 1 to 64"),
-        ("4 = 25", "four = 25", "line 19: .*'four'"),
+        ("4 = 25", "4 = 65", "line 19: 65 is beyond"),
+        ("4 = 25", "four = 25", "line 19: “four”"),
         ("31 = 9", "9 = 31", "line 22: 9 to 31 is not a snake"),
         ("31 = 9", "31 = 9\n31 = 8", "damaged.*line 23"),
-        ("[snakes]", "[[snakes]]", r"line 21: snakes must be a line \[snakes\]"),
     ],
 )
 def test_a_slip_in_a_format_2_file_is_refused(old, new, cause):
     with pytest.raises(BoardFileError, match=cause):
-        parse_game(FORMAT_2.replace(old, new))
+        parse_board(FORMAT_2.replace(old, new))
 
 
 def test_a_failed_save_keeps_the_old_file(tmp_path):

@@ -11,7 +11,6 @@ import pytest
 from scipy import stats
 
 from snl import Board, Die, Model, Rules, Sample, compare, simulate, solve, tally
-from snl.importing.patterns import pattern_in
 from snl.statistics.comparison import _test_mean
 from snl.statistics.sample import sample_of
 
@@ -62,33 +61,13 @@ def test_a_sample_comes_in_many_forms(form):
         (pd.Series([12, 30, None]), "game 3 is blank"),
         (pd.Series([None, 12], dtype="Int64"), "game 1 is blank"),
         (np.ma.array([12, 30], mask=[0, 1]), "game 2 is blank"),
-        ("12,,30", "game 2 is blank"),
         (np.array([12, 30.5]), "game 2 is 30.5"),
         ([0, -4, math.inf], "game 1 is 0, game 2 is -4 and game 3 is inf"),
         (["12", "3O", True], "game 2 is '3O' and game 3 is True"),
         ([0.5] * 1_000, "991 more"),
         ([], "at least one game"),
         (np.ones((3, 2)), r"shape \(3, 2\)"),
-        ("Turns\n34", "game 1 is 'Turns'.* read_lengths"),
-        ("1\t34\n2\t41\n3\t22", "column 1 runs in order. Use read_lengths"),
-        ("1\t22\n2\t34\n3\t41", "column 1 runs in order"),
-        ("1 34\n2 41", "column 1 runs in order"),
-        ("12 34\n14 9\n15 22\n17 60\n18 41", "column 1 runs in order"),
-        ("10 3\n20 12\n30 8\n40 5\n50 2", "column 1 runs in order"),
-        ("34,1\n41,2\n22,3", "column 2 runs in order"),
-        ("1 2 3 4\n34 41 22 19", "row 1 runs in order"),
-        ("4 34\n1 41\n5 22\n2 3\n3 19", "column 1 runs in order"),
-        ("1 34 2 41 3 22 4 19", "every other number counts"),
-        ("7 1\n9 2\n12 5", "column 2 could say how many games"),
-        ("12 5\n7 1\n9 2", "column 2 could say how many games"),
-        ("20 25 30\n3 4 6", "row 2 could say how many games"),
-        ("7 1\n9 2\n12 5\n13 1\n20 2", "Sample.from_counts"),
-        ("\n".join(f"{2025 + n * 7 % 11 * 3} {20 + n * 3 % 8}" for n in range(8)), "all above"),
-        ("34 41 75\n22 19 41\n30 8 38", "the last column adds up"),
-        ("1,204", "Is '1,204' one game"),
-        ("34, 1,204, 22", "Is '1,204' one game"),
-        ("34 1.000", "Is '1.000' one game"),
-        ("34 1\u202f204", "one game of over a thousand"),
+        ("Turns\n34", "game 1 is 'Turns'"),
         (Sample(LENGTHS).counts(), "Sample.from_counts"),
         (pd.Series(LENGTHS).value_counts(), "Sample.from_counts"),
     ],
@@ -96,27 +75,6 @@ def test_a_sample_comes_in_many_forms(form):
 def test_bad_lengths_are_named(values, words):
     with pytest.raises(ValueError, match=words):
         Sample(values)
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "34 41\n22 19\n60 8",
-        "12,140\n25,33",
-        "7 9\n12 13\n15 20\n21 22\n30 41",
-        "1 2 3",
-        "1 2 3\n4 5 6",
-        "12 40\n19 22\n25 51\n31 9\n60 33",
-    ],
-)
-def test_a_plain_grid_is_all_lengths(text):
-    assert Sample(text).values.tolist() == [int(cell) for cell in re.findall(r"\d+", text)]
-
-
-@pytest.mark.parametrize("shape", [(3, 2), (5, 2), (6, 2), (3, 3), (5, 4)])
-def test_chance_seldom_makes_a_grid_look_like_a_register(shape):
-    grids = np.random.default_rng(1).choice(1_000, (2_000, *shape), p=CLASSIC.pmf(np.arange(1_000)))
-    assert sum(bool(pattern_in(grid)) for grid in grids.tolist()) <= 4
 
 
 def test_a_sample_from_counts():

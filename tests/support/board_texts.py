@@ -102,7 +102,6 @@ CODE = {
     "tuples": both("KINDs = [@]", "({a}, {b})"),
     "tuples, low first": both("KINDs = [@]", "({a}, {b})", snakes=LOW_FIRST),
     "tuples with kinds": "[" + each("({a}, {b}, '{k}')", joint=", ") + "]",
-    "a list called l": "l = [" + each("({a}, {b})", joint=", ") + "]",
     "repr": repr(BOARD),
     "keyword arguments": "[" + each("Jump(end={b}, start={a})", joint=", ") + "]",
     "JavaScript": both("export const KINDs = [\n@\n];", "  {{ from: {a}, to: {b} }},", "\n"),
@@ -183,11 +182,6 @@ DOCUMENTS = {
     "JSON objects": '{"version": 3, "board": {"rows": 10, "cols": 10, "jumps": ['
     + each('{{"id": {n}0, "to": {b}, "from": {a}, "color": [9, 8, 7]}}', joint=", ")
     + "]}}",
-    "JSON type last": "["
-    + each('{{"pair": [{a}, {b}], "type": "ladder"}}', LADDERS, ", ")
-    + ", "
-    + each('{{"pair": [{a}, {b}], "type": "snake"}}', LOW_FIRST, ", ")
-    + "]",
     "JSON with marks in its strings": '{"theme": "a (b // c # d", "mood": "caf\\u00e9 /*", '
     + '"//": "3 remarks", "jumps": {'
     + each('"{a}": {b}', joint=", ")
@@ -203,7 +197,6 @@ DOCUMENTS = {
     "YAML's sexagesimals": both("KINDs:\n@", "  - {a}:{b}", "\n"),
     "YAML's folded lines": both("KINDs:\n@", "  {a} {b}", "\n"),
     "TOML tables": "size = 100\n" + both("[KINDs]\n@", "{a} = {b}", "\n"),
-    "TOML with decimals": both("[KINDs]\n@", "{a}.0 = {b}.0", "\n"),
     "YAML lists": f"from:\n{each('- {a}')}\nto:\n{each('- {b}')}",
     "YAML with players": "players:\n- name: Ann\n  position: 3\njumps:\n"
     + each("  {a}:\n    to: {b}"),
@@ -214,7 +207,17 @@ DOCUMENTS = {
     + "\n</board>",
 }
 
-FORMS = LISTS | PROSE | CODE | TABLES | DOCUMENTS
+EVERY = LISTS | PROSE | CODE | TABLES | DOCUMENTS
+# These are not among the reader's forms, and go to guess_boards.
+OTHERS = """joined by '?'; joined by '/'; arrows pointing back; numbered by a bare column; counts
+numbered with number signs; sections in another language; size, then counts; a total below
+end first; wrapped; dict with comments; keyword arguments; JavaScript; TypeScript; heads and feet
+keyed records; JavaScript Map; Java map; Java objects; C arrays; assignments; R pairs; R vectors
+parallel arrays; MATLAB; NumPy; colours; numbered kinds; other text; on its side
+JSON with marks in its strings; YAML records; YAML records under a title; YAML pairs; YAML lists
+YAML with players; XML"""
+GUESSED = {form: EVERY[form] for form in OTHERS.replace("\n", "; ").split("; ")}
+FORMS = {form: text for form, text in EVERY.items() if form not in GUESSED}
 
 TITLES = [
     "Snakes and Ladders",
@@ -226,6 +229,7 @@ TITLES = [
     "Snakes and Ladders 10x10",
     "Class 5C, board 2",
     "Board 2",
+    "Snakes and Ladders 3/12",
     "Maths club 2024-25",
     "Exported 2024-03-12 10:30",
     "Grandma's board from 1974",

@@ -15,7 +15,6 @@ from PIL import Image
 
 import snl
 from snl import Board, Die, Rules
-from snl.widgets.editor.explorer import check_files
 
 SMALL = Board({2: 7, 8: 4}, size=12, name="Small")
 PROGRAM = "warp(4, 14); warp(9, 31); warp(17, 7); warp(54, 34); sleep(500);"
@@ -148,13 +147,17 @@ def test_a_long_game_is_charted_in_wider_bars():
         ("set", {"field": "name", "text": "\ud800"}, "not text"),
         ("set", {"field": "miss_turn", "text": "3, x"}, "“Miss-a-turn squares” must be a whole"),
         ("set", {"field": "start", "text": "12"}, "“Start on square” must be from 0 to 11"),
-        ("set", {"field": "again_on", "text": "7"}, "“Roll again on” has 7, which the die never"),
-        ("set", {"field": "again_on", "text": "1 2 3 4 5 6"}, "or set “A third in a row”"),
+        ("set", {"field": "again_on", "text": "7"}, "“Roll again on”: The die never shows 7"),
+        ("set", {"field": "again_on", "text": "1 2 3 4 5 6"}, "give a third in a row a penalty"),
         ("set", {"field": "die", "text": "999d999"}, "“Die”: the number of dice"),
-        ("set", {"field": "third_in_a_row", "text": "undo"}, "“A third in a row” needs a face"),
+        (
+            "set",
+            {"field": "third_in_a_row", "text": "undo"},
+            "in a row needs a face",
+        ),
         ("paste", {"text": "17"}, "line 1"),
         ("accept", {"index": 0}, "has changed"),
-        ("upload", {"content": base64.b64encode(b"%PDF").decode()}, "a PDF"),
+        ("upload", {"content": base64.b64encode(b"%PDF").decode()}, "not text"),
         ("undo", {}, "nothing to undo"),
     ],
 )
@@ -256,10 +259,13 @@ def test_rules_and_special_squares_travel_in_a_download_and_in_the_line_of_pytho
         assert other.state["news"].endswith("with its own rules.")
         assert other.state["headline"].endswith("4 house rules")
         for explorer in (other.explorer, eval(state["python"], {"snl": snl})):
-            assert (repr(explorer.board), explorer.rules) == (repr(board), rules)
+            assert repr(explorer.board) == repr(replace(board, rules=rules))
     other.do("paste", text="3 to 9")
-    assert other.state["news"].endswith("It states no rules, so yours stay.")
+    assert other.state["news"].endswith("Your rules stay.")
     assert other.explorer.rules == rules
+    other.do("paste", text=Session().state["download"]["text"])
+    assert other.state["news"].endswith("with the plain rules that it states.")
+    assert other.explorer.rules == Rules()
 
 
 def test_refused_text_brings_guesses_and_changes_nothing_until_one_is_chosen():
@@ -280,15 +286,6 @@ def test_a_size_left_in_the_form_gives_way_to_a_text_that_says():
     for text, size in [(f"int size = 64; {PROGRAM}", 64), (PROGRAM, 130)]:
         assert session.ask("paste", text=text, size="130")
         assert session.take().size == size
-
-
-@pytest.mark.parametrize("text", ["Größe\n4;25\n31;9", f"// Größe\n{PROGRAM}"])
-def test_a_readers_warning_is_shown_in_the_editor(text):
-    session = Session()
-    refusal = session.ask("upload", content=base64.b64encode(text.encode("cp1252")).decode())
-    assert (refusal or session.state["warning"]).count("Windows-1252") == 1
-    session.do("clear")
-    assert session.state["warning"] == ""
 
 
 @pytest.mark.parametrize(("chain_jumps", "like"), [(False, "40"), (True, "70")])
@@ -335,7 +332,7 @@ def test_worths_wait_to_be_asked_for_on_a_large_board(monkeypatch):
 
 
 def test_editing_goes_on_where_the_solver_refuses(monkeypatch):
-    monkeypatch.setattr("snl.solving.chain.MAX_MOVES", 100)
+    monkeypatch.setattr("snl.solving.tabulation.MAX_MOVES", 100)
     session = Session(Board({}, size=30))
     assert "limit" in session.state["unsolved"]
     session.set(size="2")
@@ -402,29 +399,12 @@ def test_every_edit_is_in_the_file_and_is_there_next_time(tmp_path, monkeypatch)
     assert saved(path) == (repr(board), Rules(finish="exact"))
     assert Session(file=path).state["news"] == "Opened mine.toml, with its own rules."
     session.do("undo")
-    assert saved(path) == (repr(board), Rules())
+    assert saved(path) == (repr(replace(board, rules=None)), Rules())
     session.do("redo")
     session.explorer.board.save(path)  # As a lesson's cell might.
     session.explorer.board = "classic"
-    assert saved(path) == (repr(snl.BOARDS["classic"]), Rules(finish="exact"))
+    assert repr(snl.read_board(path)) == repr(replace(snl.BOARDS["classic"], rules=board.rules))
     assert [*tmp_path.iterdir()] == [path]
-
-
-def test_after_a_cell_the_file_has_its_rules_again_or_the_editor_says_what_is_lost(tmp_path):
-    path, exact = tmp_path / "mine.toml", Rules(finish="exact")
-    Session(rules=Rules(start=1), file=path)  # An earlier run of the cell has no more say.
-    session = Session(rules=exact, file=path)
-    session.explorer.board.save(path)
-    check_files(None)
-    assert (snl.read_rules(path), session.state["savedIn"]) == (exact, "mine.toml")
-
-    path.unlink()
-    check_files(None)
-    assert "has gone" in session.state["unsaved"] and not path.exists()
-    snl.BOARDS["classic"].save(path)
-    check_files(None)
-    assert "Something else has changed the file" in session.state["unsaved"]
-    assert snl.read_board(path) == snl.BOARDS["classic"]
 
 
 def test_a_saved_picture_does_not_pass_for_the_board_in_a_file(tmp_path):

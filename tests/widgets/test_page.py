@@ -11,6 +11,7 @@ from tornado.httpclient import AsyncHTTPClient, HTTPClientError, HTTPRequest
 from tornado.httpserver import HTTPServer
 from tornado.websocket import websocket_connect
 
+import snl
 from snl.widgets.game.commentary import Odds
 from snl.widgets.game.page import application, serve
 
@@ -82,6 +83,6 @@ def test_serving_refuses_a_port_in_use_and_bad_players():
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
         with pytest.raises(ValueError, match=f"port {port}.*Choose another"):
-            serve(port=port, open_browser=False)
+            serve(snl.BOARDS["empty"], port=port, open_browser=False)
     with pytest.raises(ValueError, match="not 'robot'"):
-        serve(players=["robot"], open_browser=False)
+        serve(snl.BOARDS["empty"], players=["robot"], open_browser=False)

@@ -23,7 +23,7 @@ def test_the_page_that_is_offered_is_on_the_paper_asked_for(papers, capsys):
         page = Path(re.search(r"Print (\S+),", capsys.readouterr().out)[1])
         # US Letter is 8.5 by 11 inches, of 72 points each.
         assert (b" 612 792 " in page.read_bytes()) == (paper.lower() == "letter")
-    names = {"jungle-1.toml", "jungle-1.pdf", f"jungle-1-{papers[1].lower()}.pdf"}
+    names = {"jungle-1.toml", "jungle-1.pdf", "jungle-1-letter.pdf"}
     assert {path.name for path in Path().iterdir()} == names
     with pytest.raises(ValueError, match="paper must be"):
         print_out(DRAFT, "Jungle", paper="a3")

@@ -88,7 +88,7 @@ def test_built_in_boards_go_by_their_keys():
         ("die=six", "a die must be like 6"),
         ("start=100", "below the last square"),
         ("again_on=7", "never shows"),
-        ("third_in_a_row=undo", "needs a face that rolls again"),
+        ("third_in_a_row=undo", "needs a face to roll again on"),
         ("chain_jumps=maybe", "not 'maybe'"),
         ("switches=sound", "not 'sound'"),
         ("colour=red", "“colour”"),

@@ -36,16 +36,16 @@ def _one_more_jump(answer: Any) -> Board:
         return Board([*CLASSIC.jumps.items(), (pair[0], pair[1])])
 
 
-def _require_mean(made: Board, rules: Rules, target: float, within: float) -> float:
-    solution = solve(made, rules)
+def _require_mean(made: Board, target: float, within: float) -> float:
+    solution = solve(made)
     if solution.traps:
         raise Wrong(trap_warning(solution))
     mean = solution.turns.mean()
     if abs(mean - target) > within * SLACK:
         mend = "Shorten a snake or lengthen" if mean > target else "Lengthen a snake or shorten"
         raise Wrong(
-            f"With the {rules.finish} finish its mean is {figure(mean, 2)} turns, which is not "
-            f"within {within} of {target}. {mend} a ladder."
+            f"With the {made.rules.finish} finish its mean is {figure(mean, 2)} turns, which is "
+            f"not within {within} of {target}. {mend} a ladder."
         )
     return mean
 
@@ -163,12 +163,12 @@ def fifteen_turns(answer: Any) -> str:
     if min(len(made.ladders), len(made.snakes)) < 3:
         has = f"{counted(len(made.ladders), 'ladder')} and {counted(len(made.snakes), 'snake')}"
         raise Wrong(f"Your board has {has}. It needs at least three of each.")
-    return f"Its mean is {figure(_require_mean(made, Rules(), 15, 0.25), 2)} turns."
+    return f"Its mean is {figure(_require_mean(made, 15, 0.25), 2)} turns."
 
 
 def a_steady_board(answer: Any) -> str:
     made = board(answer, 36)
-    mean, spread = _require_mean(made, Rules(), 15, 0.25), solve(made).turns.std()
+    mean, spread = _require_mean(made, 15, 0.25), solve(made).turns.std()
     if spread * SLACK >= 5:
         raise Wrong(
             f"The mean is right, but the standard deviation is {figure(spread, 2)} turns. "
@@ -196,7 +196,8 @@ def a_cruel_board(answer: Any) -> str:
 
 def two_targets(answer: Any) -> str:
     made = board(answer, 100)
-    plain, bounced = _require_mean(made, Rules(), 30, 0.1), solve(made, BOUNCE).turns.mean()
+    plain = _require_mean(replace(made, rules=replace(made.rules, finish="overshoot")), 30, 0.1)
+    bounced = solve(made, replace(made.rules, finish="bounce")).turns.mean()
     if abs(bounced - 40) > 0.1 * SLACK:
         raise Wrong(
             f"The overshoot finish is on target, but with bounce the mean is "

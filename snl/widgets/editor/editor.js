@@ -61,9 +61,8 @@ function render({ model, el }) {
   const offers = html("div", { class: "snl-offers" });
   const refusals = html("div"); // of what was typed
   const late = html("div", { class: "snl-late" });
-  const warning = html("div", { class: "snl-alert", role: "alert" });
   const boardSlot = html("div", {}, link.alert);
-  const formSlot = html("div", {}, offers, refusals, warning);
+  const formSlot = html("div", {}, offers, refusals);
 
   const takeFocus = () => root.focus({ preventScroll: true });
 
@@ -195,7 +194,6 @@ function render({ model, el }) {
     setText(counts, state.headline);
     setText(unsaved, state.unsaved);
     setText(trap, state.trap ?? "");
-    setText(warning, state.warning);
     allow(undo, state.canUndo);
     allow(redo, state.canRedo);
     for (const part of [jumps, board, figures, settings, shadings, footer]) part.show(state);

@@ -1,11 +1,9 @@
 """The board editor. Python owns the board: a view only shows it, and asks for edits."""
 
 import re
-import warnings
 from base64 import b64decode
 from collections import deque
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -14,10 +12,9 @@ from traitlets import Bool, Dict, List
 from snl.engine.arguments import one_of
 from snl.engine.board import SPECIALS, Board, contents, headline
 from snl.engine.layouts import BOARDS, as_board
-from snl.engine.rules import Rules, changed, rules_for
-from snl.files.board_file import BoardFileError, board_text
-from snl.importing.boards import MAX_BYTES, parse_game
-from snl.importing.guessing import Guess, guesses
+from snl.engine.rules import PLAIN, changed
+from snl.files.board_file import MEGABYTES, BoardFileError, board_in, board_text
+from snl.files.guessing import Guess, guesses
 from snl.pictures.drawing import Drawing, draw
 from snl.pictures.grid import SPOT, Grid
 from snl.solving.solution import Solution, solve
@@ -30,10 +27,9 @@ LARGEST_THUMBNAIL = 400  # squares
 
 
 class Draft(NamedTuple):
-    """A board and its rules, and the edit that made them, in words."""
+    """A board with its rules, and the edit that made it, in words."""
 
     board: Board
-    rules: Rules
     edit: str
 
 
@@ -52,7 +48,7 @@ class Editor(Widget):
             "specials": SPECIALS,
             "shadings": [*figures.SHADINGS.items()],
             "boards": [(key, board.name) for key, board in BOARDS.items()],
-            "maxBytes": MAX_BYTES,
+            "maxBytes": MEGABYTES * 10**6,
         }
     ).tag(sync=True)
     _state = Dict().tag(sync=True)
@@ -67,25 +63,21 @@ class Editor(Widget):
         self.file, self._save = file, save
         self._past: deque[Draft] = deque(maxlen=MOST_UNDOS)
         self._future: list[Draft] = []
-        self._offers: list[Draft] = []  # guesses at the last text that was refused
-        self._start = self._solution = solve(draft.board, draft.rules)
+        self._offers: list[Board] = []  # guesses at the last text that was refused
+        self._start = self._solution = solve(draft.board)
         self._shading = "remaining"
         self._worths: tuple[Solution, list[dict[str, Any]]] | None = None
         self.show(draft.edit)
 
-    def change(self, draft: Draft) -> None:
-        """Take a new board and rules, if they go together. Otherwise nothing changes."""
-        draft = draft._replace(board=edits.with_own_name(draft.board))
-        board_text(draft.board, draft.rules)  # It must be possible to save them.
-        if repr(draft[:2]) != repr(self.now[:2]):  # Boards are == whatever their names.
+    def change(self, board: Board, edit: str) -> None:
+        """Take a new board, if it can be played and saved. Otherwise nothing changes."""
+        draft = Draft(edits.with_own_name(board), edit)
+        if board_text(draft.board) != board_text(self.now.board):
             self._past.append(self.now)
             self._future.clear()
             self._go_to(draft, draft.edit)
         else:
             self.show(draft.edit)
-
-    def _edit(self, board: Board, edit: str) -> None:
-        self.change(Draft(board, self.now.rules, edit))
 
     def _go_to(self, draft: Draft, news: str) -> None:
         before, self.now = self.now, draft
@@ -106,46 +98,43 @@ class Editor(Widget):
 
     def _answer(self, action: str, **details: Any) -> str:
         self._cards = []
-        problem = super()._answer(action, **details)
-        is_about_a_file = problem.startswith("line ")  # There, a key's own name is the one to give.
-        return problem if is_about_a_file else edits.in_labels(problem)
+        return super()._answer(action, **details)
 
     def _on_add(self, start: int | str, end: int | str) -> None:
         start, end = self._square(start, "the start"), self._square(end, "the end")
         board = edits.with_jump(self.now.board, start, end)
-        self._edit(board, f"Added a {edits.jump_in_words(start, end)}.")
+        self.change(board, f"Added a {edits.jump_in_words(start, end)}.")
 
     def _on_move(self, jump: int, start: int | str, end: int | str) -> None:
         start, end = self._square(start, "the start"), self._square(end, "the end")
         board = edits.with_jump(edits.without_jump(self.now.board, jump), start, end)
         before = f"{jump}→{self.now.board.jumps[jump]}"
-        self._edit(board, f"Made {before} a {edits.jump_in_words(start, end)}.")
+        self.change(board, f"Made {before} a {edits.jump_in_words(start, end)}.")
 
     def _on_remove(self, jump: int) -> None:
         board = edits.without_jump(self.now.board, jump)
-        self._edit(board, f"Removed the {edits.jump_in_words(jump, self.now.board.jumps[jump])}.")
+        self.change(board, f"Removed the {edits.jump_in_words(jump, self.now.board.jumps[jump])}.")
 
     def _on_clear(self) -> None:
-        self._edit(replace(self.now.board, jumps={}), "Removed every jump.")
+        self.change(replace(self.now.board, jumps={}), "Removed every jump.")
 
     def _on_special(self, square: int, kind: str) -> None:
         board = edits.with_specials(self.now.board, {square: kind})
-        self._edit(board, f"Made square {square} {edits.kind_in_words(kind)}.")
+        self.change(board, f"Made square {square} {edits.kind_in_words(kind)}.")
 
     def _on_move_special(self, square: int, to: int) -> None:
         kinds = self.now.board.special_at
         if to in kinds:
             raise ValueError(f"Square {to} is already {edits.kind_in_words(kinds[to])}.")
         board = edits.with_specials(self.now.board, {square: "", to: kinds[square]})
-        self._edit(board, f"Moved {edits.kind_in_words(kinds[square])} from {square} to {to}.")
+        self.change(board, f"Moved {edits.kind_in_words(kinds[square])} from {square} to {to}.")
 
     def _on_set(self, field: str, text: str) -> None:
         label = f"“{edits.LABELS[field]}”"
         if field == "size":
             self._resize(edits.typed(text, label))
         else:
-            board, rules = edits.with_field(self.now.board, self.now.rules, field, text)
-            self.change(Draft(board, rules, f"Changed {label}."))
+            self.change(edits.with_field(self.now.board, field, text), f"Changed {label}.")
 
     def _on_trim(self, size: int) -> None:
         self._resize(size, trim=True)
@@ -157,12 +146,12 @@ class Editor(Widget):
         self._open(b64decode(content), size)
 
     def _on_built_in(self, key: str) -> None:
-        self.change(self._opened(as_board(key)))
+        self._opened(replace(as_board(key), rules=self.now.board.rules))
 
     def _on_accept(self, index: int) -> None:
         if index >= len(self._offers):
             raise ValueError("The board has changed since that was offered.")
-        self.change(self._offers[index])
+        self._opened(replace(self._offers[index], rules=self.now.board.rules))
 
     def _on_undo(self) -> None:
         if not self._past:
@@ -198,65 +187,57 @@ class Editor(Widget):
 
     def _resize(self, size: int, *, trim: bool = False) -> None:
         board, lost = edits.resized(self.now.board, size)
-        rules_for(board, self.now.rules)
         squares, names = counted(size, "square"), some(lost)
         if lost and not trim:
             title = f"Remove {'them' if lost[1:] else 'it'}, and make the board {squares}"
             self._cards = [{"title": title, "request": ["trim", {"size": size}]}]
             raise ValueError(f"{squares} would leave no room for {names}.")
-        self._edit(board, f"Made the board {squares}{f', and removed {names}' if lost else ''}.")
+        self.change(board, f"Made the board {squares}{f', and removed {names}' if lost else ''}.")
 
     def _open(self, source: str | bytes, size_typed: str) -> None:
         size = edits.typed(size_typed, "the number of squares") if size_typed.strip() else None
-        with warnings.catch_warnings(record=True, action="always") as caught:
-            try:
-                game = parse_game(source, size=size)
-            except BoardFileError as error:
-                advice = self._guess(source, size)
-                raise ValueError("\n".join([error.args[0], *_said(caught), *advice])) from None
-        self.change(self._opened(*game))
-        self._state = self._state | {"warning": "\n".join(_said(caught))}
-
-    def _guess(self, source: str | bytes, size: int | None) -> list[str]:
-        """Offer the boards that a refused text could be. Return what to say of them."""
-        found = []
-        with suppress(BoardFileError):  # It is not even text.
+        try:
+            self._opened(board_in(source, size, self.now.board.rules))
+        except BoardFileError as error:
             found = guesses(source, size=size)
-        self._offers = [self._opened(guess.board) for guess in found]
-        self._cards = [_card(guess, index) for index, guess in enumerate(found)]
-        return ["If one of these guesses is your board, choose it."] if found else []
+            self._offers = [guess.board for guess in found]
+            self._cards = [_card(guess, index) for index, guess in enumerate(found)]
+            advice = "\nIf one of these guesses is your board, choose it." * bool(found)
+            raise ValueError(error.args[0] + advice) from None
 
-    def _opened(self, board: Board, rules: Rules | None = None) -> Draft:
-        """A board from elsewhere, with its own rules if it has any."""
-        whose = ", with its own rules" if rules else ""
-        if not rules and changed(self.now.rules):
-            whose = ". It states no rules, so yours stay"
-        return Draft(board, rules or self.now.rules, f"Opened a board of {contents(board)}{whose}.")
+    def _opened(self, board: Board) -> None:
+        before = self.now.board.rules
+        own = "its own rules" if changed(board.rules) else "the plain rules that it states"
+        rules = (
+            f", with {own}"
+            if board.rules != before
+            else ". Your rules stay" * bool(changed(before))
+        )
+        self.change(board, f"Opened a board of {contents(board)}{rules}.")
 
     # What the views are told.
 
     def show(self, news: str) -> None:
         """Tell the views of the board as it is, and the `news` of how it came about."""
-        board, rules, _ = self.now
-        if board is not self._solution.board or rules is not self._solution.rules:
-            self._solution = solve(board, rules)
+        board, rules = self.now.board, self.now.board.rules
+        if board is not self._solution.board:
+            self._solution = solve(board)
         house_rules = f" · {counted(len(changed(rules)), 'house rule')}" if changed(rules) else ""
         self._offers = []
         self._state = {
             "news": news,
-            "warning": "",
             "headline": contents(board) + house_rules,
             "size": board.size,
             "across": Grid(board).columns,
             "spot": [SPOT.real, SPOT.imag],
             "jumps": [*board.jumps.items()],
             "specials": [*board.special_at.items()],
-            "fields": edits.fields_as_typed(board, rules),
+            "fields": edits.fields_as_typed(board),
             "canUndo": bool(self._past),
             "canRedo": bool(self._future),
             "shading": self._shading,
-            "download": {"name": _file_name(board), "text": board_text(board, rules)},
-            "python": _as_python(board, rules),
+            "download": {"name": _file_name(board), "text": board_text(board)},
+            "python": _as_python(board),
             "savedIn": "" if self.unsaved else self.file,
             "unsaved": self.unsaved,
             "picture": self.picture().svg,
@@ -277,7 +258,7 @@ class Editor(Widget):
                 self._worths = (now, figures.worths(now)) if figures.is_quick(now) else None
             found["worths"] = self._worths and self._worths[1]
         except ValueError as refusal:
-            found["unsolved"] = edits.in_labels(str(refusal))
+            found["unsolved"] = str(refusal)
         return found
 
 
@@ -287,12 +268,6 @@ def _is_solvable(solution: Solution) -> bool:
     except ValueError:
         return False
     return True
-
-
-def _said(caught: list[warnings.WarningMessage]) -> list[str]:
-    """What a reader warned its user of, once each. Libraries' words to programmers are left out."""
-    meant = (each for each in caught if issubclass(each.category, UserWarning | UnicodeWarning))
-    return [*dict.fromkeys(str(each.message) for each in meant)]
 
 
 def _card(guess: Guess, index: int) -> dict[str, Any]:
@@ -308,9 +283,9 @@ def _card(guess: Guess, index: int) -> dict[str, Any]:
     }
 
 
-def _as_python(board: Board, rules: Rules) -> str:
-    house_rules = f", snl.{rules!r}".replace("Die", "snl.Die") if changed(rules) else ""
-    return f"snl.explore(snl.{board!r}{house_rules})"
+def _as_python(board: Board) -> str:
+    rules = f", snl.{board.rules!r}".replace("Die", "snl.Die") if changed(board.rules) else ""
+    return f"snl.explore(snl.{replace(board, rules=PLAIN)!r}{rules})"
 
 
 def _file_name(board: Board) -> str:

@@ -6,8 +6,7 @@ from dataclasses import replace
 from snl.engine.arguments import whole
 from snl.engine.board import SPECIALS, Board, add_jump, kind
 from snl.engine.layouts import BOARDS
-from snl.engine.rules import Rules
-from snl.files.notation import RULE_NAMES, read_rule, written
+from snl.files.notation import RULE_NAMES, amended, read_rule, written
 from snl.limits import MAX_SIZE
 
 LABELS = {  # The form's, for each field of a Board or of Rules.
@@ -85,50 +84,36 @@ def with_own_name(board: Board) -> Board:
     return board
 
 
-def with_field(board: Board, rules: Rules, field: str, text: str) -> tuple[Board, Rules]:
-    """The board and rules with a field of the form as typed. For the size, see `resized`.
+def with_field(board: Board, field: str, text: str) -> Board:
+    """The board with a field of the form as typed. For the size, see `resized`.
 
-    >>> with_field(Board({}), Rules(), "again_on", "1 6")[1]
+    >>> with_field(Board({}), "again_on", "1 6").rules
     Rules(again_on=(1, 6))
     """
     label, text = f"“{LABELS[field]}”", text.strip()
     if field == "name":
-        return replace(board, name=text), rules
+        return replace(board, name=text)
     if field == "columns":
-        return replace(board, columns=typed(text, label)), rules
-    if field == "start":
-        return board, replace(rules, start=typed(text or "0", label, 0, board.size - 1))
+        return replace(board, columns=typed(text, label))
     if field in SPECIALS:
         items = re.findall(r"[^\s,;]+", text)
         squares = [typed(item, f"each of the {label}", 1, board.size - 1) for item in items]
         kinds = dict.fromkeys(getattr(board, field), "") | dict.fromkeys(squares, field)
-        return with_specials(board, kinds), rules
-    if field == "again_on" and not text:  # With no second roll there can be no third.
-        return board, replace(rules, again_on=(), third_in_a_row=None)
+        return with_specials(board, kinds)
+    if field == "start":
+        text = str(typed(text or "0", label, 0, board.size - 1))
     try:
         value = read_rule(field, re.sub(r"(?<=\d)[\s;]+(?=\d)", ",", text))
+        return replace(board, rules=amended(board.rules, {field: value}))
     except ValueError as error:
         raise ValueError(f"{label}: {error}") from None
-    return board, replace(rules, **{field: value})
 
 
-def fields_as_typed(board: Board, rules: Rules) -> dict[str, str]:
+def fields_as_typed(board: Board) -> dict[str, str]:
     """Each field of the form, as the text that `with_field` takes."""
-    values = {field: getattr(rules if field in RULE_NAMES else board, field) for field in LABELS}
+    values = {key: getattr(board.rules if key in RULE_NAMES else board, key) for key in LABELS}
     texts = {field: written(value).replace(",", ", ") for field, value in values.items()}
     return texts | {"name": board.name}
-
-
-def in_labels(refusal: str) -> str:
-    """A refusal from the engine, which names arguments, in the words of the form.
-
-    >>> in_labels("enter_on has 7, which Die.fair(6) never shows.")
-    '“Enter only on” has 7, which the die never shows.'
-    """
-    refusal = re.sub(r"\bDie(\.fair)?\(.*?\)", "the die", refusal)
-    refusal = re.sub(r"\b(\w+)=\((\d+),\)", r"\2 in \1", refusal)
-    names = "|".join(field for field in LABELS if "_" in field)
-    return re.sub(rf"\b({names}|^start)\b(=[\w']+)?", lambda m: f"“{LABELS[m[1]]}”", refusal)
 
 
 def kind_in_words(name: str) -> str:

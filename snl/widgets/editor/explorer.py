@@ -3,20 +3,16 @@
 import errno
 import re
 import warnings
-from contextlib import suppress
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from IPython.core.getipython import get_ipython
-
 from snl.engine.board import Board
 from snl.engine.layouts import as_board
-from snl.engine.rules import Rules, rules_for
-from snl.files.board_file import BoardFileError, board_text
+from snl.engine.rules import Rules, changed, rules_for
+from snl.files.board_file import board_bytes, board_in, board_text
 from snl.files.writing import back_up, expanded, write_atomically
-from snl.importing.boards import parse_game, read_bytes
 from snl.pictures.colours import INK, WHITE
 from snl.pictures.drawing import Drawing, thumbnail
 from snl.pictures.shapes import Outline, Part, Text, box, fitted
@@ -25,9 +21,6 @@ from snl.widgets.editor.editor import Draft, Editor
 from snl.widgets.game.playable import Playable, play
 
 NOTE = "# The editor was started with "
-
-# For each file, the editor that opened or wrote it last.
-_KEEPERS: dict[Path, "Explorer"] = {}
 
 
 def explore(
@@ -38,19 +31,18 @@ def explore(
 ) -> "Explorer":
     """An editor for a board and its rules, in which the exact answers follow every change.
 
-    Its `.board` and `.rules` are those on show. With `file`, every edit is saved there, and if the
-    file exists, it is opened in place of `board`. Its rules give way to `rules` unless it was last
-    edited under that same argument, so running a cell again loses nothing.
+    Its `.board` is the one on show, with its rules. With `file`, every edit is saved there, and
+    if the file exists, it is opened in place of `board`. Its rules give way to `rules` unless it
+    was last edited under that same argument, so running a cell again loses nothing.
 
     >>> editor = explore("classic", Rules(finish="exact"))
     >>> editor.board.jumps[80], editor.rules
     (100, Rules(finish='exact'))
     """
-    board, news = as_board(board), ""
-    autosave = None if file is None else Autosave(file, rules)
-    if autosave and (saved := autosave.read()):
-        board, rules, news = saved
-    return Explorer(Draft(board, rules_for(board, rules), news), autosave)
+    board, autosave = as_board(board), None if file is None else Autosave(file, rules)
+    if autosave and autosave.path.exists():
+        return Explorer(autosave.read(), autosave)
+    return Explorer(Draft(replace(board, rules=rules_for(board, rules)), ""), autosave)
 
 
 class Explorer(Panel):
@@ -62,63 +54,51 @@ class Explorer(Panel):
         self._editor.observe(self._show_game, "playing")
         self._game: Playable | None = None
         super().__init__([self._editor])
-        if autosave:
-            _KEEPERS[autosave.path] = self
-            shell = get_ipython()
-            if shell and check_files not in shell.events.callbacks["post_run_cell"]:
-                shell.events.register("post_run_cell", check_files)
 
     @property
     def board(self) -> Board:
-        """The board as edited. Setting it is an edit, which can be undone."""
+        """The board as edited. Setting it is an edit, in which a plain board takes these rules."""
         return self._editor.now.board
 
     @board.setter
     def board(self, board: Board | str) -> None:
-        self._change(Draft(as_board(board), self.rules, "Opened a board from a cell."))
+        board = as_board(board)
+        rules = board.rules if changed(board.rules) else self.rules
+        self._change(replace(board, rules=rules), "Opened a board from a cell.")
 
     @property
     def rules(self) -> Rules:
         """The rules as edited. Setting them is an edit, which can be undone."""
-        return self._editor.now.rules
+        return self.board.rules
 
     @rules.setter
     def rules(self, rules: Rules) -> None:
-        self._change(Draft(self.board, rules_for(self.board, rules), "Changed the rules."))
+        self._change(replace(self.board, rules=rules), "Changed the rules.")
 
-    def _change(self, draft: Draft) -> None:
-        self._editor.change(draft)
+    def _change(self, board: Board, edit: str) -> None:
+        self._editor.change(board, edit)
         if self._editor.unsaved:  # The view that says so may be far up the page.
             warnings.warn(self._editor.unsaved, stacklevel=3)
         if self._game and self._editor.playing:
-            self._game.move_to(self.board, self.rules)
+            self._game.move_to(self.board)
 
     def _save(self, before: Draft) -> str:
         """Write the board on show to the file. Return any news of that."""
         if not self._autosave:
             return ""
-        _KEEPERS[self._autosave.path], self._editor.unsaved = self, ""
+        self._editor.unsaved = ""
         try:
-            copy = self._autosave.write(self._editor.now, before)
+            copy = self._autosave.write(self.board, before.board)
         except OSError as error:
             self._editor.unsaved = f"This board is not in {self._editor.file}. {error.strerror}."
             return ""
         return f" The file as it was is kept as {copy.name}." if copy else ""
 
-    def _check_file(self) -> None:
-        """Put back what `board.save` left out of the file, or say that it has been lost."""
-        if self._autosave and self._autosave.has_changed():
-            if self._autosave.path.exists():
-                self._save(self._editor.now)
-            else:  # Perhaps to start afresh, so it is not written again unasked.
-                self._editor.unsaved = f"{self._editor.file} has gone. An edit will save it again."
-            self._editor.show("")
-
     def _show_game(self, playing: dict[str, Any]) -> None:
         """A game is put aside during a look at the editor, and goes on if it is on this board."""
         if playing["new"]:
-            self._game = self._game or play(self.board, self.rules)
-            self._game.move_to(self.board, self.rules)
+            self._game = self._game or play(self.board)
+            self._game.move_to(self.board)
         self.children = (self._editor, self._game) if playing["new"] else (self._editor,)
 
     def _thumbnail(self) -> str:
@@ -129,12 +109,6 @@ class Explorer(Panel):
 
     def __repr__(self) -> str:
         return repr(self._editor)
-
-
-def check_files(_result: object) -> None:
-    """Let each editor see what a cell has done to its file. IPython calls this after each."""
-    for explorer in _KEEPERS.values():
-        explorer._check_file()
 
 
 def _veiled(drawing: Drawing, lines: list[str]) -> Drawing:
@@ -172,51 +146,33 @@ class Autosave:
         self._given = rules
         self._note = "" if rules is None else f"\n{NOTE}{rules!r}\n"
         self._written: bytes | None = None  # what the file held when it was last read or written
-        self._seen: bytes | None = None  # and when it was last looked at
         self._is_hand_made = False
 
-    def read(self) -> tuple[Board, Rules | None, str] | None:
-        """The file's board, the rules to use, and whose they are in words. None with no file."""
-        if not self.path.exists():
-            return None
-        content = read_bytes(self.path)
+    def read(self) -> Draft:
+        """The file's board, with the rules to use, and whose they are in words."""
+        self._written = content = board_bytes(self.path)
         try:
-            board, rules = parse_game(content)
-        except BoardFileError as error:
+            board = board_in(content)
+        except ValueError as error:
             mend = "The file is left as it is. Mend it, or give another name."
-            raise BoardFileError(f"{self.path.name}: {error.args[0]} {mend}") from None
-        self._written = self._seen = content
+            raise ValueError(f"{self.path.name}: {error.args[0]} {mend}") from None
         bare = re.sub(f"\n{NOTE}.*\n".encode(), b"", content)
-        self._is_hand_made = bare != board_text(board, rules).encode()
-        opened = f"Opened {self.path.name}"
-        if (
-            self._given not in (None, rules or Rules())
-            and self._note.strip().encode() not in content
-        ):
-            return board, self._given, f"{opened}, with the rules in this cell in place of its own."
-        return board, rules, f"{opened}, with its own rules." if rules else f"{opened}."
+        self._is_hand_made = bare != board_text(board).encode()
+        whose = ", with its own rules" * bool(changed(board.rules))
+        if self._given not in (None, board.rules) and self._note.strip().encode() not in content:
+            board = replace(board, rules=self._given)
+            whose = ", with the rules in this cell in place of its own"
+        return Draft(board, f"Opened {self.path.name}{whose}.")
 
-    def write(self, now: Draft, before: Draft) -> Path | None:
+    def write(self, now: Board, before: Board) -> Path | None:
         """Save, or raise an OSError. Return the copy that was kept of a file made by hand."""
+        found = board_bytes(self.path) if self.path.exists() else None
         # A cell may well save the editor's own board to the same file.
-        own = {board_text(d.board, r).encode() for d in (now, before) for r in (None, d.rules)}
-        found = self._content()
-        if found not in (None, self._written, *own):
+        if found not in (None, self._written, *(board_text(b).encode() for b in (now, before))):
             cause = "Something else has changed the file. Use Download to keep your edits"
             raise OSError(errno.EEXIST, cause)
         copy = back_up(self.path) if self._is_hand_made and found == self._written else None
-        content = (board_text(now.board, now.rules) + self._note).encode()
+        content = (board_text(now) + self._note).encode()
         write_atomically(self.path, content)
-        self._written = self._seen = content
-        self._is_hand_made = False
+        self._written, self._is_hand_made = content, False
         return copy
-
-    def has_changed(self) -> bool:
-        """Whether something else has written or removed the file since the last look."""
-        seen = self._seen
-        with suppress(OSError):
-            self._seen = self._content()
-        return self._seen != seen
-
-    def _content(self) -> bytes | None:
-        return read_bytes(self.path) if self.path.exists() else None

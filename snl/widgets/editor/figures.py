@@ -8,8 +8,8 @@ import numpy as np
 
 from snl.engine.moves import move
 from snl.pictures.drawing import Drawing, draw
-from snl.solving.chain import table_size
 from snl.solving.solution import Solution, jump_effects
+from snl.solving.tabulation import table_size
 from snl.statistics.lengths import binned
 from snl.words import figure, on_any, percent, round_up, runs, scientific, settled, significant
 

@@ -22,7 +22,6 @@ from tornado.websocket import WebSocketClosedError, WebSocketHandler
 
 from snl.engine.arguments import one_of, whole
 from snl.engine.board import Board
-from snl.engine.rules import Rules
 from snl.widgets.base import script
 from snl.widgets.game.match import Match
 from snl.widgets.game.playable import STYLES, Playable
@@ -103,8 +102,7 @@ POLICY = (
 
 
 def serve(
-    board: Board | str = "hillside",
-    rules: Rules | None = None,
+    board: Board,
     *,
     players: Iterable[str] = PLAYERS,
     port: int | None = None,
@@ -114,7 +112,7 @@ def serve(
 
     With no `port` the first free one from 8866 is taken; with 0, any free one.
     """
-    address = Setup.of(board, rules, players).address()
+    address = Setup.of(board, None, players).address()
 
     async def run(listener: socket.socket) -> None:
         HTTPServer(application(address)).add_socket(listener)

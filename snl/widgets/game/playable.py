@@ -27,7 +27,7 @@ from snl.widgets.game.commentary import Odds
 from snl.widgets.game.match import Match
 from snl.widgets.game.setups import (
     CUSTOM,
-    MAX_PLAYERS,
+    MAX_SEATS,
     PLAYERS,
     SWITCHES,
     Setup,
@@ -97,9 +97,9 @@ class Playable(Widget):
     def _setup(self) -> Setup:
         return self._game.setup
 
-    def move_to(self, board: Board, rules: Rules) -> None:
-        """Start a game on this board, unless the one on show is on it."""
-        setup = replace(self._setup, board=board, rules=rules)
+    def move_to(self, board: Board) -> None:
+        """Start a game on this board and its rules, unless the one on show is on it."""
+        setup = replace(self._setup, board=board, rules=board.rules)
         if setup.address() != self._setup.address():
             self._start(setup)
 
@@ -142,7 +142,7 @@ class Playable(Widget):
         self._start(replace(self._setup, rules=rules))
 
     def _on_count(self, count: int) -> None:
-        count = whole(count, "the number of players", 1, MAX_PLAYERS)
+        count = whole(count, "the number of players", 1, MAX_SEATS)
         players = (self._setup.players + ("computer",) * count)[:count]
         self._start(replace(self._setup, players=players))
 

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import Any
 from urllib.parse import parse_qsl, quote, urlencode
 
 from snl.engine.arguments import one_of, several, whole
@@ -18,7 +19,7 @@ from snl.files.notation import RULE_NAMES, items, pair, read_number, read_rule, 
 from snl.words import listed
 
 CUSTOM = "custom"
-MAX_PLAYERS = 4
+MAX_SEATS = 4
 PLAYERS = ("person", "computer")
 SWITCHES = ("chances", "shading", "real-die")
 
@@ -68,7 +69,7 @@ class Setup:
 def checked_players(players: Iterable[str]) -> tuple[str, ...]:
     """One to four players, each "person" or "computer"."""
     seats = tuple(several(players, "players", f"a list, such as {[*PLAYERS]}"))
-    whole(len(seats), "the number of players", 1, MAX_PLAYERS)
+    whole(len(seats), "the number of players", 1, MAX_SEATS)
     for seat in seats:
         one_of(seat, "each player", PLAYERS)
     return seats
@@ -138,7 +139,9 @@ def _with_board(values: dict[str, str], setup: Setup, key: str) -> Setup:
         return replace(setup, board=as_board(key))
     name, size, columns, jumps = (values.pop(k, "") for k in ("name", "size", "columns", "jumps"))
     texts = {kind: values.pop(kind, "") for kind in SPECIALS}
-    special = {kind: [*map(read_number, items(text))] for kind, text in texts.items()}
+    special: dict[str, Any] = {
+        kind: [*map(read_number, items(text))] for kind, text in texts.items()
+    }
     board = Board(
         [pair(jump, "-", "a jump must be like 3-22") for jump in items(jumps)],
         size=read_number(size or "100"),

@@ -13,15 +13,22 @@ from typing import NamedTuple
 
 from snl.engine.arguments import whole
 from snl.engine.board import Board, contents
-from snl.importing.boards import DEFAULT_SIZE, load, read_bytes
-from snl.importing.boards.grammar import stated_size
-from snl.importing.pairings import NOT_WHOLE, Number, Run, Shape, numerals_in, shapes_of
+from snl.files.board_file import DEFAULT_SIZE, board_bytes, texts_in
+from snl.files.board_parts import SPECIAL
+from snl.files.pairings import NOT_WHOLE, Number, Run, Shape, numerals_in, shapes_of
 from snl.limits import MAX_SIZE
 from snl.words import some
 
 MOST_GUESSES = 6
 MARGIN = 4  # A guess that scores this far below the best is not offered.
 _COMMENT = re.compile(r"(^[ \t]*+)?(?:/\*.*?(?:\*/|\Z)|(?://|# )[^\n]*)", re.DOTALL | re.MULTILINE)
+_SIZE = re.compile(r"(?i)(?:\b|board.?)size\W{1,4}(\d{1,4})\b(?! ?[,x×] ?\d)|\b(\d{1,4}) squares")
+_SQUARES = r"\d+(?:(?:[ \t,;&-]|and|or|to)+\d+)*"
+_SPECIALS = re.compile(  # The squares that end a sentence with such a label, or else follow it
+    rf"\b\d+(?:(?:,? (?:and|or)|,) \d+){{0,99}}[^\d\n.]{{0,30}}(?:{SPECIAL})(?=[^\d\n:=]*(?:\.|$))"
+    rf"|(?:{SPECIAL})[^\d\n]{{0,30}}(?:[\[({{][^\])}}]*|\n?{_SQUARES}(?:\n\d+\W*?$)*)",
+    re.IGNORECASE | re.MULTILINE,
+)
 
 
 class Guess(NamedTuple):
@@ -54,7 +61,7 @@ def guess_boards(
     >>> guess_boards("velden = 30; stap = {3: +19, 11: +15, 21: -12, 27: -26}")[0]
     Board({3: 22, 11: 26, 21: 9, 27: 1}, size=30)
     """
-    found = guesses(read_bytes(text) if isinstance(text, PathLike) else text, size=size)
+    found = guesses(board_bytes(text) if isinstance(text, PathLike) else text, size=size)
     boards = _Guesses(guess.board for guess in found)
     boards.notes = tuple(guess.how for guess in found)
     return boards
@@ -65,15 +72,13 @@ def guesses(source: str | bytes, *, size: int | None = None) -> list[Guess]:
     if not isinstance(source, str | bytes):
         raise TypeError(f"text must be a str or a file's Path, not {type(source).__name__}.")
     size = None if size is None else whole(size, "size", 1, MAX_SIZE)
-    text = load(source)
-    if not isinstance(text, str):
-        text = str(load("\n".join(sheet.text() for sheet in text)))
+    text, special = _SPECIALS.subn("", "\n".join(texts_in(source).values()))
     # A comment on a line of its own often parts the ladders from the snakes, so it leaves a mark.
     code = _COMMENT.sub(lambda comment: "#" if comment[1] is not None else " ", text)
     numbers = numerals_in(code)
     if len(numbers) < 2:  # The board itself may stand in a comment.
         code, numbers = text, numerals_in(text)
-    stated = stated_size(code) if numbers else 0
+    stated = int("".join(said.groups(""))) if (said := _SIZE.search(code)) else 0
     scored = [
         each
         for shape in shapes_of(numbers)
@@ -82,6 +87,7 @@ def guesses(source: str | bytes, *, size: int | None = None) -> list[Guess]:
     ]
     scored.sort(key=lambda each: -each[0])
     note = " Numbers in comments were ignored too." if len(numerals_in(text)) > len(numbers) else ""
+    note += " Special squares were left out: add them yourself." * bool(special)
     found: dict[Board, str] = {}
     for score, jumps, last, how in scored:
         if len(found) < MOST_GUESSES and score > scored[0][0] - MARGIN:

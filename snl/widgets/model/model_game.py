@@ -17,7 +17,7 @@ from snl.pictures.drawing import Drawing
 from snl.pictures.shapes import Outline, Part, Scene, Shape, Text, box, printable
 from snl.widgets.base import Widget, script, styles
 from snl.widgets.game.setups import PLAYERS, checked_players
-from snl.widgets.playing.review import Ply, Stakes, label, review
+from snl.widgets.model.review import Ply, Stakes, label, review
 from snl.words import counted, listed, percent
 
 RECENT = 4  # moves on show
@@ -26,8 +26,8 @@ RECENT = 4  # moves on show
 class ModelGame(Widget):
     """What `Model.play` returns. Its `.state` is the state on show."""
 
-    _esm = script("playing/model_game.js")
-    _css = styles("playing/model_game.css")
+    _esm = script("model/model_game.js")
+    _css = styles("model/model_game.css")
 
     _view = Dict().tag(sync=True)
 

@@ -18,7 +18,7 @@ MOST_LINES = 8  # of a note, or of one rule: a die may have a thousand faces
 RULING, SHADING = "#8a8a8a", "#ececec"
 
 
-class Sheet(NamedTuple):
+class Printout(NamedTuple):
     """What a page is, and what it holds besides the board."""
 
     paper: str
@@ -28,13 +28,13 @@ class Sheet(NamedTuple):
     jumps: bool = False  # whether to list them in words, for typing the board in
 
 
-def on_paper(scene: Scene, board: Board, sheet: Sheet) -> Scene:
+def on_paper(scene: Scene, board: Board, printout: Printout) -> Scene:
     """The scene as large as fits on the page. The page is laid around it, in the scene's units."""
-    page = PAPERS[sheet.paper]
+    page = PAPERS[printout.paper]
     width = page.real - 2 * MARGIN
-    lines = [*_instructions(board, sheet, width)]
+    lines = [*_instructions(board, printout, width)]
     text_height = lines[-1].at.imag + 1
-    height = page.imag - 2 * MARGIN - text_height - (TALLY_HEIGHT if sheet.tally else 0)
+    height = page.imag - 2 * MARGIN - text_height - (TALLY_HEIGHT if printout.tally else 0)
     mm = max(scene.width / width, scene.height / height)
     spare = height - scene.height / mm
     corner = complex((scene.width - page.real * mm) / 2, -(MARGIN + spare / 2) * mm)
@@ -44,17 +44,17 @@ def on_paper(scene: Scene, board: Board, sheet: Sheet) -> Scene:
         Outline(Part("paper"), box(corner, page * mm), WHITE),
         *scene.shapes,
         *(text._replace(at=below + text.at * mm, size=text.size * mm) for text in lines),
-        *(_tally(foot, width, mm) if sheet.tally else ()),
+        *(_tally(foot, width, mm) if printout.tally else ()),
     )
     return scene._replace(
         shapes=shapes, corner=corner, width=page.real * mm, height=page.imag * mm, zoom=PIXELS / mm
     )
 
 
-def _instructions(board: Board, sheet: Sheet, width: float) -> Iterator[Text]:
+def _instructions(board: Board, printout: Printout, width: float) -> Iterator[Text]:
     """The note and then a line for each rule, in millimetres from the foot of the board."""
-    rules, y = sheet.rules, 2.5
-    notes = [words for text in sheet.note.splitlines() for words in wrapped(text, width / 3.8)]
+    rules, y = printout.rules, 2.5
+    notes = [words for text in printout.note.splitlines() for words in wrapped(text, width / 3.8)]
     if len(notes) > MOST_LINES:
         raise ValueError(f"The note takes more than {MOST_LINES} lines of the page. Shorten it.")
     for words in notes:
@@ -65,7 +65,7 @@ def _instructions(board: Board, sheet: Sheet, width: float) -> Iterator[Text]:
     counting = ["A missed turn counts as a turn."] if board.miss_turn else []
     if board.roll_again or rules.again_on:
         counting.append("Rolling again is part of the same turn.")
-    jumps = board.describe().splitlines()[1:] if sheet.jumps else []
+    jumps = board.describe().splitlines()[1:] if printout.jumps else []
     for rule in [*jumps, *rules.describe().splitlines(), " ".join(counting)]:
         # Plain letters are about a sixth narrower than the bold ones that `wrapped` allows for.
         for words in wrapped(rule, 1.15 * width / 3.3, most=MOST_LINES):

@@ -4,12 +4,12 @@ import random
 import re
 
 import pytest
+from board_texts import BOARD, GUESSED
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from snl import Board, guess_boards
-from snl.files.board_file import BoardFileError
-from snl.importing.guessing import guesses
+from snl import Board, guess_boards, parse_board
+from snl.files.guessing import guesses
 
 
 def random_board(seed):
@@ -100,6 +100,32 @@ def test_the_board_is_among_the_first_three(shape):
         assert Board(up + down) in guess_boards(SHAPES[shape](up, down))[:among], seed
 
 
+@pytest.mark.parametrize("form", GUESSED)
+def test_code_and_loose_prose_are_refused_and_guessed(form):
+    with pytest.raises(ValueError, match=r"^line \d+: .*guess_boards"):
+        parse_board(GUESSED[form])
+    assert BOARD in guess_boards(GUESSED[form])[:4]
+
+
+@pytest.mark.parametrize(
+    "special",
+    [
+        "Miss a turn: 12, 40",
+        "Miss-a-turn squares\n12\n40",
+        "Roll again on 12 and 40.",
+        "Squares 12 and 40 make you lose a turn.",
+        "const missTurn = [\n12,\n40];",
+        "skip_turn = {12, 40}",
+    ],
+)
+def test_no_guess_makes_a_jump_of_special_squares(special):
+    for text in (f"warp(3, 22)\nwarp(27, 6)\n{special}", f"{special}\nwarp(3, 22)\nwarp(27, 6)"):
+        found = guess_boards(text)
+        assert found[0] == Board({3: 22, 27: 6})
+        assert not any({11, 12, 13, 40, 41} & board.jumps.keys() for board in found)
+        assert "Special squares were left out" in repr(found)
+
+
 def test_distances_back_are_offered():
     assert Board({50: 47, 60: 55}) in guess_boards("square,go back\n50,3\n60,5")[:3]
 
@@ -159,9 +185,9 @@ def test_bad_arguments():
         guess_boards({4: 25})
     with pytest.raises(ValueError, match="size must be from 1"):
         guess_boards(PAIRS, size=0)
-    with pytest.raises(BoardFileError, match="over 1 MB"):
+    with pytest.raises(ValueError, match="over 1 MB"):
         guess_boards(" " * 10**6 + PAIRS)
-    with pytest.raises(BoardFileError, match="50,000 numbers"):
+    with pytest.raises(ValueError, match="50,000 numbers"):
         guess_boards("1 " * 50_001)
 
 

@@ -15,15 +15,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from snl import Board, guess_boards, parse_board, read_board
-from snl.files.board_file import BoardFileError, board_text
-from snl.importing.boards import parse_game
+from snl.files.board_file import board_in as parse_bytes
+from snl.files.board_file import board_text
 
 DATA = Path(__file__).parents[1] / "data"
 ROWS = [["From", "To"], *BOTH]
-
-
-def parse_bytes(data):
-    return parse_game(data)[0]
 
 
 def workbook(**sheets):
@@ -46,10 +42,7 @@ def with_sheet_xml(data, change):
     return changed.getvalue()
 
 
-@pytest.mark.parametrize(
-    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
-)
-@pytest.mark.filterwarnings("ignore::UnicodeWarning")
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
 def test_encodings(tmp_path, encoding):
     path = tmp_path / "board.dat"
     path.write_bytes(("Café board\r\n" + each("{a}–{b}", joint="\r\n")).encode(encoding))
@@ -63,6 +56,7 @@ def test_encodings(tmp_path, encoding):
         {"Sheet": BOTH},
         {"Sheet": [["Room 12", datetime.date(2024, 3, 12)], [], *ROWS]},
         {"Sheet": [[], [None, "End", "Start"], *([None, float(b), f" {a}"] for a, b in BOTH)]},
+        {"Read me": [["Drawn by 28 pupils"]], "Board": ROWS, "Blank": []},
         {"Ladders": LADDERS, "Chutes": LOW_FIRST},
     ],
 )
@@ -72,7 +66,6 @@ def test_workbooks(tmp_path, sheets):
 
 
 @pytest.mark.parametrize("ending", ["xlsx", "csv", "txt"])
-@pytest.mark.filterwarnings("ignore::UnicodeWarning")
 def test_files_saved_by_libreoffice(ending):
     """One sheet with a merged title, formulas for the kinds and ends, and ends shown as 25.00.
 
@@ -90,62 +83,42 @@ def test_a_byte_order_mark_gives_the_order(encoding):
     assert parse_bytes(("\ufeff" + each("{a} {b}")).encode(encoding)) == BOARD
 
 
-def test_the_caller_is_told_of_a_guessed_encoding_and_of_the_sheet_that_was_read(tmp_path):
-    sheets = {"Read me": [["Drawn by 28 pupils"]], "Board": ROWS, "Blank": []}
-    for data, words in (
-        (("Café board\n" + each("{a} {b}")).encode("cp1252"), "Windows-1252. If 'Café'"),
-        (workbook(**sheets), "read 'Board', and not 'Read me'.$"),
-    ):
-        (path := tmp_path / "board").write_bytes(data)
-        with pytest.warns(Warning, match=words) as caught:
-            assert read_board(path) == BOARD
-        assert [warning.filename for warning in caught] == [__file__]
-
-
 def test_a_formula_with_no_saved_value_is_refused():
     unsaved = workbook(Sheet=[["From", "To"], [4, "=A2+21"]])
-    with pytest.raises(BoardFileError, match=r"row 2: the formula in B2 has no saved value"):
+    with pytest.raises(ValueError, match=r"the formula in B2 has no saved value"):
         parse_bytes(unsaved)
 
 
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
-        (workbook(Red=ROWS[:3], Blue=ROWS[3:]), "'Red' and 'Blue' all hold numbers"),
-        (workbook(Sheet=[[datetime.date(2024, 4, 25)], ["13-46"]]), "row 1: .* is a date"),
-        (workbook(Sheet=[["13-46"], [datetime.time(4, 25)]]), "row 2: .* is a date or time"),
-        (workbook(Sheet=[*ROWS, [77]]), "row 8: the jump with start 77 has no end"),
-        (workbook(Sheet=[*ROWS, [77, 80.5]]), "row 8: .*80.5"),
+        (workbook(Red=ROWS[:3], Blue=ROWS[3:]), "several sheets"),
+        (workbook(Sheet=[[datetime.date(2024, 4, 25)], ["13-46"]]), "line 1"),
+        (workbook(Sheet=[["13-46"], [datetime.time(4, 25)]]), "line 2"),
+        (workbook(Sheet=[*ROWS, [77]]), "line 8: 77 is only one end"),
+        (workbook(Sheet=[*ROWS, [77, 80.5]]), "line 8: .*80.5"),
         (workbook(Sheet=ROWS)[:900], "not a readable xlsx"),
         (with_sheet_xml(workbook(Sheet=ROWS), lambda xml: xml[:-40]), "not a readable xlsx"),
         (with_sheet_xml(workbook(Sheet=ROWS), lambda xml: xml + b" " * 10**7), "far more"),
-        (
-            with_sheet_xml(workbook(S=ROWS), lambda xml: b'<!DOCTYPE a [<!ENTITY b "c">]>' + xml),
-            "far more",
-        ),
         (
             with_sheet_xml(
                 workbook(S=ROWS), lambda x: x.replace(b'row r="7"', b'row r="999999999"')
             ),
             "far more",
         ),
-        (b"\xd0\xcf\x11\xe0\xa1\xb1", "old or encrypted Office file"),
-        (b"%PDF-1.7 4 25", "a PDF"),
-        (b"\xff\xfe4\x00 ", "not text"),
+        (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1\0", "not text"),
+        (b"%PDF-1.7 4 25", "not text"),
         (b"4 25\n" + b" " * 10**6, "over 1 MB"),
-        (b"4 25\n" * 10**5, "too many"),
-        (b"from,to\n" * 10**4, "more headers"),
-        (b"[" * 10**5, "nested"),
-        (b"[" * 99 + b"]" * 99, "nested"),
-        (b"a = " + b"[" * 10**5, "nested"),
-        (b"a:\n" + b"- " * 10**5 + b"b", "nested"),
-        (b"snl_format = 2\n" + b"a." * 10**5 + b"a = 1", "too many dots"),
-        (b"a = " + b"9" * 10**5, "not the number of a square"),
+        (b"4 25\n" * 10**5, "over 50,000 numbers"),
+        (b'{"a":' * 10**5, "JSON is damaged"),
+        (b"a = " + b"[" * 10**5, "left open"),
+        (b"snl_format = 2\n" + b"a." * 10**5 + b"a = 1", "line 2"),
+        (b"4 = " + b"9" * 10**5, "not the number of a square"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_files_that_are_refused(data, cause):
-    with pytest.raises(BoardFileError, match=cause):
+    with pytest.raises(ValueError, match=cause):
         parse_bytes(data)
 
 
@@ -173,7 +146,7 @@ def read_or_refused(data):
     """A board or None: any other error fails the test."""
     try:
         return parse_bytes(data)
-    except BoardFileError:
+    except ValueError:
         return None
 
 
@@ -183,7 +156,7 @@ WORDS += ["squares", "total", "#", "//", "/*", "*/"]
 MARKS = ["->", "→", "<-", "---", "&a", "*a", *"()[]{},;:=|-.\"'\\ \t\n\n\n"]
 PIECES = st.sampled_from(NUMBERS + WORDS + MARKS)
 SQUARES = sorted(square for pair in BOTH for square in pair if square > 9)
-DERIVED = ("exponents", "lengths that match")  # Their squares cannot just be written over.
+DERIVED = ("exponents", "any ids")  # Their squares cannot just be written over.
 
 
 @settings(max_examples=150)

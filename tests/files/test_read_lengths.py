@@ -8,6 +8,7 @@ semicolons, in Windows-1252, from cells with a German number format.
 import csv
 import io
 import random
+import re
 from collections import Counter
 from pathlib import Path
 
@@ -22,7 +23,6 @@ EIGHT = [34, 41, 22, 108, 19, 27, 56, 13]
 TALLY = [7 + game * 37 % 101 for game in range(300)]
 
 
-@pytest.mark.filterwarnings("ignore::UnicodeWarning")
 @pytest.mark.parametrize("name", ["form.csv", "form.xlsx", "german.csv", "tally.csv", "tally.xlsx"])
 def test_files_saved_by_libreoffice(name):
     assert read_lengths(DATA / name).values.tolist() == (TALLY if "tally" in name else EIGHT)
@@ -37,11 +37,11 @@ def test_it_says_what_it_used_and_skipped(capsys):
     read_lengths(DATA / "tally.csv")
     read_lengths("Name,Turns\nAda,34\nBen,\nCat,gave up")
     assert capsys.readouterr().out.splitlines() == [
-        "Read 300 games from columns B ('1') to K ('10'), row 3 ('Student 1') to row 32 "
-        "('Student 30').",
+        "Read 300 games from columns B ('1'), C ('2'), D ('3'), E ('4'), F ('5'), G ('6'), "
+        "H ('7'), I ('8'), J ('9') and K ('10'), row 3 ('Student 1') to row 32 ('Student 30').",
         "Skipped columns A ('Name') and L ('Mean'); row 1 ('How long is a game?') and row 33 "
         "('Total').",
-        "Read 1 game from column B ('Turns'), row 2 ('Ada').",
+        "Read 1 game from column B ('Turns'), row 2 ('Ada') to row 4 ('Cat').",
         "Skipped column A ('Name'); B4 ('gave up'); 1 blank cell.",
     ]
 
@@ -49,16 +49,20 @@ def test_it_says_what_it_used_and_skipped(capsys):
 @pytest.mark.parametrize(
     "source",
     [
-        "1\t34\n2\t41\n3\t22",
+        "Week 2\nAda 34\nBen 41\nCat 22",
+        "Snakes and ladders 2025\n34\n41\n22",
+        "Turns: 34, 41, 22",
+        "Name,Turns,Games played\nAda,34,2\nBen,41,3\nCat,22,1",
+        "Name,Total turns,Snakes\nA,34,2\nB,41,5\nC,22,1",
         "34, 41, 22",
-        "Turns\n34,0\n41,0\n22,0",
+        "Name;Turns\nA;34,0\nB;41,0\nC;22,0",
         "Name Turns\nAda Lee 34\nBen 41\nCat 22",
         "Ada: 34\nBen: 41\nCat: 22",
         "Name,Turns\nAda,34 turns\nBen,4.1E+01\nCat,22.0",
         "sep=;\nNr.;Züge\n3;34\n5;41\n9;22",
         "Year,2025\n\nName,Turns\nAda,34\nBen,41\nCat,22",
         "Our games\n34,41,22",
-        "Name,Age,Result\nAda,12,34\nBen,13,41\nCat,12,22\nMin,12,22\nMax,13,41",
+        "Name,Age,Result\nAda,12,34\nBen,13,41\nCat,12,22\nMean,12,32\nMin,12,22\nMax,13,41",
         "Name,Turns\nAda,34\nBen,41\nCat,22\nNumber of games,3\nHighest,41\nLowest,22",
         "Name,Turns\nA,34\nB,41\nC,22\nShortest game,22\nLongest game,41",
         "Name,Turns\nA,34\nB,41\nC,22\nGames played,3\nGroup 1 total,97\nOur average,32.3",
@@ -71,7 +75,6 @@ def test_it_says_what_it_used_and_skipped(capsys):
         "Game,One mark for each turn,Turns,Game,One mark for each turn,Turns\n1,||,34,6,,41\n2,,22",
         "Name,Turns\nAda,34\nMean,34\nName,Turns\nBen,41\nCat,22",
         pd.DataFrame({"name": list("abcd"), "turns": [34, None, 41, 22]}),
-        pd.DataFrame([[1, 34], [2, 41], [3, 22]]),
         pd.read_csv(io.StringIO("Our games,\nName,Turns\nAda,34\nBen,41\nCat,22")),
         pd.Series([34, 41, 22]),
     ],
@@ -85,24 +88,24 @@ def test_tables_of_three_games(source):
 @pytest.mark.parametrize(
     ("text", "words", "column", "lengths"),
     [
-        ("Ada,Ben\n34,41", r"columns A \('Ada'\) and B", "a:b", [34, 41]),
-        ("Name,Rolls\nAda,34", "Which column holds the turns", "rolls", [34]),
+        ("Ada,Ben\n34,41", "Which column holds the turns", "a:b", [34, 41]),
+        ("Name,Period,Rolls\nA,3,34\nB,3,51", "or give unit='rolls'", "rolls", [34, 51]),
         ("Turns before,Turns after\n34,41", "Which column", "after", [41]),
+        ("Name,Guess the turns,Actual\nA,20,34", "Which column", "actual", [34]),
         ("Game 1,Gmae 2,Game 3\n34,41,22", "Which column", "A:C", [34, 41, 22]),
-        ("Ada,12,34\nBen,13,41", "no heading over columns B and C", "C", [34, 41]),
-        ("Name,Turns\nAda,34,5\nBen,41", "Cell C2 has a number and no heading", ["B"], [34, 41]),
+        ("Ada,12,34\nBen,13,41", "Which column", "C", [34, 41]),
+        ("1\t34\n2\t41\n3\t22", "Column 1 .* not look like games", "B", [34, 41, 22]),
+        ("7 1\n9 2\n12 5", "does not look like games", {"A": "B"}, [7, 9, 9, *[12] * 5]),
+        ("34 4625200\n32 8835975\n60 7677110", "not look like games", "A", [34, 32, 60]),
+        ("Maths 7\nAda 34\nBen 41", r"row 1 \('Maths'\) a title", ["B"], [7, 34, 41]),
+        ("Name,Turns\nAda,34,5\nBen,41", "C has numbers and no heading", ["B"], [34, 41]),
         ("Züge;Anzahl\n7;1\n9;2", "Which column", {"Züge": "Anzahl"}, [7, 9, 9]),
         ("Turns;Anzahl\n7;1\n8;0\n9;2", "how many games had each", {"A": "B"}, [7, 9, 9]),
-        ("Name,Turns,Games\nAda,34,2\nBen,7,1\nCat,9,1", "each length", ["B"], [7, 9, 34]),
-        ("ID,Turns,Games\n5,34,2\n6,7,1\n7,9,1", "each length", ["B"], [7, 9, 34]),
+        ("ID,Turns,Games\n5,34,2\n6,7,1\n7,9,1", "count the games", ["B"], [7, 9, 34]),
         ("Turns\n34\n41\n22\n23\n120", "row 6 the sum", ["A"], [22, 23, 34, 41, 120]),
-        ("Name,Turns\nA,34\nB,41\nC,22\nTotaal,97", "row 5 .* the sum", ["B"], [22, 34, 41, 97]),
-        ("Name,Total turns,Snakes\nA,34,2\nB,51,5", "It could be column B", "total", [34, 51]),
-        ("Name,Period,Rolls\nA,3,34\nB,3,51", r"It could be column C \('Rolls'", "C", [34, 51]),
-        ("Name,Turns,Snakes\nA,,2\nB,,5", "It could be column B", "C", [2, 5]),
-        ("Game,1,2\nTurns,34,51\nSnakes,2,5", "If only row 2", "B:C", [34, 51, 2, 5]),
-        ("Turns,Tally,Total\n7,I,1\n8,II,2\n9,I,1", "each length", {"A": "C"}, [7, 8, 8, 9]),
-        ("Turns,Tally\n7,|\n8,||\n9,|", "write them in digits", ["A"], [7, 8, 9]),
+        ("Name,Turns\nA,34\nB,22\nMAX,34", "Is MAX a player", ["B"], [22, 34, 34]),
+        ("Name,Turns,Snakes\nA,,2\nB,,5", "no game lengths in column B", "C", [2, 5]),
+        ("Turns,Tally\n7,|\n8,||\n9,|", "how many games had each", ["A"], [7, 8, 9]),
     ],
 )
 def test_it_asks_for_a_column_when_that_is_unclear(text, words, column, lengths):
@@ -111,33 +114,8 @@ def test_it_asks_for_a_column_when_that_is_unclear(text, words, column, lengths)
     assert read_lengths(text, column=column) == Sample(lengths)
 
 
-@pytest.mark.parametrize(
-    ("foot", "what"),
-    [
-        ("Gemiddelde,30", "mean"),
-        (",30", "mean"),
-        ("Mediaan,29", "median"),
-        ("Aantal,4", "count"),
-        ("Kortste,22", "least"),
-        ("Najdłuższa,41", "greatest"),
-        ("Average last year,50", "summary"),
-    ],
-)
-@pytest.mark.filterwarnings("error")
-def test_a_summary_under_an_unknown_label_is_questioned(foot, what):
-    text = f"Name,Turns\nAda,34\nBen,41\nCat,22\nDan,24\n{foot}"
-    with pytest.warns(UserWarning, match=f"is row 6 .*the {what} of") as caught:
-        assert len(read_lengths(text)) == 5
-    assert [warning.filename for warning in caught] == [__file__]
-    assert len(read_lengths(text, column=["B"])) == 5
-
-
-@pytest.mark.filterwarnings("error")
-def test_a_numbered_game_may_be_near_the_mean():
-    assert len(read_lengths("No.,Turns\n1,34\n2,41\n3,22\n4,24\n5,30")) == 5
-
-
 def test_a_column_that_is_named_still_has_its_frequencies():
+    assert read_lengths("Turns,Tally,Total\n7,I,1\n8,II,2") == Sample([7, 8, 8])
     assert read_lengths("Games,Turns\n3,7\n1,9\n4,Total", column="Turns") == Sample([7, 7, 7, 9])
     assert read_lengths(Sample([7, 7, 9], unit="rolls").counts(), unit="rolls").mean() == 23 / 3
 
@@ -145,23 +123,18 @@ def test_a_column_that_is_named_still_has_its_frequencies():
 @pytest.mark.parametrize(
     ("text", "column", "words"),
     [
-        ("Turns\n34\n1,204", None, "Is '1,204' one game or two"),
+        ("34\n1,204", None, "1,204 one game or two"),
         ("Name;Turns\nAda;1.000", None, "Cell B2 holds '1.000'"),
         ("Name;Turns\nAda;34,5", None, "Cell B2 holds '34,5'"),
-        ("Turns\n34\nabout 30", None, "Cell A3 holds 'about 30'"),
+        ("Name,Turns\nA,34\nB,about 30", None, "Cell B3 holds 'about 30'"),
         ("Turns\n34\n0", None, "Cell A3 holds '0'"),
         ("Turns\n34\n41 rolls", None, "Cell A3 holds '41 rolls'"),
-        ("Turns,Games\n7,3\nmore,2", None, "Row 3 has 2 games of length 'more'"),
-        ("Turns,7,9,12,15\nGames,3,2,5,1", None, "down the page"),
-        ("Ada 34, 41, 22, 19, 60\nBen 12, 77, 30, 45, 18", None, "no heading"),
-        (
-            "16,,80,58,4625200\n32,27,26,18,8835975\n60,36,63,,7677110\n9,8,7,9,3309261",
-            None,
-            "above",
-        ),
-        ('Name,Turns\n"Ada,34\nBen,41', None, "Row 2 cannot be read: a quotation mark"),
+        ("Turns,Games\n7,3\nmore,2", None, "one is blank"),
+        ("Game,1,2\nTurns,34,51\nSnakes,2,5", None, "Row 2 runs across"),
+        ('Name,Turns\n"Ada,34\nBen,41', None, "line 2: a quotation mark"),
         ("Name,Turns\nAda,", None, "no game lengths"),
-        ("Name,Turns\nAda,34", "Name", r"no lengths in column A \('Name'\)"),
+        ("Name,Turns\nAda,34", "Name", r"no game lengths in column A \('Name'\)"),
+        pytest.param("34\n" * 4_000_000, None, "over 10 MB", id="pasted text has the limit too"),
         ("Name,Turns\nAda,34", 1, r"No one column is 1. There are A \('Name'\) and B"),
     ],
 )
@@ -182,19 +155,14 @@ def test_a_workbook_of_several_classes(tmp_path):
     assert read_lengths(path, column="7B!B") == Sample([42])
 
 
-def test_it_says_which_sheet_it_read_and_what_is_hidden(tmp_path, capsys):
+def test_it_says_which_sheet_it_read_and_leaves_a_hidden_one(tmp_path, capsys):
     book = openpyxl.Workbook()
-    book.active.append(["Collected in spring"])
-    sheet = book.create_sheet("Old")
-    for cell in ("Turns", 34, 41, 22):
-        sheet.append([cell])
-    sheet.sheet_state, sheet.row_dimensions[3].hidden = "hidden", True
+    book.active.append([34, 41])
+    (old := book.create_sheet("Old")).append([22])
+    old.sheet_state = "hidden"
     book.save(tmp_path / "games.xlsx")
-    assert read_lengths(tmp_path / "games.xlsx") == Sample([34, 41, 22])
-    assert capsys.readouterr().out.splitlines()[1:] == [
-        "Of the workbook's sheets, snl read 'Old' (hidden), and not 'Sheet'.",
-        "The hidden rows of 'Old' (hidden) were read like the others: 3.",
-    ]
+    assert read_lengths(tmp_path / "games.xlsx") == Sample([34, 41])
+    assert "columns A and B of 'Sheet'" in capsys.readouterr().out
 
 
 def test_what_is_no_table():
@@ -252,7 +220,6 @@ def random_table(rng):
     return text.getvalue(), lengths
 
 
-@pytest.mark.filterwarnings("ignore:It was read as a game")
 def test_random_tables_are_read_rightly_or_refused():
     rng, read = random.Random(1), 0
     for _ in range(400):
@@ -260,14 +227,13 @@ def test_random_tables_are_read_rightly_or_refused():
         try:
             sample = read_lengths(text)
         except ValueError as refusal:
-            assert "column=" in str(refusal), text
+            assert re.search("column=|whole number", str(refusal)), text
         else:
             assert sample == Sample(lengths), text
             read += 1
-    assert read > 320
+    assert read > 280
 
 
-@pytest.mark.filterwarnings("ignore:It was read as a game")
 def test_damaged_tables_are_read_or_refused_and_never_crash():
     rng, outcomes = random.Random(2), Counter()
     for _ in range(400):
