@@ -14,15 +14,19 @@ dependencies:
   - jinja2>=3.1
   - jupyter_client>=7.4.9
   - jupyterlab>=4.4
+  - latex2mathml>=3.77
   - lazy_loader>=0.4
   - matplotlib-base>=3.9  # the full matplotlib package would bring Qt
+  - mistune>=3.0
   - nbclient>=0.10
   - nbformat>=5.10
+  - nh3>=0.2.15
   - numpy>=2.0
   - openpyxl>=3.1
   - pandas>=2.2
   - pillow>=10.0
   - platformdirs>=4.2
+  - psutil>=5.9
   - scipy>=1.14
   - tomli-w>=1.0
   - tornado>=6.2
@@ -34,5 +38,6 @@ dependencies:
   - pytest-xdist
   - pip
   - pip:
+      - nono-py>=0.16; sys_platform != 'win32'
       - safer>=6.1
       - -e .

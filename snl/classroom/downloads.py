@@ -43,24 +43,30 @@ class File:
     problem: str = ""
 
 
-def read_download(export: Path, scratch: Path, ignored: set[Path]) -> list[File]:
-    """Every file, at any depth and inside zips. `scratch` gets what is unpacked."""
-    if export.is_dir():
+def read_download(
+    download: Path, scratch: Path, ignored: set[Path], within: str = ""
+) -> list[File]:
+    """Every file, at any depth and inside zips, named as if it were `within` a folder."""
+    top = PurePosixPath(within)
+    if download.is_dir():
         # Each entry is searched apart, since a student's folder may be a link.
-        entries = (p for p in sorted(export.iterdir()) if not is_clutter(p.relative_to(export)))
+        entries = (p for p in sorted(download.iterdir()) if not is_clutter(Path(p.name)))
         files = [
-            File(PurePosixPath(path.relative_to(export).as_posix()), path)
+            File(top / path.relative_to(download).as_posix(), path)
             for entry in entries
             for path in ([entry] if entry.is_file() else files_in(entry))
             if ignored.isdisjoint([path.resolve(), path.parent.resolve()])
         ]
-    elif zipfile.is_zipfile(export):
+    elif zipfile.is_zipfile(download):
         try:
-            files = _unpack(File(TOP, export), scratch, _Room(*WHOLE))
+            files = _unpack(File(top, download), scratch, _Room(*WHOLE))
         except ValueError as error:
-            raise ValueError(f"{export} {error}") from None
+            raise ValueError(f"{download} {error}") from None
+    elif ".ipynb" in download.name.lower() and download.is_file():
+        folder = download.resolve().parent.name if within else ""
+        files = [File(PurePosixPath(folder, download.name), download)]
     else:
-        raise ValueError(f"{export} is neither a folder nor a whole zip.")
+        raise ValueError(f"{download} is not a folder, a whole zip or a notebook.")
     return [found for file in files for found in _opened(file, scratch, _Room(*INNER), DEEPEST)]
 
 
@@ -138,7 +144,7 @@ def lay_out(notebook: File, home: int, files: Sequence[File], code: str, scratch
     folder.mkdir(parents=True, exist_ok=True)
     for path, module in _MENTION.findall(code + "\n" + _JOINT.sub("/", code)):
         wanted = PurePosixPath(path or f"{module}.py")
-        stem, ending = re.escape(wanted.stem), re.escape(wanted.suffix)
+        stem, ending = re.escape(wanted.stem).replace(r"\.", r"(-\d+)?\."), re.escape(wanted.suffix)
         form = re.compile(rf"(.*[\W_])?{stem}([ -].*)?{ending}", re.IGNORECASE)
         fits = [file for file in files if form.fullmatch(file.name.name)]
         # Her my_random.py must not stand in for a library. The first on the path is our own folder.
@@ -149,6 +155,6 @@ def lay_out(notebook: File, home: int, files: Sequence[File], code: str, scratch
 
 def _nearness(file: File, notebook: File) -> tuple[bool, int, int]:
     """Best is the same upload (-1), then the least added to the name, then the most in common."""
-    own, its = (re.findall(r"(?:-| \()\d\)?$", each.name.stem) for each in (file, notebook))
+    own, its = (re.findall(r"(?:-| \()\d\)?\.", each.name.name) for each in (file, notebook))
     shared = os.path.commonprefix([str(file.name), str(notebook.name)])  # noqa: RUF071
     return own == its, -len(file.name.name), len(shared)

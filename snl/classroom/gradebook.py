@@ -30,9 +30,8 @@ class Gradebook:
         self._roster, self._headings = roster, roster.sheet.rows[roster.header]
         self._above = range(roster.header + 1, roster.students[0].row)  # such as Points Possible
         known = [n for n, h in enumerate(self._headings) if part(h) or _NEEDED.fullmatch(h)]
-        self._column = self._find(
-            name, [n for n, h in enumerate(self._headings) if h and n not in known]
-        )
+        grades = [n for n, h in enumerate(self._headings) if h and n not in known]
+        self._column = self._find(name, grades)
         self.heading = [*self._headings, name][self._column]
         is_closed = self._headings[known[-1]].lower().startswith("end-of-line")
         self._kept = [*known[: len(known) - is_closed], self._column, *known[-1:] * is_closed]
@@ -79,9 +78,8 @@ class Gradebook:
     def filled(self, totals: Mapping[Student, float]) -> bytes:
         """The file's content. One who is excused stays so."""
         separator = ";" if self._roster.sheet.separator == ";" else ","
-        cells = {
-            n: self._cell(n, self._column) for n in self._above if any(self._roster.sheet.rows[n])
-        }
+        above = (n for n in self._above if any(self._roster.sheet.rows[n]))
+        cells = {n: self._cell(n, self._column) for n in above}
         for student in self._roster.students:
             if (before := self._cell(student.row, self._column)).upper() == "EX":
                 cells[student.row] = before

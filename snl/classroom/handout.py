@@ -1,93 +1,131 @@
-"""Notebooks as students get them: no outputs, no solutions, and no link that leads nowhere."""
+"""Notebooks as students get them: no outputs, no solutions, no key, and no link to nowhere."""
 
+import ast
+import hashlib
 import re
 from collections.abc import Collection
 from pathlib import Path
 from urllib.parse import unquote
 
+from snl.classroom.assignment import Own, definitions
 from snl.classroom.nbgrader import as_source
 from snl.classroom.notebooks import (
     MARKER,
     SOLUTION,
     Cell,
     Notebook,
+    calls,
     code_cell,
     code_cells,
+    parsed,
     read_notebook,
     without_solutions,
 )
 
+VERSION = 2  # of what a handout holds: its stamp, and its calls of `expect`
 _LESSON_LINK = re.compile(r"\[([^\]]*)\]\((\d\d-[\w-]+\.ipynb)[^)]*\)")
 _SOLUTIONS_LINK = re.compile(r"\[[^\]]*\]\(solutions/[^)]*\)( · )?")
 _HIDDEN = re.compile(r"^\W*(BEGIN|END) (HIDDEN TESTS|MARK SCHEME)", re.IGNORECASE | re.MULTILINE)
-_INSTALL = """\
-# Run this cell first. It installs snl, if that is missing.
-try:
-    from snl.course import add_exercise  # `import snl` could find another package of that name.
-except Exception:
-    import importlib
-    import subprocess
-    import sys
-
-    command = [sys.executable, "-m", "pip", "install", "--quiet", {requirement!r}]
-    pip = subprocess.run(command, capture_output=True, text=True)
-    if pip.returncode:
-        raise RuntimeError("snl could not be installed.\\n" + pip.stderr) from None
-    for module in [name for name in sys.modules if name.split(".")[0] == "snl"]:
-        del sys.modules[module]
-    importlib.invalidate_caches()
-    print("Installed snl. If a game does not appear, save and reload this page.")"""
+_OTTER = re.compile(r"(?m)# ?(SOLUTION( NO PROMPT)?|HIDDEN( TEST)?)[ #]*$|^# BEGIN TESTS")
+_INSTALL = Path(__file__).with_name("templates") / "install.txt"
 
 
 def prepare(path: Path, beside: Collection[str], install: str | None, nbgrader: bool) -> Notebook:
     """The notebook at `path`, for a folder that holds the notebooks named in `beside`."""
-
-    def unlink(link: re.Match[str]) -> str:
-        return link[0] if link[2] in beside else link[1]
-
     book = read_notebook(path)
     book.metadata.pop("widgets", None)
-    book.metadata.snl_handout = {"version": 1, "name": path.name}
     book.nbformat_minor = max(book.nbformat_minor, 5)  # The cells that are added have ids.
-    cells = []
-    for number, cell in enumerate(book.cells):
-        cell.setdefault("id", f"snl-{number}")
-        if _would_leak(cell, nbgrader):
-            raise ValueError(
-                f"{path}: cell {number + 1} has a solution whose bounds are unclear. Put it "
-                "between the lines ### BEGIN SOLUTION and ### END SOLUTION, within the cell."
-            )
-        if not nbgrader:
-            cell.source = without_solutions(cell)
-            for name in [name for name in cell.get("attachments", ()) if _is_unused(name, cell)]:
-                del cell.attachments[name]
-        tags = cell.metadata.get("tags", [])
-        links = {target for _, target in _LESSON_LINK.findall(cell.source)}
-        if "solutions-link" in tags or (
-            "navigation" in tags and links and links.isdisjoint(beside)
-        ):
-            continue
-        if cell.cell_type == "markdown":
-            cell.source = _LESSON_LINK.sub(unlink, _SOLUTIONS_LINK.sub("", cell.source))
-        cells.append(cell)
-    installer = [code_cell(_INSTALL.format(requirement=install), "snl-install")] if install else []
-    book.cells = installer + cells
+    for index, cell in enumerate(book.cells):
+        cell.setdefault("id", f"snl-{index}")
+        if leak := _leak(cell, nbgrader):
+            raise ValueError(f"{path}: cell {index + 1} {leak}")
+    added = definitions(book, path)
+    for index in added:
+        if entanglement := _entanglement(book, index, added):
+            raise ValueError(f"{path}: cell {index + 1} {entanglement}")
+    for index, own in added.items():
+        _take_the_key(book.cells[index], own)
+    for cell in [] if nbgrader else book.cells:
+        cell.source = without_solutions(cell)
+        for picture in [*cell.get("attachments", ())]:
+            if f"attachment:{picture}" not in unquote(cell.source):
+                del cell.attachments[picture]
+    book.cells = [_unlinked(cell, beside) for cell in book.cells if not _is_dead_end(cell, beside)]
+    if install:
+        source = _INSTALL.read_text(encoding="utf-8").format(requirement=install)
+        book.cells.insert(0, code_cell(source.strip(), "snl-install"))
     for cell in code_cells(book):
         cell.outputs, cell.execution_count = [], None
-        if "add_exercise(" in cell.source and "check(" not in cell.source:
-            cell.metadata.setdefault("jupyter", {})["source_hidden"] = True  # It holds an answer.
     if nbgrader:
-        as_source(book, path)
+        as_source(book, path, {name: each for own in added.values() for name, each in own.items()})
+    book.metadata.snl_handout = {"version": VERSION, "digest": digest(book)}
     return book
 
 
-def _would_leak(cell: Cell, nbgrader: bool) -> bool:
-    """Whether a marker lacks its partner, or the cell has a secret that only nbgrader removes."""
-    solutions = len(SOLUTION.findall(cell.source))
-    is_whole = not (solutions or nbgrader) and cell.metadata.get("nbgrader", {}).get("solution")
-    is_hidden = not nbgrader and _HIDDEN.search(without_solutions(cell))
-    return bool(is_whole or is_hidden) or len(MARKER.findall(cell.source)) != 2 * solutions
+def digest(book: Notebook) -> str:
+    """It tells a handout that nobody has touched, and one that is out of date."""
+    return hashlib.sha256(ascii([cell.source for cell in book.cells]).encode()).hexdigest()
 
 
-def _is_unused(picture: str, cell: Cell) -> bool:
-    return f"attachment:{picture}" not in unquote(cell.source)
+def _leak(cell: Cell, nbgrader: bool) -> str:
+    """Why a cell cannot be handed out, if it holds a secret that would stay in it."""
+    solutions, label = len(SOLUTION.findall(cell.source)), cell.metadata.get("nbgrader", {})
+    rest = without_solutions(cell)
+    only_nbgraders = (label.get("solution") and not solutions) or _HIDDEN.search(rest)
+    is_foreign = label.get("remove") or (cell.cell_type != "markdown" and _OTTER.search(rest))
+    is_unpaired = len(MARKER.findall(cell.source)) != 2 * solutions
+    if is_foreign or is_unpaired or (only_nbgraders and not nbgrader):
+        return (
+            "has a solution or a secret whose bounds are unclear. Put it between the lines "
+            "### BEGIN SOLUTION and ### END SOLUTION, within the cell."
+        )
+    if calls("add_exercise", parsed(cell)) and calls("check", parsed(cell)):
+        return "both adds an exercise and checks one. Give add_exercise a cell of its own."
+    return ""
+
+
+def _entanglement(book: Notebook, index: int, keys: Collection[int]) -> str:
+    """What ties a cell with a key, which students do not get, to the cells that they do."""
+    key = parsed(book.cells[index])
+    others = [c for n, c in enumerate(book.cells) if n not in keys and c.cell_type == "code"]
+    shown = [parsed(code_cell(without_solutions(cell), "shown")) for cell in others]
+    hidden = _names([key], ast.Store)
+    if needed := sorted(hidden & _names(shown, ast.Load) - _names(shown, ast.Store)):
+        return f"is not handed out, but other cells use its {needed[0]}. Move that to one of them."
+    given = _names([parsed(c) for c in others if not SOLUTION.search(c.source)], ast.Store)
+    for _, call in calls("add_exercise", key):
+        for answer in [*call.args[1:2], *(k.value for k in call.keywords if k.arg == "answer")]:
+            if (name := ast.unparse(answer)) in given - hidden:
+                return f"takes its answer from {name}, which students would see. Move that into it."
+    return ""
+
+
+def _names(trees: list[ast.Module], how: type) -> set[str]:
+    """Those that code sets, or else those that it uses."""
+    nodes = [node for tree in trees for node in ast.walk(tree)]
+    defined = {n.name for n in nodes if isinstance(n, ast.FunctionDef | ast.ClassDef)}
+    variables = {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, how)}
+    return variables | defined if how is ast.Store else variables
+
+
+def _take_the_key(cell: Cell, own: Own) -> None:
+    """Of a cell that adds exercises, leave the imports, and what `check` may know."""
+    imports = [s for s in parsed(cell).body if isinstance(s, ast.Import | ast.ImportFrom)]
+    expected = (each.as_code(name, with_key=each.practice) for name, each in own.items())
+    lines = ["# Run this cell. It tells check what to expect.", *map(ast.unparse, imports)]
+    cell.source = "\n".join([*lines, "from snl.course import expect\n", *expected])
+    cell.metadata.setdefault("jupyter", {})["source_hidden"] = True
+
+
+def _is_dead_end(cell: Cell, beside: Collection[str]) -> bool:
+    tags = cell.metadata.get("tags", [])
+    links = {target for _, target in _LESSON_LINK.findall(cell.source)}
+    leads_nowhere = bool(links) and links.isdisjoint(beside)
+    return "solutions-link" in tags or ("navigation" in tags and leads_nowhere)
+
+
+def _unlinked(cell: Cell, beside: Collection[str]) -> Cell:
+    if cell.cell_type == "markdown":
+        text = _SOLUTIONS_LINK.sub("", cell.source)
+        cell.source = _LESSON_LINK.sub(lambda link: link[0 if link[2] in beside else 1], text)
+    return cell

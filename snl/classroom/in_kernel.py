@@ -1,23 +1,27 @@
-"""What runs inside a notebook's kernel while it is marked, before and after its own cells."""
+"""What runs inside a notebook's kernel while it is marked, before its own cells."""
 
 import ast
+import json
 import os
-import pickle
+import random
 import re
+import subprocess
 import sys
+from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from snl.course import checking
-from snl.course.exercises import EXERCISES
+import numpy as np
 
-MAX_MEMORY = 2**31  # bytes
+from snl.course import checking
+from snl.course.own import OwnExercise
+
 _INSTALLER = re.compile(r"\b(pip[\d.]*|uv|conda|mamba|micromamba)\b.*install")
 
 
-def prepare(shell: Any, exercises: str) -> None:
-    """Get ready for a notebook. The file `exercises`, if one is named, holds the teacher's own."""
+def prepare(shell: Any, exercises: dict[str, dict[str, Any]]) -> None:
+    """Get ready for a notebook, which must answer the teacher's own `exercises`."""
     # Nobody looks at the outputs, so they need cost no time, and an endless loop of them no memory.
     sys.stdout = sys.stderr = Path(os.devnull).open("w", errors="ignore")  # noqa: SIM115
     shell.display_pub.publish = shell.display_pub.clear_output = lambda *args, **kwargs: None
@@ -25,17 +29,37 @@ def prepare(shell: Any, exercises: str) -> None:
     # A backend that is missing here would fail every later chart.
     shell.register_magic_function(lambda line: None, magic_name="matplotlib")
     shell.user_ns.update(exit=sys.exit, quit=sys.exit)  # IPython's would fail the next cell.
-    system = shell.system  # for %pip and %uv, as well as !pip
-    shell.system = lambda command: None if _INSTALLER.search(command) else system(command)
+    shell.system = lambda command: _system(shell.var_expand(command, depth=1))
+    shell.input_transformers_cleanup.append(_untimed)
     shell.run_ast_nodes = partial(_run_what_can_be_run, shell.run_ast_nodes)
-    if exercises:
-        checking.SET.update(EXERCISES)
-        for name, (_, data) in pickle.loads(Path(exercises).read_bytes()).items():
-            checking.SET[name] = partial(_judge, data)
-    if sys.platform == "linux":
-        import resource
+    checking.SET.update({name: OwnExercise(**fields) for name, fields in exercises.items()})
+    _seed_everything()
 
-        resource.setrlimit(resource.RLIMIT_DATA, (MAX_MEMORY, MAX_MEMORY))
+
+def _seed_everything() -> None:
+    """Whatever would ask the system for a seed, now or later, gets the same for everyone."""
+    source, seed = random.Random(0), random.Random.seed
+
+    def seeded(self: random.Random, a: Any = None, version: int = 2) -> None:
+        seed(self, source.getrandbits(64) if a is None else a, version)
+
+    vars(np.random.bit_generator).update(randbits=source.getrandbits)
+    setattr(random.Random, "seed", seeded)  # noqa: B010
+    vars(random).update(_urandom=source.randbytes, seed=partial(seeded, vars(random)["_inst"]))
+    random.seed()
+    np.random.seed(0)  # noqa: NPY002
+
+
+def _system(command: str) -> None:
+    """!command, which fails its cell if it fails. An installer has nothing to do here."""
+    status, said = (0, "") if _INSTALLER.search(command) else subprocess.getstatusoutput(command)
+    if status:
+        raise OSError(said[-200:] or f"{command} failed")
+
+
+def _untimed(lines: list[str]) -> list[str]:
+    """Under %%time a cell would be one statement, and one failure would cost it all."""
+    return lines[1:] if lines and re.match(r"%%(time|prun)\b", lines[0]) else lines
 
 
 async def _run_what_can_be_run(
@@ -64,17 +88,6 @@ async def _run_what_can_be_run(
     return bool(errors)
 
 
-def _judge(exercise: bytes, answer: object) -> str:
-    """It is unpickled only now, since its cases may need a class that the notebook defines."""
-    return str(pickle.loads(exercise)(answer))
-
-
 def save_exercises(path: str) -> None:
-    """Write the points and the pickle of each exercise that the notebook added."""
-    found = {}
-    for name, exercise in checking.ADDED.items():
-        try:
-            found[name] = exercise.points, pickle.dumps(exercise)
-        except Exception:  # Which one depends on the object.
-            raise TypeError(f"the cases of {name} must be values that pickle takes") from None
-    Path(path).write_bytes(pickle.dumps(found))
+    """Write the exercises that the teacher's notebook has added so far."""
+    Path(path).write_text(json.dumps({name: asdict(e) for name, e in checking.ADDED.items()}))

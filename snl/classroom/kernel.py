@@ -4,43 +4,34 @@ import asyncio
 import json
 import os
 import subprocess
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
-from copy import deepcopy
-from dataclasses import dataclass
+import sys
+from collections.abc import AsyncIterator, Iterator, Mapping
+from contextlib import asynccontextmanager, contextmanager
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import IO, Any, Literal
 
 from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
 from nbclient.exceptions import DeadKernelError
 
-from snl.classroom.notebooks import Notebook, code_cell
+from snl.classroom import sandbox
+from snl.classroom.notebooks import Cell, Notebook, code_cell
 from snl.course.checking import Verdict
+from snl.course.own import OwnExercise
 
 GRACE = 5  # seconds that a cell has to stop, once interrupted
 _DIED = "it killed the kernel"
-_PREAMBLE = (
-    "from snl.classroom import in_kernel as _snl; _snl.prepare(get_ipython(), {exercises!r})"
-)
-_MARKING = {
-    "OMP_NUM_THREADS": "1",  # Each core has a notebook of its own.
-    # However a student calls an installer, it must not change the teacher's Python.
-    "PIP_DRY_RUN": "1",
-    "PIP_NO_INDEX": "1",
-    "CONDA_DRY_RUN": "1",
-    "UV_CONFIG_FILE": "uv-is-off-while-marking",
-}
+_IN_KERNEL = "__import__('snl.classroom.in_kernel').classroom.in_kernel"  # It sets no name.
 
 
 @dataclass(frozen=True)
 class Outcome:
     """What running one cell came to."""
 
-    verdicts: list[Verdict]
-    points: dict[str, float]  # what the notebook says that their exercises are worth
+    checks: list[tuple[Verdict, Any]]  # each with the answer, as far as that is plain data
     problem: str = ""  # completes "The cell failed: "
     fatal: bool = False  # whether the kernel is of no more use
 
@@ -48,15 +39,25 @@ class Outcome:
 class Kernel:
     """A running kernel for one notebook. `check` writes its verdicts to the file `log`."""
 
-    def __init__(self, client: NotebookClient, manager: AsyncKernelManager, log: Path) -> None:
+    def __init__(self, client: NotebookClient, manager: AsyncKernelManager, log: IO[bytes]) -> None:
         self._client, self._manager, self._log = client, manager, log
         self._reply: dict[str, Any] = {}
         client.on_cell_executed = self._keep_reply
 
-    async def run(self, index: int, seconds: float) -> Outcome:
-        """Run one cell of the notebook, and leave its outputs in it."""
-        self._log.write_bytes(b"")
-        running = asyncio.create_task(self._execute(index))
+    async def call(self, function: str, arguments: str) -> None:
+        """Call a function of `in_kernel` there."""
+        cell = code_cell(f"{_IN_KERNEL}.{function}({arguments})", "snl")
+        if problem := (await self.run(cell, 120)).problem:
+            raise ValueError(f"snl failed in the kernel: {problem}")
+
+    async def prepare(self, exercises: Mapping[str, OwnExercise]) -> None:
+        """Get ready for marking. No key goes in."""
+        keyless = {name: asdict(each.without_key()) for name, each in exercises.items()}
+        await self.call("prepare", f"get_ipython(), {keyless}")
+
+    async def run(self, cell: Cell, seconds: float) -> Outcome:
+        """Run a cell, and leave its outputs in it."""
+        running = asyncio.create_task(self._execute(cell))
         await asyncio.wait([running], timeout=seconds)
         if late := not running.done():
             await self._manager.interrupt_kernel()
@@ -66,12 +67,13 @@ class Kernel:
         fatal = problem.startswith((_DIED, "MemoryError"))
         if late:
             problem = f"it was still running after {seconds:g} s"
-        logged = [json.loads(line) for line in self._log.read_bytes().splitlines()]
-        verdicts = [Verdict(**verdict) for verdict, _ in logged]
-        return Outcome(verdicts, {v["exercise"]: points for v, points in logged}, problem, fatal)
+        logged = map(json.loads, self._log.read().splitlines())
+        return Outcome([(Verdict(**verdict), value) for verdict, value in logged], problem, fatal)
 
-    async def _execute(self, index: int) -> str:
-        cell, count = self._client.nb.cells[index], self._client.code_cells_executed + 1
+    async def _execute(self, cell: Cell) -> str:
+        # nbclient finds the outputs that a later cell updates by the place of their own.
+        index, count = len(self._client.nb.cells), self._client.code_cells_executed + 1
+        self._client.nb.cells.append(cell)
         self._reply = {}
         try:
             await self._client.async_execute_cell(cell, index, count)
@@ -90,47 +92,44 @@ class Kernel:
 
 
 @asynccontextmanager
-async def start_kernel(book: Notebook, folder: Path, **variables: str) -> AsyncIterator[Kernel]:
-    """A kernel in `folder`, with these environment variables. It never touches real records."""
+async def start_kernel(
+    book: Notebook, folder: Path, home: Path, student: Literal["confined", "free", ""] = ""
+) -> AsyncIterator[Kernel]:
+    """A kernel in `folder`, the teacher's or a student's. It keeps its own files in `home`."""
     # With no folders to search, "python3" is the Python that runs snl, whatever else is installed.
-    manager = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
-    client = NotebookClient(
-        book,
-        manager,
-        allow_errors=True,
-        record_timing=False,
-        store_widget_state=False,
+    manager = AsyncKernelManager(
+        kernel_spec_manager=KernelSpecManager(kernel_dirs=[]),
+        connection_file=str(home / "kernel.json"),
     )
-    with TemporaryDirectory(prefix="snl-", ignore_cleanup_errors=True) as scratch:
-        log = Path(scratch, "verdicts")
-        variables |= {"SNL_DATA_DIR": scratch, "SNL_VERDICTS": str(log), "TQDM_DISABLE": "1"}
+    if student == "confined":  # It has no network, so it talks through files.
+        manager.transport, manager.ip = "ipc", str(home / "k")
+    if student and manager.kernel_spec:
+        launcher = [sys.executable, "-P", "-m", sandbox.__name__, student]
+        manager.kernel_spec.argv = [*launcher, "-f", "{connection_file}"]
+    variables = sandbox.furnish(home) if student else dict(os.environ)
+    variables |= {"SNL_DATA_DIR": str(home), "SNL_VERDICTS": str(home / "log"), "TQDM_DISABLE": "1"}
+    shell = type(book)(cells=[], metadata=book.metadata)
+    client = NotebookClient(
+        shell, manager, allow_errors=True, record_timing=False, store_widget_state=False
+    )
+    with (home / "log").open("w+b") as log:  # It stays open, since its name could be made a link.
         try:
-            await client.async_start_new_kernel(
-                cwd=folder,
-                env=os.environ | variables,
-                stdout=subprocess.DEVNULL,
-                stderr=subprocess.DEVNULL,
-            )
+            quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+            await client.async_start_new_kernel(cwd=folder, env=variables, **quiet)
             await client.async_start_new_kernel_client()
             yield Kernel(client, manager, log)
         finally:
             if client.kc:
                 client.kc.stop_channels()
-            if manager.has_kernel:
+            if kernel_id := getattr(manager.provisioner, "pid", None):
                 await manager.shutdown_kernel(now=True)
+                sandbox.end_processes(home, kernel_id)
 
 
-@asynccontextmanager
-async def marking_kernel(
-    book: Notebook, folder: Path, exercises: Path | None
-) -> AsyncIterator[Kernel]:
-    """A kernel for a copy of `book`, whose cells it counts from 1. See `in_kernel.prepare`."""
-    book = deepcopy(book)
-    book.cells.insert(0, code_cell(_PREAMBLE.format(exercises=str(exercises or "")), "snl-first"))
-    async with start_kernel(book, folder, **_MARKING) as kernel:
-        if problem := (await kernel.run(0, 120)).problem:
-            raise ValueError(f"snl could not be loaded: {problem}")
-        yield kernel
+@contextmanager
+def scratch_folder() -> Iterator[Path]:
+    with TemporaryDirectory(prefix="snl-", ignore_cleanup_errors=True) as folder:
+        yield Path(folder).resolve()
 
 
 def event_loop() -> asyncio.Runner:

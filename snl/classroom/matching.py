@@ -1,11 +1,9 @@
-"""Whose a file is, by the id, login, address or name in its path. No platform is known here.
+"""Whose a file is, by the name, login, address or id in its path. In any doubt it is no one's.
 
-Words are strong evidence: a file is the student's whom all the words that name anybody agree on.
-A bare number is weak, since it may be a date, a version or a submission's. It counts only at the
-place in the paths where the download as a whole is seen to keep its ids.
+A name must be whole: "Ana Lee Smith" and "De'Andre Smith" are not Ana Lee and Andre Smith. A number
+is an id only if it is a whole name. Inside a longer one, it can only tell namesakes apart.
 """
 
-import os
 import re
 import unicodedata
 from collections import defaultdict
@@ -13,193 +11,168 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
+from anyascii import anyascii
+
 from snl.classroom.roster import Student
 
-_MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
-_DATE = re.compile(rf"(?<!\d)\d{{4}}(-\d\d){{2,}}(?!\d)|\b{_MONTH} \d\d?, \d{{4}}( \d+ [ap]m)?")
-_LETTERS = str.maketrans({"æ": "ae", "œ": "oe", "ð": "d", "þ": "th", "\u0131": "i"})
-_LONGEST = 10  # words in a name or an address
-SMALL = 2  # digits. Such a number mostly counts something: "Week 1", "Untitled (2)", "03-chains".
-_APART = re.compile(r"(?<![^_])\d+(?![^_.])")
-_REMARK = re.compile(r"(?<![^\W_])[a-z]+(?![a-z -]*[A-Z])")  # "late", but not "van" in "van Dijk"
+_PLATFORMS = (  # Each says who handed a file in, and all but the last give her a number.
+    r"(?P<who>[^\W_A-Z]+)_(?:LATE_)?(?P<id>\d+)_\d+_",  # Canvas
+    r"(?P<who>.+?)_(?P<id>\d+)_assignsubmission",  # Moodle
+    r"(?P<id>\d+)-\d+ - (?P<who>.+?) - ",  # Brightspace
+    r"[^_]*_(?P<who>.+?)_attempt_\d{4}(?P<id>)",  # Blackboard
+)
+_REMARK = re.compile(  # Words beside a name that make no longer name of it
+    r"\d.*|(?:s|v|of|by|for|my|copy|final|late|new|fixed|draft|version|attempt|submission|homework|hw"
+    r"|work|week|lesson|lab|exercises?|assignment|answers|solutions?|notebook|snakes|snl)\d*"
+)
+_WORD = re.compile(r"[A-Z][a-z]+|[^\s!-/:-@\[-`{-~’]+")
+_ENDINGS = re.compile(r"(\.(ipynb|zip|tar))?\.[a-z0-9]{1,5}$", re.IGNORECASE)
+_UMLAUTS = {"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"}
+_UMLAUTS |= {letter.upper(): pair.title() for letter, pair in _UMLAUTS.items()}
+_GROUP = re.compile(r"(?i)(?<![a-z])(group|team|gruppe|groupe)(?![a-z])")
 
-Who = frozenset[int]  # places in the class list
-Place = tuple[int, int, bool]  # of a number: how deep, after how many others, and whether first
+Who = frozenset[Student]
 
 
 class Match(NamedTuple):
-    """The students that a path fits, and how many of its parts it takes to say so."""
+    """A path's owners, and how many of its parts it takes to say so; or else whose it may be."""
 
-    students: Who
-    depth: int
-    is_sure: bool  # or else the name may be part of a longer one
+    owners: Who
+    depth: int = 0
+    maybe: Who = Who()
+    is_group: bool = False
 
 
 class _Sign(NamedTuple):
-    """Words of a path that name somebody."""
+    """Words of a path that name a student or a group."""
 
     students: Who
     depth: int
-    beside: set[str]  # words that may make a longer name of it, as in "Ana Lee-Smith"
+    is_whole: bool
+    is_group: bool
 
 
 def match(
     paths: Sequence[PurePosixPath], students: Sequence[Student], titles: Iterable[str] = ()
 ) -> list[Match]:
-    """For each path in one download, the students that it fits. Words of `titles` name nobody."""
-    for title in titles:  # There may be a student called Can, and a lesson "can-you-trust-it".
-        form = re.compile(rf"(?<![^\W_]){re.escape(title)}(?![^\W_])", re.IGNORECASE)
-        paths = [PurePosixPath(form.sub("_", str(path))) for path in paths]
-    index, top = _Index(students), len(os.path.commonprefix([p.parent.parts for p in paths]))  # noqa: RUF071
-    signs = [[*index.signs(path)] for path in paths]
-    numbers = [
-        dict(_numbers(path, {top, *(sign.depth for sign in found)}, index.name_words))
-        for path, found in zip(paths, signs, strict=True)
-    ]
-    trusted = _places_of_ids(signs, numbers, index.ids)
-    company = defaultdict(set)
-    for sign in (sign for found in signs for sign in found):
-        for word in sign.beside:
-            company[word].add(sign.students)
-    # A word that stands beside other names too, such as "homework", is part of none.
-    common = {word for word, names in company.items() if len(names) > 1}
-    matches = []
-    for path, found, held in zip(paths, signs, numbers, strict=True):
-        # An id that is not in the list is a stranger's, who may have a student's name.
-        ids = [
-            _Sign(index.ids.get(number, Who()), place[0], set())
-            for place, number in held.items()
-            if place in trusted
-        ]
-        matches.append(_agreement(path, found + ids, common))
+    """Whose each path of one download is. The words of `titles` name nobody."""
+    index, split = _Index(students, titles), [*map(_split, paths)]
+    matches = [index.match(parts, number) for parts, number in split]
+    pairs = [*zip(split, matches, strict=True)]
+    numbers = defaultdict(set)  # that the platform gives to the files of each student
+    for (_, number), each in pairs:
+        if number and not each.is_group:
+            numbers[each.owners].add(number)
+    listed = [who for who, own in numbers.items() if any(index.ids[n] & who for n in own)]
+    are_ids = 2 * len(listed) >= len(numbers.keys() - {Who()})
+    people = {p[: m.depth - 1] for (p, _), m in pairs if m.depth and not m.is_group}
+    disputed = {p[:depth] for (p, _), m in pairs if not m.owners for depth in range(1, len(p))}
+    for n, ((parts, number), each) in enumerate(pairs):
+        if each.is_group:  # A folder named after a group may hold its members' own work.
+            is_doubtful = parts[: each.depth] in people
+        elif parts[each.depth - 1].isdecimal():  # A folder that holds others' work may be a year.
+            is_doubtful = parts[: each.depth] in disputed
+        else:  # Another number is a namesake's, who is not in the list.
+            is_strange = bool(number) and not index.ids[number] & each.owners
+            is_doubtful = is_strange and (are_ids or len(numbers[each.owners]) > 1)
+        if is_doubtful and each.owners:
+            matches[n] = Match(Who(), maybe=each.owners)
     return matches
 
 
-def _agreement(path: PurePosixPath, signs: list[_Sign], common: set[str]) -> Match:
-    """People add words to the names of files, but a folder with a longer name is a stranger's."""
-    fits, depth = [s.students for s in signs], min((s.depth for s in signs), default=0)
-    is_sure = any(sign.beside <= common for sign in signs if sign.depth == depth)
-    is_folder = path.parts[depth + 1 :] and not path.parts[depth].lower().endswith(".zip")
-    if not fits or not all(fits) or (is_folder and not is_sure):
-        return Match(Who(), 0, False)
-    return Match(Who.intersection(*fits) or Who.union(*fits), depth + 1, is_sure)
+def _split(path: PurePosixPath) -> tuple[tuple[str, ...], str]:
+    """The parts that can say whose a file is, and the number that a platform gave her."""
+    for depth, part in enumerate(path.parts):
+        for form in _PLATFORMS:
+            if found := re.match(form, part):
+                return (*[""] * depth, found["who"]), found["id"].lstrip("0")
+    parts = (re.sub(r"(?i)\.zip$", "", part) for part in path.parent.parts)
+    return (*parts, _ENDINGS.sub("", path.name)), ""
 
 
 class _Index:
     """The class list, for looking up a run of words."""
 
-    def __init__(self, students: Sequence[Student]) -> None:
-        self.ids: dict[str, Who] = {}
-        self.name_words: set[str] = set()
-        self._keys: dict[str, set[int]] = defaultdict(set)
-        self._names: dict[str, list[tuple[int, list[str]]]] = defaultdict(list)  # by their letters
-        for n, student in enumerate(students):
-            words, keys = _words(student.name), [*student.keys]
-            if any(map(str.isdecimal, "".join(words))):  # The order of "Group 1" matters.
-                keys += [student.name, "".join(words)]
-            else:
-                self._names[_letters(words)].append((n, words))
-                self.name_words.update(words)
-            for key in (" ".join(_words(key)) for key in keys):
+    def __init__(self, students: Sequence[Student], titles: Iterable[str]) -> None:
+        self.ids: dict[str, Who] = defaultdict(Who)
+        self._people: dict[str, Who] = defaultdict(Who)
+        self._groups: dict[str, Who] = defaultdict(Who)
+        self._words = {s: {*_words(_spellings(s.name)[0])} for s in students}
+        escaped = "|".join(map(re.escape, sorted(titles, key=len, reverse=True))) or "/"
+        self._titles = re.compile(rf"(?<![^\W_])({escaped})(?![^\W_])", re.IGNORECASE)
+        for student in students:
+            for words in map(_words, _spellings(student.name)):
+                # Either name may come first, but "Group 1" is not in "Week 1 Group 2".
+                for turn in range(1 if re.search(r"\d", student.name) else len(words)):
+                    self._people[_joined(words[turn:] + words[:turn])] |= {student}
+            for key in student.keys:
                 if key.isdecimal():
-                    self.ids[key] = self.ids.get(key, Who()) | {n}
+                    self.ids[key.lstrip("0")] |= {student}
                 else:
-                    self._keys[key].add(n)
+                    self._people[_joined(_words(_spellings(key)[0]))] |= {student}
+            if group := _joined(_words(_spellings(student.group)[0])):
+                for name in [group] if len(group) > 2 else [f"group{group}", f"team{group}"]:
+                    self._groups[name] |= {student}
 
-    def signs(self, path: PurePosixPath) -> Iterator[_Sign]:
+    def match(self, parts: tuple[str, ...], number: str) -> Match:
+        signs = [sign for depth, part in enumerate(parts) for sign in self._signs(part, depth)]
+        people = [sign for sign in signs if not sign.is_group]
+        numbers = [number] if number else re.findall(r"\d{3,}", "/".join(parts))
+        numbered = Who().union(*(self.ids[each.lstrip("0")] for each in numbers))
+        if signs:
+            fits = Who.intersection(*(sign.students for sign in signs))
+            fits = fits & numbered if people and len(fits) > 1 else fits
+            depth = min(sign.depth for sign in people or signs)
+            is_whole = any(sign.is_whole for sign in people or signs if sign.depth == depth)
+            if fits and (is_whole or fits == numbered) and (len(fits) == 1 or not people):
+                return Match(fits, depth + 1, is_group=not people)
+        words = {word for part in parts for word in _words(_spellings(part)[0])}
+        alike = [student for student, own in self._words.items() if len(own & words) > 1]
+        is_group = not people and any(map(_GROUP.search, parts))
+        maybe = Who(alike).union(*(sign.students for sign in signs))
+        return Match(Who(), 0, maybe or (Who() if is_group else numbered), is_group)
+
+    def _signs(self, part: str, depth: int) -> Iterator[_Sign]:
         """Each run of words that names somebody, unless it is inside a longer one that does."""
-        for depth, part in enumerate(path.parts):
-            text, reach = _undated(part), 0
-            plain, remarks = _spaced(text), [] if part.islower() else _REMARK.findall(part)
-            spans = [word.span() for word in re.finditer(r"\S+", plain)]
-            for first, (start, _) in enumerate(spans):
-                for _, end in reversed(spans[first : first + _LONGEST]):
-                    if end > reach and (students := self._named(plain[start:end].split())):
-                        beside = _beside(text[:start], text[end:]) - {*remarks}
-                        yield _Sign(students, depth, {w for w in beside if w not in self._keys})
-                        reach = end
+        if part.isdecimal() and len(part) > 2 and (students := self.ids[part.lstrip("0")]):
+            yield _Sign(students, depth, True, False)
+        for text in _spellings(self._titles.sub(" / ", part)):
+            words, reach = [*_WORD.finditer(text)], 0
+            for first in range(len(words)):
+                for last in range(min(first + 10, len(words)), max(first, reach), -1):
+                    run = _joined(word[0] for word in words[first:last])
+                    if students := self._people.get(run) or self._groups.get(run, Who()):
+                        is_whole = self._is_whole(text, words, first, last)
+                        yield _Sign(students, depth, is_whole, run not in self._people)
+                        reach = last
+                        break
 
-    def _named(self, words: list[str]) -> Who:
-        text = " ".join(words)
-        keyed = self._keys.get(text, set())
-        if not keyed:
-            text = re.sub(r"^\d+(?=[^\d ])|(?<=[^\d ])\d+$", "", text)  # as in AnaLee03
-        alike = self._names.get(_letters(text.split()), [])
-        return Who(keyed | {n for n, name in alike if _spells(text, name)})
-
-
-def _beside(before: str, after: str) -> set[str]:
-    """What may belong to the name between: Lee-Smith, j.alee or alee.2, but not "Lee week 1"."""
-    ahead = re.findall(r"([^\W\d_]+)[ -]$|([^\W_]\.)$", before)
-    behind = re.findall(r"^[ -]([^\W\d_]++)(?! ?\d)|^(\.[^\W_]+)_", after)
-    return {"".join(groups) for groups in ahead + behind}
-
-
-def _places_of_ids(
-    signs: list[list[_Sign]], numbers: list[dict[Place, str]], ids: dict[str, Who]
-) -> set[Place]:
-    """The places where most numbers are the ids of their files' students."""
-    agree, differ, has_names = defaultdict(set), defaultdict(set), any(signs)
-    for found, held in zip(signs, numbers, strict=True):
-        for place, number in held.items():
-            beside = [sign.students for sign in found if sign.depth == place[0]]
-            if number not in ids or (found and not any(ids[number] & who for who in beside)):
-                differ[place].add((number, *(sign.students for sign in found)))
-            elif found or not (has_names and len(number) <= SMALL and not place[2]):
-                agree[place].add(number)
-    clashes = {  # with the names in the same paths
-        place: sum(bool(names) for _, *names in differ[place])
-        for place, seen in agree.items()
-        if len(seen) > len(differ[place])
-        if len(seen) > 1 or place[1] == 0  # One agreement may be luck, if other numbers come first.
-    }
-    return {place for place in clashes if clashes[place] == min(clashes.values())}
+    def _is_whole(self, text: str, words: list[re.Match[str]], first: int, last: int) -> bool:
+        """Whether no word beside a run could be more of the same name."""
+        is_spaced = " " in text[words[first].start() : words[last - 1].end()]
+        for outer, (left, right) in ((first - 1, (first - 1, first)), (last, (last - 1, last))):
+            if 0 <= outer < len(words):
+                joint = text[words[left].end() : words[right].start()]
+                word = words[outer][0].lower()
+                is_joined = joint in ("", ", ", ". ", *" -.'’") or (joint == "_" and not is_spaced)
+                is_login = first + 1 == last and joint in ("", ".")  # alee.2 is not alee.
+                is_apart = word in self._people or (_REMARK.fullmatch(word) and not is_login)
+                if is_joined and not is_apart:
+                    return False
+        return True
 
 
-def _numbers(path: PurePosixPath, depths: set[int], names: set[str]) -> Iterator[tuple[Place, str]]:
-    """Those that could be ids. A small one stands apart or after a name, at one of the `depths`."""
-    for depth, part in enumerate(path.parts):
-        text = _undated(part)
-        after_name = (n for n in re.finditer(r"(\w+) \d", text) if n[1] in names)
-        apart = {n.start() for n in _APART.finditer(text)} | {n.end() - 1 for n in after_name}
-        apart = apart if depth in depths else set()
-        words = (w for w in re.finditer(r"\S+", _spaced(text)) if w[0].isdecimal())
-        for count, word in enumerate(w for w in words if len(w[0]) > SMALL or w.start() in apart):
-            yield (depth, count, word.start() == 0), word[0]
+def _spellings(text: str) -> list[str]:
+    """Without accents, as Muller and as Mueller. Other scripts stay, as their names sound alike."""
+    text = unicodedata.normalize("NFC", text)
+    both = dict.fromkeys([text, "".join(_UMLAUTS.get(c, c) for c in text)])
+    return [re.sub("[\x80-\u036f\u1e00-\u1eff]", lambda c: anyascii(c[0]), each) for each in both]
 
 
-def _spells(text: str, words: list[str]) -> bool:
-    """Whether `text` is these words in some order, with spaces between them or without."""
-    return not text or any(
-        _spells(text[len(word) :].lstrip(), words[:n] + words[n + 1 :])
-        for n, word in enumerate(words)
-        if text.startswith(word) and word not in words[:n]
-    )
-
-
-def _letters(words: list[str]) -> str:
-    return "".join(sorted("".join(words)))
-
-
-def _undated(part: str) -> str:
-    return _DATE.sub("_", _folded(part))
-
-
-def _folded(text: str) -> str:
-    """In lower case, and without accents, even those that Unicode does not part from a letter."""
-    text = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text).casefold())
-    return re.sub("[^\0-\x7f]", _unstroked, text.translate(_LETTERS))
-
-
-def _unstroked(letter: re.Match[str]) -> str:
-    base = re.match(r"LATIN SMALL LETTER (\w) WITH", unicodedata.name(letter[0], ""))
-    return base[1].lower() if base else letter[0]
-
-
-def _spaced(text: str) -> str:
-    """With a space for each character that is no part of a word."""
-    return "".join(c if unicodedata.category(c)[0] in "LMN" else " " for c in text)
+def _joined(words: Iterable[str]) -> str:
+    """Platforms run words together. Numbers stay apart, or "Group 1_2" would be Group 12."""
+    return re.sub(r"(?<!\d) | (?!\d)", "", " ".join(words).lower())
 
 
 def _words(text: str) -> list[str]:
-    return _spaced(_folded(text)).split()
+    return _WORD.findall(text.lower())

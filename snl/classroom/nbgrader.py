@@ -8,74 +8,73 @@ import ast
 import re
 from pathlib import Path
 
-from snl.classroom.assignment import own_exercises
+from snl.classroom.assignment import Own
 from snl.classroom.notebooks import (
-    LESSONS,
+    HEADING,
     SOLUTION,
     Cell,
     Notebook,
     calls,
     checks_in,
     code_cell,
-    code_cells,
     parsed,
     worked_solutions,
 )
 from snl.course.exercises import EXERCISES
+from snl.course.own import WRITTEN
 
 _TEST = """\
 import contextlib
 import sys
 
-from snl.course import check
+from snl.course import check, expect
 
-with contextlib.redirect_stderr(sys.stdout):  # nbgrader would give 0 for a mere warning.
+{key}with contextlib.redirect_stderr(sys.stdout):  # nbgrader would give 0 for a mere warning.
     verdict = {check}
 display(verdict)
-assert verdict, verdict"""
+assert verdict.status in ("right", "noted"), verdict"""
+_KEY = "### BEGIN HIDDEN TESTS\n{}\n### END HIDDEN TESTS\n"
 
 
-def as_source(book: Notebook, path: Path) -> None:
+def as_source(book: Notebook, path: Path, own: Own) -> None:
     book.metadata.setdefault("kernelspec", {"name": "python3", "display_name": "Python 3"})
-    states_points = any(re.search(r"\bpoints\b", cell.source) for cell in code_cells(book))
-    own = own_exercises(path) if states_points and path.parent != LESSONS else {}
-    points = {name: 1.0 for cell in book.cells for name, _ in calls("add_exercise", parsed(cell))}
-    points |= {name: worth for name, (worth, _) in own.items()}
-    try:
-        book.cells = [part for cell in book.cells for part in _split(cell, points)]
-    except ValueError as error:
-        raise ValueError(f"{path}: {error}") from None
+    cells, book.cells = book.cells, []
+    points = 0.0  # for the next written answer
+    for cell in cells:
+        cell.source, solutions = SOLUTION.subn(_as_nbgrader_writes_it, cell.source)
+        for name, _ in HEADING.findall(cell.source):
+            points = own[name].points if name in own and own[name].kind == WRITTEN else 0
+        if "nbgrader" in cell.metadata or not (solutions or checks_in(cell)):
+            book.cells.append(cell)
+        elif checks_in(cell):
+            book.cells += _split(cell, own, path)
+        else:  # A written answer is shown for marking by hand.
+            worth = points if cell.cell_type != "code" or points else None
+            book.cells.append(_labelled(cell, f"work-{cell.id}", True, worth))
+            points = 0
     tests = [exercise for cell in book.cells for exercise in checks_in(cell)]
     if twice := [exercise for exercise in tests if tests.count(exercise) > 1]:
         raise ValueError(f"{path}: exercise {twice[0]} is checked twice, and would count twice.")
 
 
-def _split(cell: Cell, points: dict[str, float]) -> list[Cell]:
-    cell.source, solutions = SOLUTION.subn(_as_nbgrader_writes_it, cell.source)
-    if "nbgrader" in cell.metadata:
-        return [cell]
-    if cell.cell_type != "code":  # A written answer is shown for marking by hand.
-        return [_labelled(cell, f"written-{cell.id}", True, points=0) if solutions else cell]
-    if not checks_in(cell):
-        if not calls("add_exercise", parsed(cell)):
-            return [_labelled(cell, f"work-{cell.id}", solution=True) if solutions else cell]
-        if solutions:
-            raise ValueError("for nbgrader, add_exercise needs a cell with no solution in it.")
-        return [_labelled(cell, f"define-{cell.id}")]
+def _split(cell: Cell, own: Own, path: Path) -> list[Cell]:
+    """The answer, and a test for each check. Her key is in the part that students do not get."""
     answer, checks = _without_checks(cell)
-    if not checks or calls("add_exercise", parsed(cell)):
+    if {*checks} != {*checks_in(cell)}:
         raise ValueError(
-            f"for nbgrader, the check of exercise {checks_in(cell)[0]} needs a line of its own, "
-            "not indented, in a cell of valid Python without add_exercise."
+            f"{path}: for nbgrader, the check of exercise {checks_in(cell)[0]} needs a line of "
+            "its own, and not indented."
         )
-    if not solutions:  # Without the marks, nbgrader would clear the whole cell.
-        solution = "\n".join(_solution(name) for name in checks if name not in points)
+    if not SOLUTION.search(answer):  # Without the marks, nbgrader would clear the whole cell.
+        solution = "\n".join(_solution(name) for name in checks if name not in own)
         answer += f"\n### BEGIN SOLUTION\n{solution}\n### END SOLUTION"
     cell.source = answer
     parts = [_labelled(cell, f"answer-{_id(next(iter(checks)))}", solution=True)]
-    for number, (exercise, check) in enumerate(checks.items()):
-        test = code_cell(_TEST.format(check=check), f"{cell.id[:50]}-test-{number}")
-        parts.append(_labelled(test, f"check-{_id(exercise)}", points=points.get(exercise, 1)))
+    for number, (name, check) in enumerate(checks.items()):
+        key = _KEY.format(own[name].as_code(name, with_key=True)) if name in own else ""
+        test = code_cell(_TEST.format(check=check, key=key), f"{cell.id[:50]}-test-{number}")
+        points = own[name].points if name in own else 1
+        parts.append(_labelled(test, f"check-{_id(name)}", points=points))
     return parts
 
 

@@ -3,10 +3,12 @@
 import ast
 import re
 import warnings
+from functools import lru_cache
 from pathlib import Path, PurePath
 from typing import Any, TypeAlias
 
 import nbformat
+from IPython.core.inputtransformer2 import TransformerManager
 
 from snl.files.writing import expanded
 from snl.words import listed
@@ -18,7 +20,7 @@ _PACKAGE = Path(__file__).resolve().parents[1]
 # A wheel has the lessons inside the package, and a checkout beside it.
 LESSONS = (_PACKAGE if (_PACKAGE / "notebooks").is_dir() else _PACKAGE.parent) / "notebooks"
 _CLUTTER = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini", "icon\r"}
-_CHECK = re.compile(r"""^[^#\n]*\bcheck\(\s*["']([^"'\n]+)["']\s*,""", re.MULTILINE)
+HEADING = re.compile(r"^#+ Exercise (\S+?)(?:[:.]? +(.*?))?[:. ]*$", re.MULTILINE)
 _BEGIN, _END = (rf"(?<![a-z]){w}(?:[^\S\n]|[_-])*SOLUTIONS?(?![a-z])" for w in ("BEGIN", "END"))
 # Its markers may be dressed as any kind of comment, and the last may follow code on its line.
 SOLUTION = re.compile(
@@ -93,8 +95,8 @@ def code_cells(book: Notebook) -> list[Cell]:
 
 
 def checks_in(cell: Cell) -> list[str]:
-    """The exercises that a cell names in calls of `check`, even if its syntax is wrong."""
-    return _CHECK.findall(cell.source) if cell.cell_type == "code" else []
+    """The exercises that a cell names in calls of `check`."""
+    return [name for name, _ in calls("check", parsed(cell)) if name]
 
 
 def without_solutions(cell: Cell) -> str:
@@ -105,22 +107,31 @@ def without_solutions(cell: Cell) -> str:
 
 
 def calls(function: str, code: ast.AST) -> list[tuple[str, ast.Call]]:
-    """Each call of `check` or `add_exercise`, whichever is asked for, with its exercise."""
-    return [
-        (str(node.args[0].value), node)
-        for node in ast.walk(code)
-        if isinstance(node, ast.Call) and ast.unparse(node.func).split(".")[-1] == function
-        if node.args and isinstance(node.args[0], ast.Constant)
-    ]
+    """Each call of `check` or `add_exercise`, with its exercise; "" if that is worked out."""
+    found = []
+    for node in ast.walk(code):
+        if isinstance(node, ast.Call) and ast.unparse(node.func).split(".")[-1] == function:
+            named = [each.value for each in node.keywords if each.arg in ("exercise", "name")]
+            name = getattr([*node.args, *named, None][0], "value", "")
+            found.append((str(name) if isinstance(name, str | float) else "", node))
+    return sorted(found, key=lambda call: call[1].lineno)
 
 
 def parsed(cell: Cell) -> ast.Module:
-    """A code cell's syntax tree, without its %magics. It is empty if the syntax is wrong."""
-    try:
+    """A code cell's syntax tree, magics and all. If that is broken, only its checks' names."""
+    source = cell.source if cell.cell_type == "code" else ""
+    checks = re.findall(r"""(?m)^[^#\n]*?\b(check\((?:exercise=)?["'][^"'\n]+["'])""", source)
+    return _tree(source) or _tree("".join(f"{check})\n" for check in checks)) or ast.parse("")
+
+
+@lru_cache(maxsize=1024)
+def _tree(source: str) -> ast.Module | None:
+    try:  # Below a first line, a cell magic such as %%time leaves the code in sight.
         with warnings.catch_warnings(action="ignore"):
-            return ast.parse(re.sub(r"(?m)^[%!].*", "", cell.source))
-    except (SyntaxError, ValueError):
-        return ast.Module([], [])
+            tree = ast.parse(TransformerManager().transform_cell(f"#\n{source}"))
+        return ast.increment_lineno(tree, -1)
+    except (SyntaxError, ValueError, RuntimeError, MemoryError):
+        return None
 
 
 def worked_solutions(lesson: str) -> list[Cell]:
@@ -129,9 +140,9 @@ def worked_solutions(lesson: str) -> list[Cell]:
     return read_notebook(path).cells if lesson.isdecimal() and path.exists() else []
 
 
-def is_handout(path: Path) -> bool:
-    """Whether `snl handout` wrote this. The mark is inside, so it survives any way of sharing."""
+def stamp_of(path: Path) -> dict[str, Any]:
+    """What `snl handout` noted in a notebook, if it wrote it. It survives any way of sharing."""
     try:
-        return "snl_handout" in read_notebook(path).metadata
-    except (ValueError, OSError):
-        return False
+        return dict(read_notebook(path).metadata.get("snl_handout", {}))
+    except (ValueError, OSError, TypeError):
+        return {}

@@ -48,11 +48,13 @@ class Roster:
     sheet: Sheet
     header: int | None  # the index of the row of headings
 
-    def names(self) -> list[str]:
-        """A different name for each: a second Ana Lee is "Ana Lee (2)"."""
+    def names(self, by_key: bool = False) -> list[str]:
+        """A different name for each. Namesakes get a number, or an id, which outlasts it."""
         seen, names = Counter[str](), []
+        alike = Counter(student.name for student in self.students)
         for student in self.students:
-            seen[name := student.name] += 1
+            is_keyed = by_key and student.keys and alike[student.name] > 1
+            seen[name := f"{student.name} ({student.keys[0]})" if is_keyed else student.name] += 1
             names.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
         return names
 

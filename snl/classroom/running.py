@@ -11,7 +11,7 @@ from pathlib import Path
 
 from PIL import Image
 
-from snl.classroom.kernel import start_kernel
+from snl.classroom.kernel import scratch_folder, start_kernel
 from snl.classroom.notebooks import (
     Cell,
     Notebook,
@@ -28,13 +28,14 @@ async def run_and_save(
 ) -> None:
     """Run every cell. If one fails, raise a ValueError and leave the file as it was."""
     original, book, verdicts = path.read_bytes(), read_notebook(path), []
-    async with start_kernel(book, path.parent) as kernel:
-        for index, cell in enumerate(book.cells):
-            outcome = await kernel.run(index, seconds)
-            expected = "raises-exception" in cell.metadata.get("tags", [])
-            if outcome.fatal or (outcome.problem and not expected):
-                raise ValueError(f"Cell {index + 1} failed: {outcome.problem}")
-            verdicts += outcome.verdicts
+    with scratch_folder() as home:
+        async with start_kernel(book, path.parent, home) as kernel:
+            for number, cell in enumerate(book.cells, 1):
+                outcome = await kernel.run(cell, seconds)
+                expected = "raises-exception" in cell.metadata.get("tags", [])
+                if outcome.fatal or (outcome.problem and not expected):
+                    raise ValueError(f"Cell {number} failed: {outcome.problem}")
+                verdicts += [verdict for verdict, _ in outcome.checks]
     faults = [repr(v) for v in verdicts if fail_on_wrong and v.status == "wrong"]
     if require_right:
         unrun = {name for c in book.cells for name in checks_in(c)} - {v.exercise for v in verdicts}
@@ -76,7 +77,6 @@ def _smaller(png: str) -> str:
     picture, file = Image.open(BytesIO(b64decode(png))), BytesIO()
     if picture.mode != "RGBA" or picture.getchannel("A").getextrema() != (255, 255):
         return png
-    picture.convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE).save(
-        file, "png", optimize=True
-    )
+    smaller = picture.convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE)
+    smaller.save(file, "png", optimize=True)
     return b64encode(file.getvalue()).decode()

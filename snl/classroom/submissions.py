@@ -4,14 +4,13 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
+from snl.classroom.assignment import Assignment
 from snl.classroom.downloads import File, lay_out
-from snl.classroom.kernel import Outcome, marking_kernel
-from snl.classroom.matching import match
-from snl.classroom.notebooks import LESSONS, Notebook, checks_in, code_cells, read_notebook
-from snl.classroom.roster import Roster
+from snl.classroom.kernel import Outcome, scratch_folder, start_kernel
+from snl.classroom.matching import Match, match
+from snl.classroom.notebooks import HEADING, LESSONS, Notebook, checks_in, code_cells, read_notebook
+from snl.classroom.roster import Student
 from snl.words import some
 
 MAX_KERNELS = 6  # for one notebook: each death of a kernel means running it all again
@@ -23,104 +22,71 @@ _KEYS = (b'"cell_type"', b'"nbformat"', b'"kernelspec"')  # One comes early in a
 class Submission:
     """One notebook, and the outcome of each of its cells that ran, by its number from 1."""
 
-    name: str
     file: File
     book: Notebook
     home: int  # how many parts of its path lead to its student's own folder
     files: Sequence[File]  # those that it may read
     outcomes: dict[int, Outcome] = field(default_factory=dict)
 
-    @property
-    def handout(self) -> str:
-        """The name under which it was handed out, if it says."""
-        stamp = self.book.metadata.get("snl_handout")
-        return str(stamp.get("name", "")) if isinstance(stamp, dict) else ""
-
-    @property
-    def checks(self) -> set[str]:
-        return {exercise for cell in self.book.cells for exercise in checks_in(cell)}
-
 
 @dataclass(eq=False)
-class Student:
+class Work:
+    """All that one student handed in. Her `name` tells her from any namesake."""
+
     name: str
-    handed_in: bool = True
+    handed_in: bool = False
+    is_late: bool = False
     submissions: list[Submission] = field(default_factory=list)
+    unmarked: list[str] = field(default_factory=list)  # her files that earn nothing
     notes: list[str] = field(default_factory=list)
 
 
-Found = tuple[list[Student], dict[str, str]]  # and why each other file counts for none of them
-
-
-def by_roster(files: list[File], roster: Roster, lessons: Sequence[Path]) -> Found:
-    """The students of a class list, each with the files that fit her alone."""
-    students = [Student(each.name) for each in roster.students]
-    owned: list[dict[File, int]] = [{} for _ in students]
-    strays, archives = {}, {file.archive for file in files}
-    titles = [path.stem for path in [*lessons, *LESSONS.glob("*.ipynb")]]
-    matches = match([file.name for file in files], roster.students, titles)
-    for file, (fits, depth, is_sure) in zip(files, matches, strict=True):
-        if len(fits) == 1:
-            owned[min(fits)][file] = depth
-            if not is_sure and _is_notebook(file):
-                doubt = f"{file.name} was counted, but check that no one of a longer name wrote it."
-                students[min(fits)].notes.append(doubt)
-        elif file.name not in archives:
-            names = some(students[n].name for n in sorted(fits)) or "nobody in the list"
-            strays[file] = f"It fits {names}, and counts for no one. {file.problem}".strip()
-    for student, own in zip(students, owned, strict=True):
-        student.handed_in = bool(own)
+def share_out(
+    files: list[File], works: dict[Student, Work], assignment: Assignment
+) -> dict[str, str]:
+    """Give the files of one download to their students. Say why each other counts for no one."""
+    titles = [*assignment.books, *(path.stem for path in LESSONS.glob("*.ipynb"))]
+    archives = {file.archive for file in files}
+    files = [file for file in files if file.name not in archives]
+    matches = dict(zip(files, match([file.name for file in files], [*works], titles), strict=True))
+    strays = [file for file in files if not matches[file].owners]
+    for student, work in works.items():
+        own = {file: each.depth for file, each in matches.items() if student in each.owners}
         # What is in her own folder she may read, whomever else it is named after.
         homes = {file.name.parts[:depth] for file, depth in own.items()}
         shared = [file for home in homes for file in strays if file.name.parts[: len(home)] == home]
-        _read(student, own, [*own, *shared], shown_from=0)
-    return students, {str(file.name): reason for file, reason in strays.items()}
+        for file, depth in own.items():
+            _take(work, file, depth, [*own, *shared], assignment)
+    return {str(f.name): f"{_why(matches[f], works)} {f.problem}".strip() for f in strays}
 
 
-def by_folder(files: list[File], folders: list[str]) -> Found:
-    """With no class list, a student is a folder of the download, or a notebook directly in it."""
-    owned: dict[str, dict[File, int]] = {name: {} for name in folders}
-    strays: dict[str, str] = {}
-    for file in files:
-        first, *others = file.name.parts
-        if others and first not in strays:  # That is a zip, which may be one student or the class.
-            owned.setdefault(first, {})[file] = 1
-        elif not others and _is_notebook(file):
-            owned.setdefault(file.name.stem.removesuffix(".ipynb"), {})[file] = 1
-        elif not others:
-            strays[first] = "This is not a notebook."
-    students = {Student(name): owned[name] for name in sorted(owned, key=str.casefold)}
-    for student, own in students.items():
-        _read(student, own, [*own], shown_from=1)
-    return [*students], strays
+def _why(stray: Match, works: dict[Student, Work]) -> str:
+    if names := some(work.name for student, work in works.items() if student in stray.maybe):
+        return f"It counts for no one. It may be the work of {names}: if so, rename it."
+    if stray.is_group:
+        return "It is a group's work, and counts for no one. Put that in the list, under Group."
+    return "It fits nobody in the list, and counts for no one."
 
 
-def looks_like_several(student: Student, is_alone: bool) -> bool:
-    """Whether a "student" has more copies of an exercise, or further apart, than versions would."""
-    for exercise in {name for submission in student.submissions for name in submission.checks}:
-        folders = [s.file.name.parent for s in student.submissions if exercise in s.checks]
-        if len(folders) > (1 if is_alone else 2) or len(set(folders)) > 1:
-            return True
-    return False
-
-
-def _read(student: Student, own: dict[File, int], readable: list[File], shown_from: int) -> None:
-    student.notes += [file.problem for file in own if file.problem]
-    notebooks = [*filter(_is_notebook, own)]
-    for file in notebooks:
-        name = "/".join(file.name.parts[shown_from:]) or file.name.name
-        try:
-            book = _without_outputs(file)
-        except (ValueError, OSError) as error:
-            student.notes.append(str(error))
-            continue
-        if _is_worked_solutions(file, book):
-            student.notes.append(f"{name} is the worked solutions, and was not marked.")
-        elif any("check" in cell.source for cell in code_cells(book)):
-            student.submissions.append(Submission(name, file, book, own[file], readable))
-    if student.handed_in and not notebooks:
-        found = some(file.name.name for file in own) or "nothing"
-        student.notes.append(f"There is no notebook. What was handed in is {found}.")
+def _take(work: Work, file: File, home: int, readable: list[File], assignment: Assignment) -> None:
+    work.is_late |= "_LATE_" in file.name.name
+    try:
+        book = _without_outputs(file) if _is_notebook(file) else None
+    except (ValueError, OSError) as error:
+        book, file = None, File(file.name, file.stored, problem=str(error))
+    work.notes += filter(None, [file.problem])
+    cells = book.cells if book else []
+    named = {name for cell in cells for name in checks_in(cell)}
+    is_unclear = not named and any("check(" in cell.source for cell in cells)  # They are in a loop.
+    named |= {name for cell in cells for name, _ in HEADING.findall(cell.source)}
+    is_ours = is_unclear or not named.isdisjoint(assignment.points)
+    work.handed_in |= is_ours or not named  # Another week's notebook is not this week's work.
+    if is_ours and _is_worked_solutions(file, book):
+        work.unmarked.append(f"{file.name} (the worked solutions)")
+    elif is_ours:
+        work.submissions.append(Submission(file, book, home, readable))
+    else:
+        work.unmarked.append(str(file.name) + " (none of the exercises that were set)" * bool(book))
 
 
 def _is_worked_solutions(file: File, book: Notebook) -> bool:
@@ -144,7 +110,7 @@ def _without_outputs(file: File) -> Notebook:
     if file.stored.stat().st_size > MAX_MEGABYTES * 1e6:
         raise ValueError(f"{file.name.name} is over {MAX_MEGABYTES} MB, and was not marked.")
     book = read_notebook(file.stored, file.name.name)
-    book.metadata = {key: book.metadata[key] for key in book.metadata if key == "snl_handout"}
+    book.metadata = {}
     for cell in book.cells:
         cell.pop("attachments", None)
     for cell in code_cells(book):
@@ -152,17 +118,20 @@ def _without_outputs(file: File) -> Notebook:
     return book
 
 
-async def rerun(submission: Submission, seconds: float, exercises: Path | None) -> None:
+async def rerun(
+    submission: Submission, assignment: Assignment, seconds: float, confined: bool
+) -> None:
     """Run a copy. When a cell takes the kernel with it, begin again without that cell."""
     book, outcomes = submission.book, submission.outcomes
     code = "\n".join(cell.source for cell in code_cells(book))
     for _ in range(MAX_KERNELS):
-        with TemporaryDirectory(prefix="snl-", ignore_cleanup_errors=True) as scratch:
-            here = lay_out(submission.file, submission.home, submission.files, code, Path(scratch))
-            async with marking_kernel(book, here, exercises) as kernel:
-                for number in range(1, len(book.cells) + 1):
+        with scratch_folder() as home:
+            here = lay_out(submission.file, submission.home, submission.files, code, home / "work")
+            async with start_kernel(book, here, home, "confined" if confined else "free") as kernel:
+                await kernel.prepare(assignment.own)
+                for number, cell in enumerate(book.cells, 1):
                     if number not in outcomes or not outcomes[number].fatal:
-                        outcomes[number] = await kernel.run(number, seconds)
+                        outcomes[number] = await kernel.run(cell, seconds)
                         if outcomes[number].fatal:
                             break
                 else:

@@ -2,6 +2,7 @@
 
 import io
 import re
+import signal
 import sys
 import warnings
 from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
@@ -25,6 +26,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # An old console lacks many a board's letters.
             stream.reconfigure(errors="backslashreplace")
+    for name in ("SIGHUP", "SIGTERM"):  # Tidy up as for Ctrl+C, unless told to ignore them.
+        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:
+            signal.signal(getattr(signal, name), signal.default_int_handler)
     options = parse(sys.argv[1:] if arguments is None else arguments)
     try:
         with warnings.catch_warnings():
@@ -161,22 +165,20 @@ def _design(parser: ArgumentParser) -> None:
 
 def _handout(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("folder", metavar="DIR", type=expanded, help="where they go; no file is ever overwritten")
-    add(
-        "--lessons",
-        metavar=LESSONS,
-        help="numbers (0 is the tour) or your notebooks (default: all)",
-    )
+    add("folder", metavar="DIR", type=expanded, help="where they go; nobody's work is overwritten")
+    add("--lessons", metavar=LESSONS, help="numbers (0 is the tour) or notebooks (default: all)")
     add("--install", metavar="REQUIREMENT", help="a wheel or git address to install snl from")
     add("--nbgrader", action="store_true", help="write source notebooks for nbgrader")
 
 
 def _mark(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("export", metavar="EXPORT", type=expanded, help="the submissions, as a folder or a zip")
-    add("--lessons", metavar=LESSONS, help="what was set (default: whatever is found)")
-    add("--students", type=expanded, metavar="FILE", help="a list of names, or your gradebook")
-    add("--column", metavar="HEADING", help="also write that gradebook, with the totals here")
+    add("downloads", metavar="DOWNLOAD", type=expanded, nargs="+", help="a folder, zip or notebook")
+    add("--lessons", metavar=LESSONS, required=True, help="what was set")
+    add("--students", type=expanded, metavar="FILE", required=True, help="names, or your gradebook")
+    add("--column", metavar="HEADING", help="also write the totals for that gradebook's column")
+    add("--scale", action="store_true", help="turn them into the maximum that it states")
+    add("--no-sandbox", action="store_true", help="let the students' code run as you")
     add("-o", "--output", type=expanded, default="marks.csv", metavar="FILE", help=DEFAULT)
     add("--timeout", type=int, default=30, metavar="SECONDS", help=f"for each cell {DEFAULT}")
 

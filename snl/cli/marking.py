@@ -1,105 +1,149 @@
 """What `snl mark` does. All that can be refused is refused before the long wait."""
 
+import glob
 from argparse import Namespace
 from pathlib import Path
-from tempfile import TemporaryDirectory, TemporaryFile
+from tempfile import TemporaryFile
 
 from snl.classroom.assignment import read_assignment
+from snl.classroom.by_hand import ByHand, earlier_marks
 from snl.classroom.downloads import read_download
 from snl.classroom.gradebook import Gradebook
-from snl.classroom.marks import mark_class
-from snl.classroom.notebooks import choose, is_clutter
+from snl.classroom.kernel import scratch_folder
+from snl.classroom.marks import Results, mark_class, tidy
+from snl.classroom.notebooks import choose
 from snl.classroom.reports import Reports, page_names
-from snl.classroom.roster import Roster, read_roster
-from snl.classroom.submissions import Found, Student, by_folder, by_roster, looks_like_several
+from snl.classroom.roster import read_roster
+from snl.classroom.sandbox import require_sandbox
+from snl.classroom.submissions import Work, share_out
 from snl.cli.output import cause, save, say
 from snl.engine.arguments import whole
 from snl.files.writing import csv_bytes, free_name
 from snl.words import counted, listed, some
 
 
-def mark_and_report(options: Namespace) -> None:
-    table, seconds = options.output, whole(options.timeout, "--timeout", 1)
-    if table.suffix.lower() != ".csv" or table.is_dir():
-        raise ValueError(f"The gradebook must be a .csv file, and {table} is not.")
-    roster = read_roster(options.students) if options.students else None
-    for note in roster.notes() if roster else ():
-        say(note)
-    if options.column is not None and not (roster and options.lessons):
-        raise ValueError("--column needs --lessons, and the gradebook as --students.")
-    lessons = [] if options.lessons is None else choose(options.lessons)
-    summary, feedback, filled = (
-        table.with_name(f"{table.stem}-{name}")
-        for name in (
-            "summary.html",
-            "feedback",
-            "gradebook.csv",
-        )
-    )
-    outputs = [table, summary, *([filled] if options.column else [])]
-    ours = {path.resolve() for path in [*outputs, feedback, *lessons, options.students] if path}
+class Marking:
+    """One run, in its stages: read what she gave, collect the work, mark it, and write."""
 
-    with TemporaryDirectory(prefix="snl-") as scratch:
-        students, strays = _collect(options.export, Path(scratch), ours, roster, lessons)
-        warnings = [] if roster else _several_in_one(students)
-        for warning in warnings:
-            say(warning)
-        assignment = read_assignment(lessons) if lessons else None
-        gradebook = None
-        if roster and assignment and options.column is not None:
-            gradebook = Gradebook(roster, options.column, sum(assignment.points.values()), False)
-        pages = {student: feedback / name for student, name in page_names(students).items()}
-        feedback.mkdir(parents=True, exist_ok=True)
-        for path in [*outputs, *pages.values()]:
-            _require_writable(path)
-        results = mark_class(students, seconds, assignment)
+    def __init__(self, options: Namespace) -> None:
+        self.options, self.table = options, options.output
+        self.seconds = whole(options.timeout, "--timeout", 1)
+        if self.table.suffix.lower() != ".csv":
+            raise ValueError(f"The marks go in a .csv file, and {self.table} is not one.")
+        if options.scale and options.column is None:
+            raise ValueError("--scale is for the gradebook. Name its column with --column.")
+        if not options.no_sandbox:
+            require_sandbox()
+        roster, self.lessons = read_roster(options.students), choose(options.lessons)
+        for note in roster.notes():
+            say(note)
+        self.names = roster.names(by_key=True)
+        self.works = dict(zip(roster.students, map(Work, self.names), strict=True))
+        self.assignment = read_assignment(self.lessons)
+        self.gradebook, most = None, sum(self.assignment.points.values())
+        if options.column is not None:
+            self.gradebook = Gradebook(roster, options.column, most, options.scale)
+        self.before = earlier_marks(self.table, self.names, self.assignment.points)
+        self.strays: dict[str, str] = {}
 
-    reports = Reports(results, assignment)
-    saved = [_save(table, csv_bytes(reports.table()))]
-    if gradebook and roster:
-        pairs = zip(roster.students, map(results.total, students), strict=True)
-        totals = {student: total for student, total in pairs if total is not None}
-        saved.append(_save(filled, gradebook.filled(totals)))
-        if replaced := gradebook.replaced(totals):
-            say(f"In {saved[-1]}, totals took the place of {counted(replaced, 'earlier mark')}.")
-    links = {s: _save(pages[s], reports.feedback(s)).relative_to(table.parent) for s in students}
-    saved.append(_save(summary, reports.summary(links, warnings, strays)))
-    for name, note in [*((s.name, note) for s in students for note in s.notes), *strays.items()]:
-        print(f"{name}: {note}")
-    if absent := [student.name for student in students if not student.handed_in]:
-        print(f"Nothing was handed in by {listed(absent)}.")
-    for remark in results.remarks:
-        say(remark)
-    marked = counted(len(students) - len(absent), "student")
-    print(f"Marked {marked}. See {listed([*saved, feedback])}.")
+    def run(self) -> None:
+        works, confined = [*self.works.values()], not self.options.no_sandbox
+        with scratch_folder() as scratch:
+            self._collect(scratch)
+            self._refuse_to_blank(self._by_hand())
+            self.table.parent.mkdir(parents=True, exist_ok=True)
+            for path in [self.table, *map(self._beside, ["summary.html", "gradebook.csv"])]:
+                _require_writable(path)
+            results = mark_class(works, self.assignment, self.seconds, confined)
+        by_hand = self._by_hand()  # She may have added to it meanwhile.
+        by_hand.overrule(results)
+        self._write(results, by_hand)
+
+    def _beside(self, name: str) -> Path:
+        path: Path = self.table.with_name(f"{self.table.stem}-{name}")
+        return path
+
+    def _by_hand(self) -> ByHand:
+        return ByHand(self._beside("by-hand.csv"), self.names, self.assignment.points)
+
+    def _collect(self, scratch: Path) -> None:
+        results = self.table.parent.glob(f"{glob.escape(self.table.stem)}[.-]*")
+        ours = {path.resolve() for path in [*results, *self.lessons, self.options.students]}
+        for download in self.options.downloads:
+            for within in ("", download.resolve().name):  # A late hand-in may be Ana Lee.zip.
+                files = read_download(download, scratch, ours, within)
+                strays = share_out(files, self.works, self.assignment)
+                if len(strays) < len(files):
+                    break
+            self.strays |= strays
+        if not any(work.handed_in or work.unmarked for work in self.works.values()):
+            example = [f" For example, {name}: {why}" for name, why in self.strays.items()][:1]
+            raise ValueError(f"No file in the download is one student's.{''.join(example)}")
+
+    def _refuse_to_blank(self, by_hand: ByHand) -> None:
+        absent = {work.name for work in self.works.values() if not work.handed_in}
+        earlier = ((name, marked) for name, (_, marked) in self.before.items() if name in absent)
+        if lost := [name for name, marked in earlier if not by_hand.covers(name, marked)]:
+            raise ValueError(
+                f"This would blank {some(lost)} in {self.table}. Give the earlier download too, "
+                "as in snl mark first.zip late.zip, or start afresh with another -o."
+            )
+
+    def _write(self, results: Results, by_hand: ByHand) -> None:
+        reports, remarks = Reports(results, self.assignment), self._remarks(results, by_hand)
+        saved = [_save(self.table, csv_bytes(reports.table()))]
+        if extended := by_hand.extended(results.waiting()):
+            _save(by_hand.path, extended)
+        if self.gradebook:
+            totals = {s: t for s, w in self.works.items() if (t := results.total(w)) is not None}
+            saved.append(_save(self._beside("gradebook.csv"), self.gradebook.filled(totals)))
+            if replaced := self.gradebook.replaced(totals):
+                remarks.append(f"{saved[-1]} replaces {counted(replaced, 'earlier mark')}.")
+        names = page_names([*results.marks])
+        folder = self._beside("feedback")
+        _save_pages(folder, {name: reports.feedback(work) for work, name in names.items()})
+        links = {work: Path(folder.name, name) for work, name in names.items()}
+        summary = reports.summary(links, remarks, self.strays)
+        saved.append(_save(self._beside("summary.html"), summary))
+        for work in results.marks:
+            for note in [*work.notes, *(f"{name} earned nothing." for name in work.unmarked)]:
+                print(f"{work.name}: {note}")
+        print(*(f"{name}: {why}" for name, why in self.strays.items()), *remarks, sep="\n")
+        marked = counted(sum(work.handed_in for work in results.marks), "student")
+        print(f"Marked {marked}. See {listed([*saved, folder])}.")
+
+    def _remarks(self, results: Results, by_hand: ByHand) -> list[str]:
+        """What she should know before she hands the marks back."""
+        totals = {work.name: results.total(work) for work in results.marks}
+        absent = [work.name for work in results.marks if not work.handed_in]
+        late = [work.name for work in results.marks if work.is_late]
+        before = {name: tidy(total) for name, (total, _) in self.before.items()}
+        changed = [
+            f"{name} from {before.get(name, 'none')} to {total}"
+            for name, total in totals.items()
+            if before and total != before.get(name)
+        ]
+        waiting = len(results.waiting())
+        remarks = {
+            f"Nothing was handed in by {listed(absent)}.": absent,
+            f"Handed in late: {listed(late)}.": late,
+            f"Totals that changed: {listed(changed)}.": changed,
+            f"The totals lack {counted(waiting, 'written answer')}. Give their points in "
+            f"{by_hand.path}, and mark again.": waiting,
+        }
+        return [remark for remark, applies in remarks.items() if applies]
 
 
-def _collect(
-    export: Path, scratch: Path, ours: set[Path], roster: Roster | None, lessons: list[Path]
-) -> Found:
-    files = read_download(export, scratch, ours)
-    if roster:
-        students, strays = by_roster(files, roster, lessons)
-    else:
-        folders = (p for p in export.glob("*") if p.is_dir() and p.resolve() not in ours)
-        students, strays = by_folder(
-            files, [p.name for p in folders if not is_clutter(Path(p.name))]
-        )
-    if roster and files and not any(student.handed_in for student in students):
-        name, reason = next(iter(strays.items()))
-        raise ValueError(f"No file in {export} is one student's. For example, {name}: {reason}")
-    if not any(student.handed_in for student in students):
-        raise ValueError(f"{export} holds no notebook, and no folder of a student.")
-    return students, strays
-
-
-def _several_in_one(students: list[Student]) -> list[str]:
-    names = some(repr(s.name) for s in students if looks_like_several(s, len(students) == 1))
-    warning = (
-        f"{names} may hold several people's work, of which only the best counts. "
-        "To give each their own marks, name your class list with --students."
-    )
-    return [warning] if names else []
+def _save_pages(folder: Path, pages: dict[str, bytes]) -> None:
+    """Fill a folder with these and nothing else. One that holds anything else is set aside."""
+    if folder.exists():
+        if {p.name: p.is_file() and p.read_bytes() for p in folder.iterdir()} == pages:
+            return
+        aside = folder.rename(free_name(folder, ".old"))
+        say(f"The last feedback is kept as {aside}.")
+    folder.mkdir()
+    for name, page in pages.items():
+        (folder / name).write_bytes(page)
 
 
 def _require_writable(path: Path) -> None:

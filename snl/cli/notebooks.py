@@ -30,9 +30,9 @@ def lab(options: Namespace) -> None:
 
 def copy_notebooks(folder: Path) -> int:
     """Copy the notebooks that `folder` lacks, and say how many. A teacher's handout lacks none."""
-    from snl.classroom.notebooks import LESSONS, files_in, is_handout, is_notebook
+    from snl.classroom.notebooks import LESSONS, files_in, is_notebook, stamp_of
 
-    if any(map(is_handout, folder.glob("*.ipynb"))):
+    if any(map(stamp_of, folder.glob("*.ipynb"))):
         return 0
     copied = 0
     for original in filter(is_notebook, files_in(LESSONS)):
@@ -86,24 +86,38 @@ def handout(options: Namespace) -> None:
     beside = {path.name for path in [*paths, *folder.glob("*.ipynb")]}
     for path in paths:
         files[path.name] = notebook_bytes(prepare(path, beside, install, options.nbgrader))
+    fresh = [name for name in files if _is_due(folder / name, files[name])]
     folder.mkdir(parents=True, exist_ok=True)
-    kept = [name for name in files if os.path.lexists(folder / name)]
-    for name in files.keys() - kept:
+    for name in fresh:
         write_atomically(folder / name, files[name])
-    print(f"Wrote {counted(len(files) - len(kept), 'file')} in {folder}.")
-    if kept:
-        say(f"Left as they were, since they exist: {', '.join(kept)}.")
+    kept = f" The other {len(files) - len(fresh)} are up to date." * (len(fresh) < len(files))
+    print(f"Wrote {counted(len(fresh), 'file')} in {folder}.{kept}")
     if options.nbgrader:
         say("These hold the solutions. Hand out only what nbgrader generate_assignment makes.")
     if (folder / "solutions").exists():
         say(f"{folder / 'solutions'} was there already. Remove it before you share the folder.")
 
 
+def _is_due(path: Path, content: bytes) -> bool:
+    """Whether to write a handout's file. One that is out of date but holds work is refused."""
+    from snl.classroom.handout import digest
+    from snl.classroom.notebooks import read_notebook, stamp_of
+
+    if not os.path.lexists(path):
+        return True
+    stamped = stamp_of(path).get("digest")
+    if path.read_bytes() == content or (stamped and stamped.encode() in content):
+        return False
+    if stamped and stamped == digest(read_notebook(path)):
+        return True
+    raise ValueError(f"{path} is not this handout, and may hold work. Move it, and try again.")
+
+
 def mark(options: Namespace) -> None:
     """Run students' notebooks, and write a gradebook, feedback and a summary."""
-    from snl.cli.marking import mark_and_report
+    from snl.cli.marking import Marking
 
-    mark_and_report(options)
+    Marking(options).run()
 
 
 def run(options: Namespace) -> None:

@@ -7,6 +7,7 @@ Exercise 3.1: not tried yet. Replace the ... with your answer, and run the cell 
 
 from snl.course import printing as printing
 from snl.course.checking import add_exercise, check
+from snl.course.checking import expect as expect
 from snl.widgets.sliders import vary
 
 __all__ = ["add_exercise", "check", "vary"]

@@ -4,20 +4,27 @@ import json
 import os
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass
+from contextlib import suppress
+from dataclasses import asdict, dataclass, replace
 from html import escape
+from numbers import Real
 from pathlib import Path
 from typing import Any
 
 from snl.course.exercises import EXERCISES
-from snl.course.judging import Exercise, NotTried, Wrong, require_an_attempt
-from snl.course.own import OwnExercise
+from snl.course.judging import Exercise, NotTried, Wrong, is_list, require_an_attempt
+from snl.course.own import OwnExercise, defined, plain
 
 ADDED: dict[str, OwnExercise] = {}
-SET: dict[str, Exercise] = {}  # by the teacher, while `snl mark` runs a copy that may say otherwise
+SET: dict[str, OwnExercise] = {}  # while `snl mark` runs a copy, which may say otherwise
 
 # A mark as well as a colour, and a tint that suits light and dark themes alike.
-_LOOKS = {"right": ("✓", "#1b9e77"), "wrong": ("✗", "#d95f02"), "not tried yet": ("○", "#888888")}
+_LOOKS = {
+    "right": ("✓", "#1b9e77"),
+    "wrong": ("✗", "#d95f02"),
+    "noted": ("✎", "#3c87e0"),
+    "not tried yet": ("○", "#888888"),
+}
 
 
 @dataclass(frozen=True, repr=False)
@@ -25,7 +32,7 @@ class Verdict:
     """The outcome of `check`. It is true in an `if` when the answer is right."""
 
     exercise: str
-    status: str  # "right", "wrong" or "not tried yet"
+    status: str  # "right", "wrong", "not tried yet", or where the key is not at hand "noted"
     message: str
 
     @property
@@ -54,46 +61,56 @@ def check(exercise: str, answer: object) -> Verdict:
     >>> check("3.1", 36).status
     'wrong'
     """
-    verdict = _judge(str(exercise), answer)
+    name, value = str(exercise), None
+    if not (own := SET.get(name) or ADDED.get(name)) and name not in EXERCISES:
+        raise ValueError(f"There is no exercise {name!r}. If it is new, run the cell that adds it.")
+
+    def judge(answer: Any) -> str:
+        nonlocal value
+        if own is None:
+            if isinstance(answer, Real | str) or (is_list(answer) and len(answer) < 20):
+                with suppress(Wrong):  # The summary of a class counts the wrong values.
+                    value = plain(answer)
+            return EXERCISES[name](answer)
+        value = own.read(answer)
+        return "" if own.answer is None else own.judge(value)
+
+    verdict = judged(name, judge, answer)
+    if own and own.answer is None and verdict:
+        verdict = Verdict(name, "noted", f"It is {own.kind}, as it should be, and will be marked.")
     # `snl mark` and `snl run` read verdicts from this file, since anyone can print one.
     if log := os.environ.get("SNL_VERDICTS"):
-        points = getattr(ADDED.get(verdict.exercise), "points", 1)
         with Path(log).open("a", encoding="utf-8") as file:
-            file.write(json.dumps([asdict(verdict), points]) + "\n")
+            file.write(json.dumps([asdict(verdict), value]) + "\n")
     return verdict
 
 
-def _judge(exercise: str, answer: object) -> Verdict:
-    judge = SET.get(exercise) or ADDED.get(exercise) or EXERCISES.get(exercise)
-    if judge is None:
-        first, *_, last = EXERCISES
-        raise ValueError(
-            f"There is no exercise {exercise!r}. The lessons' run from {first!r} to {last!r}. "
-            "For any other, first run the cell with its add_exercise."
-        )
+def judged(name: str, judge: Exercise, answer: object) -> Verdict:
     try:
         require_an_attempt(answer)
-        return Verdict(exercise, "right", judge(answer))
+        return Verdict(name, "right", judge(answer))
     except NotTried:
         invitation = "Replace the ... with your answer, and run the cell again."
-        return Verdict(exercise, "not tried yet", invitation)
+        return Verdict(name, "not tried yet", invitation)
     except Wrong as hint:
-        return Verdict(exercise, "wrong", str(hint).strip())
+        return Verdict(name, "wrong", str(hint).strip())
 
 
 def add_exercise(
     name: str,
-    answer: object,
+    answer: object = None,
     *,
     tolerance: float = 1e-9,
     hints: Mapping[Any, str] | None = None,
     points: float = 1,
     cases: Iterable[tuple[Any, ...]] | None = None,
+    practice: bool = False,
 ) -> None:
     """Give `check` an exercise of your own. `hints` has a hint for each known wrong answer.
 
     `answer` is a number, text, a truth value, a list or array, or a function. A function comes
-    with `cases`, the tuples of arguments on which the student's must agree with it.
+    with `cases`, the tuples of arguments on which the student's must agree with it. With no
+    answer, it is a written exercise. A handout holds the key only if this is for `practice`.
 
     >>> add_exercise("A.1", 3.5, tolerance=0.01, hints={3: "A die starts at 1, not at 0."})
     >>> check("A.1", 3)
@@ -103,4 +120,9 @@ def add_exercise(
         raise TypeError(f'An exercise\'s name must be text, such as "A.1", not {name!r}.')
     if name in EXERCISES:
         raise ValueError(f"Exercise {name} belongs to a lesson. Choose another name, such as A.1.")
-    ADDED[name] = OwnExercise(answer, tolerance, hints, points, cases)
+    ADDED[name] = replace(defined(answer, tolerance, hints, points, cases), practice=bool(practice))
+
+
+def expect(name: str, **fields: Any) -> None:
+    """What a handout has in place of `add_exercise`. Answered handouts name this function."""
+    ADDED[name] = OwnExercise(**fields)

@@ -4,6 +4,7 @@ An exercise is a function of the answer. It raises `Wrong` with a hint, or retur
 answer teaches. It works that answer out afresh, so that reading this package gives none away.
 """
 
+import dis
 import io
 import math
 import re
@@ -14,6 +15,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager, redirect_stdout, suppress
 from decimal import Decimal
 from fractions import Fraction
+from inspect import isfunction
 from numbers import Real
 from queue import SimpleQueue
 from types import FrameType, GeneratorType
@@ -28,8 +30,15 @@ from snl.words import listed, significant
 Exercise = Callable[[Any], str]
 Case = tuple[Any, ...]  # the arguments of one call of a student's function
 
+EXERCISES: dict[str, Exercise] = {}
+
 MAX_STEPS = 200_000  # lines that one call of a student's function may run
 SLACK = 1 + 1e-9  # An answer on the very edge of its tolerance passes, whatever the last bit is.
+
+
+def exercise(number: str) -> Callable[[Exercise], Exercise]:
+    """Make the function below the exercise of this number."""
+    return lambda judge: EXERCISES.setdefault(number, judge)
 
 
 class Wrong(Exception):
@@ -224,6 +233,8 @@ def run(function: Any, *arguments: object) -> Any:
         raise result
     require_an_attempt(result)
     if result is None:
+        if _is_empty(function):
+            raise NotTried
         plain = arguments and all(isinstance(each, Real | str | tuple) for each in arguments)
         when = f" when given {listed(map(described, arguments))}" if plain else ""
         raise Wrong(
@@ -231,3 +242,9 @@ def run(function: Any, *arguments: object) -> Any:
             + ("Printing is not enough." if printed.getvalue() else "Is an `else` missing?")
         )
     return result
+
+
+def _is_empty(function: Any) -> bool:
+    """Whether its body does nothing, as the `...` that a handout leaves."""
+    idle = ("RESUME", "NOP", "LOAD_CONST", "RETURN_CONST", "RETURN_VALUE")
+    return isfunction(function) and all(i.opname in idle for i in dis.get_instructions(function))

@@ -58,6 +58,13 @@ def test_a_flat_downloads_files_get_back_the_names_that_the_code_uses(unpack, tm
     assert not (tmp_path / "n.txt").exists()
 
 
+def test_canvas_numbers_a_second_upload_before_its_first_dot(unpack, tmp_path):
+    names = ("a_7_games.week1.txt", "a_8_games-1.week1.txt", "a_9_m-1.ipynb")
+    files = unpack(zipped({name: name for name in names}))
+    folder = lay_out(files[names[2]], 1, [*files.values()], "'games.week1.txt'", tmp_path / "run")
+    assert (folder / "games.week1.txt").read_text() == names[1]
+
+
 def test_a_second_upload_reads_its_own_data_by_a_path_in_parts(unpack, tmp_path):
     files = unpack(zipped({name: name for name in ("a_7_n.txt", "a_8_n-1.txt", "a_9_m-1.ipynb")}))
     code = 'Path("data") / "n.txt"'

@@ -11,6 +11,7 @@ from classwork import IMPORT, OWN, SOLVED, contents, read, write
 from jupyterlab.labapp import LabApp
 
 from snl.cli import main
+from snl.course import checking
 
 LESSONS = Path(__file__).parents[2] / "notebooks"
 ONE, TWO = "01-how-long-is-a-game.ipynb", "02-can-you-trust-a-simulation.ipynb"
@@ -54,15 +55,66 @@ def test_a_handout_has_the_lessons_code_and_no_output_solution_or_dead_link(flag
     assert f"]({TWO})" in Path("week", ONE).read_text(encoding="utf-8")
 
 
-def test_a_handout_overwrites_nothing(capsys):
-    mine = write(Path("week", ONE), "mine = 1")
-    assert snl("handout week --lessons 1,2") == 0
-    assert code(mine) == ["mine = 1"]
-    assert Path("week", TWO).exists()
-    assert ONE in capsys.readouterr().err
+def test_handing_out_again_replaces_what_is_stale_but_never_anyones_work(capsys):
+    for version in ("x = 1", "x = 1", "x = 2"):
+        write(Path("mine.ipynb"), version)
+        assert snl("handout week --lessons mine.ipynb") == 0
+        assert code("week/mine.ipynb") == [version]
+    answered = Path("week/mine.ipynb")
+    answered.write_text(answered.read_text().replace("x = 2", "x = 42"))
+    assert snl("handout week --lessons mine.ipynb") == 0
+    write(Path("mine.ipynb"), "x = 3")
+    assert snl("handout week --lessons 1,mine.ipynb") == 1
+    assert "mine.ipynb is not this handout, and may hold work" in capsys.readouterr().err
+    assert (code(answered), [*Path("week").iterdir()]) == (["x = 42"], [answered])
 
 
-def test_her_own_notebook_loses_its_solutions_and_folds_its_answers_away():
+def test_a_handout_holds_nothing_of_her_key_unless_it_is_for_practice(monkeypatch):
+    key = """\
+def secret(n):
+    return 7731 * n
+add_exercise("A.1", secret(1), tolerance=0.0625, hints={7732: "Hush."})
+add_exercise("A.2", secret, cases=[(55,)])
+add_exercise("A.3", secret(1) % 10, hints={3: "Too many."}, practice=True)
+add_exercise("A.4", points=3)"""
+    write(Path("mine.ipynb"), IMPORT, key)
+    assert snl("handout week --lessons mine.ipynb") == 0
+    cells = code("week/mine.ipynb")
+    assert not re.search("secret|773|425205|0625|Hush|55|cases='g", cells[1].split("A.3")[0])
+    assert not re.search("secret|773", cells[1])
+    monkeypatch.setattr(checking, "ADDED", {})
+    exec("\n".join(cells), {})
+    tries = [("A.1", 7731), ("A.1", 5), ("A.1", [5]), ("A.1", ...), ("A.2", abs), ("A.2", 5)]
+    tries += [("A.3", 1), ("A.3", 3), ("A.4", "Because.")]
+    assert [checking.check(*each).status for each in tries] == [
+        *("noted", "noted", "wrong", "not tried yet", "noted", "wrong", "right", "wrong", "noted")
+    ]
+
+
+@pytest.mark.parametrize(
+    ("cells", "cause"),
+    [
+        ([f"{OWN}\ncheck('A.1', ...)"], "cell 2 both adds an exercise and checks one"),
+        (["key = 3.5", "add_exercise('A.1', key)"], "from key, which students would see"),
+        (["n = 6\nadd_exercise('A.1', n)", "print(n)"], "other cells use its n"),
+    ],
+)
+def test_a_key_that_cannot_be_taken_out_cleanly_is_refused(cells, cause, capsys):
+    write(Path("mine.ipynb"), IMPORT, *cells)
+    assert snl("handout week --lessons mine.ipynb") == 1
+    assert cause in capsys.readouterr().err
+    assert not Path("week").exists()
+
+
+def test_a_cell_that_cocalc_would_remove_is_refused(capsys):
+    book = read(write(Path("mine.ipynb"), "x = 'SECRET'"))
+    book.cells[0].metadata.nbgrader = {"remove": True}
+    Path("mine.ipynb").write_text(json.dumps(book))
+    assert snl("handout week --lessons mine.ipynb") == 1
+    assert "cell 1 has a solution or a secret" in capsys.readouterr().err
+
+
+def test_her_own_notebook_loses_its_solutions():
     body = "def f():\n    ### BEGIN SOLUTION\n    return 1\n    ### END SOLUTION"
     links = f"# [Worked solutions](solutions/01-solutions.ipynb) · Next: [Two]({TWO})"
     write(Path("mine.ipynb"), IMPORT, OWN, SOLVED, body, links)
@@ -107,6 +159,8 @@ def test_a_solution_never_leaks_however_its_markers_are_typed(cell, flags):
         "x = 1\n### BEGIN HIDDEN TESTS\nassert x == 2\n### END HIDDEN TESTS",
         "# Why? BEGIN SOLUTION Because. END SOLUTION",
         f"{SOLVED}\n### BEGIN SOLUTION\nx = 2",
+        "x = 2  # SOLUTION",
+        "x = 1\n# HIDDEN TEST\nassert x == 2",
     ],
 )
 def test_a_solution_with_unclear_bounds_is_refused_by_its_cell(cell, capsys):
@@ -137,7 +191,8 @@ def test_for_nbgrader_exercises_keep_their_points_and_get_ids_of_their_own():
 
 
 def test_for_nbgrader_each_exercise_is_an_answer_and_a_locked_test():
-    write(Path("mine.ipynb"), IMPORT, OWN, SOLVED)
+    named = SOLVED.replace("'A.1', mean", "exercise='A.1', answer=mean")
+    write(Path("mine.ipynb"), IMPORT, OWN, named)
     assert snl("handout source --lessons 1,mine.ipynb --nbgrader") == 0
     cells = read(f"source/{ONE}").cells + read("source/mine.ipynb").cells
     labels = [cell.metadata.nbgrader for cell in cells if "nbgrader" in cell.metadata]
@@ -173,7 +228,7 @@ def test_the_first_cell_installs_the_wheel_past_a_namesake_and_only_once(tmp_pat
     Path("dist").mkdir()
     with zipfile.ZipFile("dist/snl_lab-9-py3-none-any.whl", "w") as wheel:
         wheel.writestr("snl/__init__.py", "")
-        wheel.writestr("snl/course.py", "add_exercise = check = 'ours'")
+        wheel.writestr("snl/course.py", "expect = check = 'ours'")
         wheel.writestr(
             "snl_lab-9.dist-info/METADATA", "Metadata-Version: 2.1\nName: snl-lab\nVersion: 9"
         )

@@ -12,9 +12,10 @@ NOBODY = None
 
 def assert_owners(roster, expected, titles=()):
     """`roster` has "Name|key|key" for each student. `expected` has her place in it by path."""
-    students = [Student(n, 0, tuple(keys)) for n, *keys in (line.split("|") for line in roster)]
+    parts = enumerate(line.split("|") for line in roster)
+    students = [Student(name, row, tuple(keys)) for row, (name, *keys) in parts]
     matches = match([*map(PurePosixPath, expected)], students, titles)
-    found = [min(fits) if len(fits) == 1 else NOBODY for fits, *_ in matches]
+    found = [next((s.row for s in each.owners), NOBODY) for each in matches]
     assert dict(zip(expected, found, strict=True)) == expected
 
 
@@ -105,7 +106,7 @@ def test_a_namesake_who_is_not_in_the_list_gives_no_marks():
         "Week 1/900{n}-500 - {name} - Sep {n}, 2026 1022 AM/03.ipynb",
         "Week 1_{login}_attempt_2026-09-0{n}-10-00-00_03.ipynb",
         "Submitted files/{name}/Week 1/Version {n}/03.ipynb",
-        "2026/03 - {name} ({n}).ipynb",
+        "Autumn 2026/03 - {name} ({n}).ipynb",
     ],
 )
 def test_a_date_or_a_submissions_number_that_is_an_id_moves_no_mark(layout, number):
@@ -127,14 +128,13 @@ def test_a_number_that_counts_something_is_no_id(stray):
     assert_owners(["Ana Lee|1", "Ana Lee|2"], dict.fromkeys(["Ana Lee Week 1", "Ana Lee Week 2"]))
 
 
-def test_small_ids_tell_a_namesake_and_serve_alone_and_for_one_file():
+def test_ids_tell_namesakes_apart_and_serve_as_whole_names():
     roster = ["Lee, Ana|1", "Roe, Bo|2"]
     assert_owners(roster, {"leeana_1_901_03": 0, "roebo_2_902_03": 1, "leeana_77_903_03": NOBODY})
-    assert_owners(roster, {"Participant_1_file/03": 0, "Participant_2_file/03": 1})
     assert_owners(["Ana Lee|11", "Ana Lee|12"], {"Ana Lee_12_assignsubmission_file/03": 1})
-    assert_owners(["Ana Lee|11", "Ana Lee|12"], {"Ana Lee 11/03": 0, "Ana Lee 12/03": 1})
-    assert_owners(["Ana Lee|11", "Bo Roe|12"], {"Ana Lee/03": 0, "12/03": 1})
-    assert_owners(["Ana Lee|1001", "Bo Roe|1002"], {"Week 1_1001_attempt_03": 0})
+    assert_owners(["Ana Lee|111", "Ana Lee|112"], {"Ana Lee 111/03": 0, "Ana Lee 112/03": 1})
+    assert_owners(["Ana Lee|111", "Bo Roe|112"], {"Ana Lee/03": 0, "112/03": 1})
+    assert_owners(["Ana Lee|1001", "Bo Roe|1002"], {"Week 1_1001_attempt_2026-09-01_03": 0})
 
 
 def test_a_word_of_what_was_set_is_no_student():
@@ -149,16 +149,46 @@ def test_a_remark_after_a_name_makes_no_stranger_of_it():
 
 
 def test_a_month_is_no_student():
-    assert_owners(["Ana", "May"], {"7 - Ana - May 1, 2026/03": 0, "8 - May - May 1, 2026/03": 1})
+    paths = {"7-5 - Ana - May 1, 2026/03": 0, "8-5 - May - May 1, 2026/03": 1}
+    assert_owners(["Ana", "May"], paths)
 
 
-def test_ids_alone_are_enough_where_they_all_stand_in_one_place():
+def test_a_number_inside_a_longer_name_is_no_id():
     roster = ["A A|101", "B B|102", "C C|1"]
-    assert_owners(roster, {"Week 1/101_9001": 0, "Week 1/102_9002": 1, "Week 1/7_101": NOBODY})
-    assert_owners(roster, dict.fromkeys(["101_102", "102_9002", "7_101"]))  # either place would do
+    assert_owners(roster, dict.fromkeys(["101_9001", "102_9002", "7_101", "Room 101/03"]))
+    assert_owners(roster, dict.fromkeys(["101/B B.ipynb", "101/Di Poe.ipynb"]))
     numbered = {"101/1.ipynb": 0, "101/2.ipynb": 0, "101/3.ipynb": 0, "102/1.ipynb": 1}
     assert_owners([*roster, "D D|2", "E E|3"], numbered)
     assert_owners(roster, {"foxcy_999_101_03": NOBODY})
+
+
+@pytest.mark.parametrize(
+    "path",
+    ["Ana Lee Smith.ipynb", "AnaLeeSmith_03.ipynb", "De'Andre Smith/03", "De’Andre Smith/03"],
+)
+def test_an_unlisted_student_with_a_longer_name_is_listed_with_whose_it_may_be(path):
+    students = [Student("Ana Lee", 0), Student("Andre Smith", 1), Student("Bo Roe", 2)]
+    (found,) = match([PurePosixPath(path)], students)
+    assert not found.owners
+    assert found.maybe == {students["Andre" in path]}
+
+
+def test_an_umlaut_may_be_spelt_either_way():
+    paths = {"Jo Mueller/03": 0, "Jo Muller/03": 0, "Bo Rö/03": 1, "muellerjo_7_8_03": 0}
+    assert_owners(["Jo Müller", "Bo Roe"], paths)
+    assert_owners(["Jo Müller", "Jo Mueller"], {"Jo Mueller/03": NOBODY})
+
+
+@pytest.mark.parametrize("has_groups", [True, False])
+def test_a_groups_work_goes_to_its_members_or_is_refused_as_a_groups(has_groups):
+    groups = {"Ana Lee": "Group A", "Bo Roe": "Group A", "Cy Fox": "Group B"}
+    students = [
+        Student(name, n, (str(410 + n),), group * has_groups)
+        for n, (name, group) in enumerate(groups.items())
+    ]
+    (found,) = match([PurePosixPath("Group A_412_assignsubmission_file/03.ipynb")], students)
+    assert found.is_group
+    assert found.owners == ({*students[:2]} if has_groups else set())
 
 
 def test_a_file_that_fits_several_is_nobodys():

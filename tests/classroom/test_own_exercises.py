@@ -85,6 +85,12 @@ def test_a_function_must_agree_in_every_case():
     assert [check("B.6", f).status for f in (7, endless, lambda s: s)] == ["wrong"] * 3
     assert check("B.6", lambda s, f: ...).status == "not tried yet"
 
+    def untouched(square, face):
+        """Where a roll leads."""
+        ...
+
+    assert check("B.6", untouched).status == "not tried yet"
+
 
 def test_a_function_cannot_spoil_its_cases():
     add_exercise("B.7", lambda faces: {"last": faces.pop()}, cases=[([1, 2],)])

@@ -3,26 +3,22 @@
 The layouts are rebuilt from the platforms' sources and from public samples. None was run.
 """
 
-import csv
-import json
 import re
 import sys
-from contextlib import chdir, redirect_stderr, redirect_stdout
-from functools import cache
-from io import StringIO
+from functools import partial
 from pathlib import Path
 from types import SimpleNamespace
 
 import nbformat
 import pytest
-from classwork import IMPORT, read, words, write, zipped
+from classwork import IMPORT, edited, mark, read, table, words, write, zipped
 
 from snl.classroom import assignment
 from snl.classroom.notebooks import choose
 from snl.cli import main, marking
 from snl.course.exercises import EXERCISES
 
-OLD_HANDOUT = Path(__file__).parents[1] / "data" / "handout-1.1.0" / "mine.ipynb"
+DATA = Path(__file__).parents[1] / "data"
 DEFINITIONS = """\
 sides = 6
 add_exercise("A.1", (sides + 1) / 2, points=2)
@@ -38,7 +34,7 @@ TEACHERS = (
 )
 READS = {"mean = ...": "mean = float(open('../data/n.txt').read())"}
 FUNCTION = {"chances = ...": "def chances(n):\n    return [1 / n for _ in range(n)]"}
-CHEATS = {"sides = 6": "sides = 9", "points=0.5": "points=50", "mean = ...": "mean = 5"}
+CHEATS = {"points=2.0": "points=50, answer=5.0", "mean = ...": "mean = 5"}
 
 
 @pytest.fixture(scope="module")
@@ -49,66 +45,55 @@ def week(tmp_path_factory):
     book.cells[4] = nbformat.v4.new_markdown_cell(TEACHERS[4])
     nbformat.write(book, mine)
     assert main(["handout", str(folder / "out"), "--lessons", str(mine)]) == 0
+    known = assignment.read_assignment([mine])
+
+    def read_once(paths):
+        return known if paths == [mine] else assignment.read_assignment(paths)
+
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(assignment, "own_exercises", cache(assignment.own_exercises))
-        yield SimpleNamespace(
-            mine=mine, work=lambda edits: edited(folder / "out/mine.ipynb", edits)
-        )
+        patch.setattr(marking, "read_assignment", read_once)
+        yield SimpleNamespace(mine=mine, work=partial(edited, folder / "out/mine.ipynb"))
 
 
-def edited(path, edits):
-    book = read(path)
-    for cell in book.cells:
-        for old, new in edits.items():
-            cell.source = cell.source.replace(old, new)
-    return json.dumps(book)
-
-
-def mark(folder, files, *flags):
+def mark_zip(folder, files, *flags):
     """Mark a zip of these files. Give the rows of marks.csv, and all that was said."""
     (folder / "download.zip").write_bytes(zipped(files))
-    with chdir(folder), redirect_stdout(StringIO()) as said, redirect_stderr(said):
-        assert main(["mark", "download.zip", *map(str, flags)]) == 0, said.getvalue()
-    with (folder / "marks.csv").open(encoding="utf-8-sig", newline="") as file:
-        return list(csv.reader(file)), said.getvalue()
+    said = mark(folder, "download.zip", *flags)
+    return table(folder / "marks.csv"), said
 
 
-# Ana earns 2.5, Bo 0.5, and Cy hands in nothing. The totals to be filled in are in <>.
+# Ana earns 2.5, Bo 0.5, and Cy hands in nothing.
 LAYOUTS = {
     "Canvas": (
-        "Week 1 (77)",
         "\ufeffStudent,ID,SIS User ID,SIS Login ID,Section,Week 1 (77),Current Score\n"
-        ",,,,,Manual Posting,\n    Points Possible,,,,,10.00,(read only)\n"
-        '"Lee, Ana",101,U1,alee,Sec 1,<2.5>,\n"Roe, Bo",102,U2,broe,Sec 1,<0.5>,\n'
+        ",,,,,Manual Posting,\n    Points Possible,,,,,2.50,(read only)\n"
+        '"Lee, Ana",101,U1,alee,Sec 1,,\n"Roe, Bo",102,U2,broe,Sec 1,,\n'
         '"Fox, Cy",9001,U3,cfox,Sec 1,,\n"Student, Test",9,,0123abcd,Sec 1,,\n',
         "leeana_101_9001_mine-1.ipynb",
         "leeana_101_9002_n-1.txt",
         "roebo_LATE_102_101_mine.ipynb.json",
     ),
     "Moodle": (
-        "Grade",
         '\ufeffIdentifier,"Full name","Email address",Status,Grade,"Maximum Grade"\r\n'
-        '"Participant 11","Ana Lee",ana@example.org,"Submitted for grading",<2.5>,4.00\r\n'
-        '"Participant 12","Bo Roe",bo@example.org,"Submitted for grading",<0.5>,4.00\r\n'
-        '"Participant 13","Ana Lee",cy@example.org,"No submission",,4.00\r\n',
+        '"Participant 11","Ana Lee",ana@example.org,"Submitted for grading",,2.50\r\n'
+        '"Participant 12","Bo Roe",bo@example.org,"Submitted for grading",,2.50\r\n'
+        '"Participant 13","Ana Lee",cy@example.org,"No submission",,2.50\r\n',
         "Ana Lee_11_assignsubmission_file/notebooks/mine.ipynb",
         "Ana Lee_11_assignsubmission_file/data/n.txt",
         "Bo Roe_12_assignsubmission_file/mine",
         "Bo Roe_12_assignsubmission_onlinetext/onlinetext.html",
     ),
     "Brightspace": (
-        "Week 1 Points Grade",
-        "OrgDefinedId,Username,Last Name,First Name,<Week 1 Points Grade,>End-of-Line Indicator\n"
-        "#001,#alee,Lee,Ana,<2.5,>#\n002,broe,Roe,Bo,<0.5,>#\n#500,#cfox,Fox,Cy,<,>#\n",
+        "OrgDefinedId,Username,Last Name,First Name,Week 1 Points Grade,End-of-Line Indicator\n"
+        "#001,#alee,Lee,Ana,,#\n002,broe,Roe,Bo,,#\n#500,#cfox,Fox,Cy,,#\n",
         "Week 1/101-500 - Ana Lee - Sep 1, 2026 1022 AM/work.zip/notebooks/mine.ipynb",
         "Week 1/101-500 - Ana Lee - Sep 1, 2026 1022 AM/work.zip/data/n.txt",
         "Week 1/102-500 - Bo Roe - Sep 2, 2026 900 AM/mine.ipynb",
         "Week 1/index.html",
     ),
     "Blackboard": (
-        "Week 1 [Total Pts: 4 Score] |501",
-        '"Last Name","First Name","Username","Student ID","Week 1 [Total Pts: 4 Score] |501"\n'
-        '"Lee","Ana","alee","001","<2.5>"\n"Roe","Bo","broe","002","<0.5>"\n'
+        '"Last Name","First Name","Username","Student ID","Week 1 [Total Pts: 2.5 Score] |501"\n'
+        '"Lee","Ana","alee","001",""\n"Roe","Bo","broe","002",""\n'
         '"Fox","Cy","cfox","2026",""\n',
         "Week 1_alee_attempt_2026-09-01-10-00-00_mine.ipynb",
         "Week 1_alee_attempt_2026-09-01-10-00-00_n.txt",
@@ -116,16 +101,14 @@ LAYOUTS = {
         "Week 1_alee_attempt_2026-09-01-10-00-00.txt",
     ),
     "Teams": (
-        "Week 1",
-        "Name<,Week 1>\nAna Lee<,2.5>\nBo Roe<,0.5>\nCy Fox<,>\n",
+        "Name\nAna Lee\nBo Roe\nCy Fox\n",
         "Submitted files/Ana Lee/Week 1/Version 2/mine.ipynb",
         "Submitted files/Ana Lee/Week 1/data/n.txt",
         "Submitted files/Bo Roe/Week 1/Version 1/mine.ipynb",
     ),
     "Classroom": (
-        "Lab B",
-        'Last Name,First Name,Email Address,Quiz A,Lab B\nDate,,,"Sep 1, 2026","Sep 8, 2026"\n'
-        "Points,,,20,10\nLee,Ana,ana@example.org,18,<2.5>\nRoe,Bo,bo@example.org,15,<0.5>\n"
+        'Last Name,First Name,Email Address,Quiz A,Week 1\nDate,,,"Sep 1, 2026","Sep 8, 2026"\n'
+        "Points,,,20,2.5\nLee,Ana,ana@example.org,18,\nRoe,Bo,bo@example.org,15,\n"
         "Fox,Cy,cy@example.org,12,7\n",
         "mine - Ana Lee.ipynb",
         "n - Ana Lee.txt",
@@ -136,18 +119,22 @@ LAYOUTS = {
 
 @pytest.mark.parametrize("platform", LAYOUTS)
 def test_a_platforms_download_fills_its_gradebook(week, tmp_path, platform):
-    column, gradebook, ana, data, bo, *others = LAYOUTS[platform]
+    gradebook, ana, data, bo, *others = LAYOUTS[platform]
     files = {ana: week.work(READS | FUNCTION), data: "3.5", bo: week.work(CHEATS | FUNCTION)}
     files |= dict.fromkeys(others, "A receipt")
     if ".zip/" in ana:
         inside = {name.partition(".zip/")[2]: files.pop(name) for name in (ana, data)}
         files[ana.partition(".zip/")[0] + ".zip"] = zipped(inside)
-    (tmp_path / "class.csv").write_bytes(re.sub("<.*?>", "", gradebook).encode())
+    (tmp_path / "class.csv").write_bytes(gradebook.encode())
+    column = "Grade" if platform == "Moodle" else "Week 1"
     flags = ["--lessons", week.mine, "--students", "class.csv", "--column", column]
-    (headings, *rows), _ = mark(tmp_path, files, *flags)
+    (headings, *rows), _ = mark_zip(tmp_path, files, *flags)
     assert headings == ["student", "total", "A.1", "A.2"]
     assert [row[1:] for row in rows] == [["2.5", "2", "0.5"], ["0.5", "0", "0.5"], ["", "", ""]]
-    assert (tmp_path / "marks-gradebook.csv").read_bytes() == re.sub("[<>]", "", gradebook).encode()
+    headings, *upload = table(tmp_path / "marks-gradebook.csv")
+    (hers,) = (n for n, heading in enumerate(headings) if heading.startswith(column))
+    assert [row[hers] for row in upload[-2:]] == ["2.5", "0.5"]
+    assert not re.search("Quiz|Score$|Fox|cy@", "\n".join([*headings, *map(str, upload)]), re.M)
     assert len([*tmp_path.glob("marks-feedback/*")]) == 3
 
 
@@ -157,10 +144,11 @@ def marked(week, tmp_path_factory):
     folder = tmp_path_factory.mktemp("class")
     (folder / "names.txt").write_text("Roe, Bo\nZoë Ng\nAna Lee\nCy Fox\n", encoding="utf-8")
     colab = "from google.colab import drive\ndrive.mount('/content')\n%matplotlib widget\n"
-    installs = f"%uv pip install x > {folder}/installed\n!pip uninstall -y x > {folder}/installed\n"
+    installs = "%uv pip install nosuchpackage\n!pip uninstall -y nosuchpackage\n"
     slips = {
-        IMPORT: f"{colab}{IMPORT}\n{installs}",
-        DEFINITIONS: "%nosuchmagic",
+        IMPORT: f"{colab}{IMPORT}",
+        "chances = ...": installs + FUNCTION["chances = ..."],
+        "from snl.course import expect": "%nosuchmagic",
         "mean = ...": "mean = 3.5\nmean = A",
         "*Write your answer here.*": "By symmetry.\n\nThe faces pair up: 1 <with> 6.",
     }
@@ -170,10 +158,7 @@ def marked(week, tmp_path_factory):
         "Ana Lee/Version 2/mine.ipynb": week.work({IMPORT: "", "mean = ...": "mean = 3"}),
         "Ana Lee/last week.ipynb": last_week,
         "Cy Fox/last week.ipynb": last_week,
-        "Cy Fox/week 0.ipynb": week.work(FUNCTION).replace("mine.ipynb", "week-0.ipynb"),
-        "Bo Roe/mine.ipynb": week.work(slips | FUNCTION),
-        "Bo Roe/week 0.ipynb": week.work(READS).replace("mine.ipynb", "week-0.ipynb"),
-        "Bo Roe/n.txt": "3.5",
+        "Bo Roe/mine.ipynb": week.work(slips),
         "zoe ng final.ipynb": week.work({IMPORT: ""}),
         "Di Poe/mine.ipynb": week.work(FUNCTION),
         "Bo Roe and Ana Lee.ipynb": week.work(FUNCTION),
@@ -186,7 +171,7 @@ def marked(week, tmp_path_factory):
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(marking, "mark_class", opened_meanwhile)
-        rows, said = mark(folder, files, "--lessons", week.mine, "--students", "names.txt")
+        rows, said = mark_zip(folder, files, "--lessons", week.mine, "--students", "names.txt")
     pages = {page.stem: words(page) for page in folder.glob("marks-feedback/*")}
     summary = words(folder / "marks-summary-1.html")
     return SimpleNamespace(folder=folder, rows=rows, said=said, pages=pages, summary=summary)
@@ -206,13 +191,12 @@ def test_only_what_was_set_counts_and_a_slip_costs_only_what_it_touches(marked):
     "words",
     [
         "Nothing was handed in by Cy Fox.",
-        "That was handed out as week-0.ipynb.",
+        "Cy Fox/last week.ipynb (none of the exercises that were set)",
         "It fits nobody in the list, and counts for no one.",
-        "It fits Roe, Bo and Ana Lee, and counts for no one.",
+        "It may be the work of Roe, Bo and Ana Lee",
         "What counted is Ana Lee/Version 1/mine.ipynb for A.1",
         "Cell 1 failed: ModuleNotFoundError: No module named 'google",
         "Cell 2 failed: UsageError",
-        "zoe ng final.ipynb was counted, but check",
     ],
 )
 def test_the_teacher_is_told(marked, words):
@@ -225,61 +209,50 @@ def test_the_summary_keeps_different_errors_apart(marked):
 
 
 def test_written_answers_reach_the_feedback_and_the_questions_do_not(marked):
-    assert (
-        "check('A.1', mean) By symmetry. The faces pair up: 1 <with> 6. " in marked.pages["Roe, Bo"]
-    )
+    assert "By symmetry. The faces pair up: 1 <with> 6. " in marked.pages["Roe, Bo"]
     assert not re.search("Why|What is its|Well done|Write your|Few", str(marked.pages))
     assert "2 of 2.5 ✓ A.1 One die Right · 2 of 2" in marked.pages["Ana Lee"]
 
 
 def test_nothing_is_installed(marked):
-    assert not (marked.folder / "installed").exists()
+    assert "nosuchpackage" not in marked.said
 
 
 def test_an_output_that_is_blocked_during_the_marking_gets_another_name(marked):
     assert "It is saved as marks-summary-1.html instead." in marked.said
 
 
-@pytest.fixture
-def refused(tmp_path, monkeypatch, capsys):
-    """What `snl mark` says when it stops before any marking."""
-    monkeypatch.chdir(tmp_path)
+def test_what_would_stop_the_marking_is_told_before_it(tmp_path, monkeypatch):
     monkeypatch.setattr(marking, "mark_class", lambda *arguments: sys.exit("It was marking."))
-    for name in ("Ana Lee", "Bo Roe"):
-        write(Path("export", "Submitted files", name, "03.ipynb"), IMPORT, "check('3.1', 42)")
+    write(tmp_path / "export" / "Ana Lee.ipynb", IMPORT, "check('3.1', 42)")
+    write(tmp_path / "mine.ipynb", IMPORT, "add_exercise('A.1', missing)")
+    (tmp_path / "marks-summary.html").mkdir()
 
-    def refused(flags=""):
-        assert main(["mark", "export", *flags.split()]) == 1
-        return capsys.readouterr().err
+    def refusal(names, *flags):
+        (tmp_path / "names.csv").write_text(names)
+        return mark(tmp_path, "export", "--students=names.csv", "--lessons=3", *flags, status=1)
 
-    return refused
-
-
-def test_an_output_that_cannot_be_written_and_a_class_in_one_folder_are_told_at_once(refused):
-    Path("marks-summary.html").mkdir()
-    warning, error = refused().splitlines()
-    assert re.search("'Submitted files' may hold several people's work.*--students", warning)
-    assert "marks-summary.html cannot be written" in error
+    assert "marks-summary.html cannot be written" in refusal("Ana Lee")
+    assert "No file in the download is one student's" in refusal("Cy Fox")
+    assert "out of 4, but" in refusal("Name,Lab [Total Pts: 100 Score]\nAna Lee,", "--column=Lab")
+    assert "mine.ipynb: Cell 2 failed: NameError" in refusal("Ana Lee", "--lessons=mine.ipynb")
 
 
-def test_the_wrong_list_or_nothing_to_mark_is_refused(refused):
-    Path("names.txt").write_text("Cy Fox\nDi Poe")
-    assert "No file in export is one student's" in refused("--students names.txt")
-    assert "There is no exercise" in refused("--lessons 0")
-
-
-def test_a_teachers_notebook_whose_definition_fails_is_refused(refused):
-    write(Path("mine.ipynb"), IMPORT, "add_exercise('A.1', missing)")
-    assert "mine.ipynb: Cell 2 failed: NameError" in refused("--lessons mine.ipynb")
-
-
-def test_a_handout_of_release_1_1_is_marked(tmp_path):
+def test_answered_handouts_of_earlier_releases_are_marked_whatever_her_notebook_is_called(tmp_path):
     # Fifty squares take 14.76 rolls, and two sixes in a row take 42.
-    work = edited(
-        OLD_HANDOUT, {"mean_turns = ...": "mean_turns = 14.76", "rolls = ...": "rolls = 42"}
-    )
-    rows, _ = mark(tmp_path, {"ana.ipynb": work})
-    assert rows[1] == ["ana", "2", "1", "", "", "", "1"] and rows[0][-1] == "A.1"
+    answers = {"mean_turns = ...": "mean_turns = 14.76", "rolls = ...": "rolls = 42"}
+    files = {
+        "Ana.ipynb": edited(DATA / "handout-1.1.0/mine.ipynb", answers),
+        "Bo.ipynb": (DATA / "handout-1.2.0/answered.ipynb").read_bytes(),
+    }
+    (tmp_path / "renamed.ipynb").write_bytes((DATA / "handout-1.2.0/mine.ipynb").read_bytes())
+    (tmp_path / "names.txt").write_text("Ana\nBo")
+    rows, _ = mark_zip(tmp_path, files, "--students=names.txt", "--lessons=3,renamed.ipynb")
+    assert rows == [
+        ["student", "total", "3.1", "3.2", "3.3", "3.4", "A.1", "A.2"],
+        ["Ana", "3", "1", "", "", "", "2", ""],
+        ["Bo", "2", "", "", "", "", "2", "0"],
+    ]
 
 
 def test_lessons_are_chosen_by_their_whole_numbers():

@@ -53,7 +53,7 @@ def exercises_of(path):
 
 
 def test_every_check_belongs_to_a_lesson():
-    assert [name for path in LESSONS for name in exercises_of(path)] == list(EXERCISES)
+    assert sorted(name for path in LESSONS for name in exercises_of(path)) == sorted(EXERCISES)
 
 
 @every_lesson

@@ -51,7 +51,7 @@ def test_no_solution_is_released_and_both_ways_of_marking_agree(environment, tmp
     run("snl handout source/week --lessons 3,mine.ipynb --nbgrader")
     run("nbgrader generate_assignment week")
     released = "\n".join(c.source for p in Path("release/week").iterdir() for c in read(p).cells)
-    assert not re.search("SOLUTION|21 / 6|solutions/|Because|Careful", released)
+    assert not re.search("SOLUTION|21 / 6|solutions/|Because|Careful|3\\.5|starts at|yes", released)
     assert "rolls = ...\n# YOUR CODE HERE" in released
 
     shutil.copytree("source/week", "submitted/model/week")
@@ -59,7 +59,8 @@ def test_no_solution_is_released_and_both_ways_of_marking_agree(environment, tmp
     hand_in("ana", {"answer-3-1": "rolls = 42", "answer-A-1": "mean = 3", "check-A-1": "pass"})
     run("nbgrader autograde week")
     run("nbgrader export")
-    run("snl mark submitted --lessons 3,mine.ipynb")
+    Path("names.txt").write_text("model\nblank\nana")
+    run("snl mark submitted --lessons 3,mine.ipynb --students names.txt")
     earned = {"model": 8.5, "blank": 0, "ana": 1}
     assert table("grades.csv", "student_id", "score") == earned
     assert table("marks.csv", "student", "total") == earned

@@ -1,11 +1,16 @@
 """Tiny notebooks, for the tests of the teacher's commands."""
 
+import csv
 import html
 import io
+import json
 import re
 import zipfile
+from contextlib import chdir, redirect_stderr, redirect_stdout
 
 import nbformat
+
+from snl.cli import main
 
 IMPORT = "from snl.course import add_exercise, check"
 OWN = 'add_exercise("A.1", 3.5, tolerance=0.01, hints={3: "A die starts at 1."})'
@@ -42,3 +47,24 @@ def zipped(files):
         for name, content in files.items():
             archive.writestr(name, content)
     return file.getvalue()
+
+
+def edited(path, edits):
+    """A notebook's text, with each of these replaced in its cells."""
+    book = read(path)
+    for cell in book.cells:
+        for old, new in edits.items():
+            cell.source = cell.source.replace(old, new)
+    return json.dumps(book)
+
+
+def table(path):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.reader(file))
+
+
+def mark(folder, *arguments, status=0):
+    """Run `snl mark` in a folder, and give all that it said."""
+    with chdir(folder), redirect_stdout(io.StringIO()) as said, redirect_stderr(said):
+        assert main(["mark", *map(str, arguments)]) == status, said.getvalue()
+    return said.getvalue()

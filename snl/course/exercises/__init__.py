@@ -3,10 +3,5 @@
 A figure that is solved from a student's answer goes through `snl.words`, as it may be a tie.
 """
 
-from snl.course.exercises import chains, experiments, games, models, variants
-
-EXERCISES = {
-    number: exercise
-    for lessons in (experiments, chains, variants, models, games)
-    for number, exercise in lessons.EXERCISES.items()
-}
+from snl.course.exercises import chains, experiments, games, models, variants  # noqa: F401
+from snl.course.judging import EXERCISES as EXERCISES

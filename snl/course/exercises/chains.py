@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from snl.course.judging import Exercise, Wrong, described, near, one_number, refusals_as_hints
+from snl.course.judging import Wrong, described, exercise, near, one_number, refusals_as_hints
 from snl.diagnosing.diagnosis import diagnose
 from snl.engine.board import Board
 from snl.engine.die import Die
@@ -20,6 +20,7 @@ TINY = Board({2: 7, 3: 5, 6: 1, 8: 4}, size=9)
 COIN = Rules(finish="exact", die=Die.fair(2), start=1)
 
 
+@exercise("3.1")
 def two_sixes(answer: Any) -> str:
     six = 1 / 6
     wait, _ = np.linalg.solve([[six, -six], [six - 1, 1]], [1, 1])
@@ -31,6 +32,7 @@ def two_sixes(answer: Any) -> str:
     return f"It takes {wait:.0f} rolls on average. Each situation needed one equation."
 
 
+@exercise("3.2")
 def without_a_snake(answer: Any) -> str:
     jumps = {start: end for start, end in TINY.jumps.items() if start != 6}
     changed, before = solve(replace(TINY, jumps=jumps), COIN), solve(TINY, COIN).turns.mean()
@@ -47,6 +49,7 @@ def without_a_snake(answer: Any) -> str:
     )
 
 
+@exercise("3.3")
 def worst_square(answer: Any) -> str:
     solution, square = solve("classic", EXACT), one_number(answer)
     left = solution.remaining()
@@ -62,6 +65,7 @@ def worst_square(answer: Any) -> str:
     )
 
 
+@exercise("3.4")
 def winning_by_the_ladder(answer: Any) -> str:
     solution = solve("classic", EXACT)
     chance = solution.jump_uses()[80]
@@ -78,6 +82,7 @@ def winning_by_the_ladder(answer: Any) -> str:
     return f"It is {chance:.4f}. First-step equations give chances as well as means."
 
 
+@exercise("4.1")
 def over_in_three(answer: Any) -> str:
     turns = solve(TINY, COIN).turns
     slips = [
@@ -96,6 +101,7 @@ def _overwritten(matrix: Any) -> bool:
     return given.shape == right.shape and np.allclose(given[rows], (right[rows] > 0) / 6)
 
 
+@exercise("4.2")
 def bounce_matrix(answer: Any) -> str:
     with refusals_as_hints():
         if not np.iterable(answer) or np.asarray(answer, object).ndim != 2:
@@ -108,6 +114,7 @@ def bounce_matrix(answer: Any) -> str:
     return "Only the last few rows changed, and every method of this lesson works on it as it is."
 
 
+@exercise("4.3")
 def ever_on_99(answer: Any) -> str:
     visits = solve("classic", EXACT).visits()[99]
     stay = solve("classic", replace(EXACT, start=99)).visits()[99]
@@ -120,6 +127,7 @@ def ever_on_99(answer: Any) -> str:
     return f"It is {visits / stay:.4f}, and a token that gets there stays for {stay:.0f} turns."
 
 
+@exercise("4.4")
 def ending_next_turn(answer: Any) -> str:
     turns = solve("classic", EXACT).turns
     chance = turns.pmf(201) / turns.sf(200)
@@ -133,15 +141,3 @@ def ending_next_turn(answer: Any) -> str:
         f"It is {chance:.4f}, and after 1,000 turns it is {turns.pmf(1001) / turns.sf(1000):.4f}. "
         "A long game is never 'due' to end."
     )
-
-
-EXERCISES: dict[str, Exercise] = {
-    "3.1": two_sixes,
-    "3.2": without_a_snake,
-    "3.3": worst_square,
-    "3.4": winning_by_the_ladder,
-    "4.1": over_in_three,
-    "4.2": bounce_matrix,
-    "4.3": ever_on_99,
-    "4.4": ending_next_turn,
-}

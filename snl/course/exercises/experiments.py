@@ -14,9 +14,9 @@ import numpy as np
 from snl.course.exercises.chains import CLASSIC
 from snl.course.judging import (
     Endless,
-    Exercise,
     Wrong,
     call,
+    exercise,
     near,
     refusals_as_hints,
     run,
@@ -76,6 +76,7 @@ def _why_endless(answer: Any) -> Endless:
     return Endless("It ends on the empty board. What does it do on a jump's start?")
 
 
+@exercise("1.1")
 def game_length(answer: Any) -> str:
     trials = [(b, seed) for b in (CLASSIC, Board({6: 94, 97: 70})) for seed in range(12)]
     rolled: list[int] = []
@@ -135,6 +136,7 @@ def game_length(answer: Any) -> str:
     )
 
 
+@exercise("1.2")
 def shorter_than_the_mean(answer: Any) -> str:
     turns = solve(CLASSIC).turns
     share = turns.cdf(turns.mean())
@@ -146,6 +148,7 @@ def shorter_than_the_mean(answer: Any) -> str:
     return f"It is {percent(share)}. A few very long games hold the mean above most of the others."
 
 
+@exercise("1.3")
 def a_thousand_squares(answer: Any) -> str:
     mean = solve(Board({}, size=1000)).turns.mean()
     slips = [
@@ -156,6 +159,7 @@ def a_thousand_squares(answer: Any) -> str:
     return f"It is {mean:.2f} turns. A longer board wastes no more steps than a short one."
 
 
+@exercise("1.4")
 def shortest_game(answer: Any) -> str:
     faces, game = whole_numbers(answer, "[4, 6, 2]"), Game(CLASSIC, players=1)
     for face in faces:
@@ -172,6 +176,7 @@ def shortest_game(answer: Any) -> str:
     return f"No game is shorter, and only about 1 in {1 / turns.pmf(len(faces)):.0f} is as short."
 
 
+@exercise("2.1")
 def two_bugs(answer: Any) -> str:
     if callable(answer) or isinstance(answer, Real):
         raise Wrong("Play the games, and give the check a list with the length of each one.")
@@ -200,6 +205,7 @@ def two_bugs(answer: Any) -> str:
     return f"Both bugs are gone. The exact mean is {exact.mean():.2f} turns."
 
 
+@exercise("2.2")
 def standard_error(answer: Any) -> str:
     for lengths in ([12, 40, 25, 19, 64, 25, 31, 88], [*range(7, 107)]):
         given, games = call(answer, list(lengths)), len(lengths)
@@ -225,6 +231,7 @@ def standard_error(answer: Any) -> str:
     return "One sample can tell you how far its own mean is likely to be from the truth."
 
 
+@exercise("2.3")
 def games_for_two_decimals(answer: Any) -> str:
     z, spread = statistics.NormalDist().inv_cdf(0.975), solve(CLASSIC).turns.std()
     games = (z * spread / 0.01) ** 2
@@ -237,6 +244,7 @@ def games_for_two_decimals(answer: Any) -> str:
     return f"About {games / 1e6:.0f} million. Each further digit costs 100 times as many games."
 
 
+@exercise("2.4")
 def one_standard_error(answer: Any) -> str:
     share = math.erf(1 / math.sqrt(2))
     slips = [
@@ -244,17 +252,5 @@ def one_standard_error(answer: Any) -> str:
         (0.95 / 2, "Half the width keeps more than half the catches: means crowd the middle."),
         (1 - share, "That is the share of the intervals that miss."),
     ]
-    near(answer, share, 0.035, slips, "Make 2,000 such intervals, and count the catches.")
+    near(answer, share, 0.035, slips, "Make 4,000 such intervals, and count the catches.")
     return f"About {share:.0%}. An error bar of one standard error misses about one time in three."
-
-
-EXERCISES: dict[str, Exercise] = {
-    "1.1": game_length,
-    "1.2": shorter_than_the_mean,
-    "1.3": a_thousand_squares,
-    "1.4": shortest_game,
-    "2.1": two_bugs,
-    "2.2": standard_error,
-    "2.3": games_for_two_decimals,
-    "2.4": one_standard_error,
-}

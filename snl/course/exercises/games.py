@@ -12,9 +12,9 @@ from snl.course.exercises.chains import COIN, EXACT, TINY
 from snl.course.exercises.models import DICE
 from snl.course.judging import (
     SLACK,
-    Exercise,
     Wrong,
     described,
+    exercise,
     is_list,
     luck_as_hint,
     near,
@@ -30,6 +30,7 @@ from snl.words import listed, percent, settled
 JAIL, LOCKED_UP = 5, "locked up"
 
 
+@exercise("10.1")
 def two_turns_left(answer: Any) -> str:
     def turn(state: Any, die: str) -> list[tuple[float, object]]:
         ends = [move("classic", EXACT, state[0], face).end for face in DICE[die]]
@@ -77,6 +78,7 @@ def _piglet(goal: int) -> Model:
     )
 
 
+@exercise("10.2")
 def piglet_by_hand(answer: Any) -> str:
     game = _piglet(2)
     after_a_head = game.choice_values((0, 0, 1, 0))
@@ -94,6 +96,7 @@ def piglet_by_hand(answer: Any) -> str:
     return f"It is {game.value:.4f}. In so short a game, neither player should ever hold."
 
 
+@exercise("10.3")
 def beating_the_perfect_player(answer: Any) -> str:
     positions = [(a, b, pot) for a, b in product(range(10), repeat=2) for pot in range(1, 10 - a)]
     chosen, game = strategy(answer, positions, ["throw", "hold"]), _piglet(10)
@@ -131,6 +134,7 @@ def _gambler(luck: float) -> Model:
     )
 
 
+@exercise("10.4")
 def the_gambler(answer: Any) -> str:
     game = _gambler(0.55)
     bold = game.following(lambda coins: min(coins, 100 - coins))
@@ -148,6 +152,7 @@ def the_gambler(answer: Any) -> str:
     )
 
 
+@exercise("11.1")
 def shares_by_hand(answer: Any) -> str:
     def turn(square: int) -> list[tuple[float, int]]:
         ends = [move(TINY, COIN, square, face).end for face in COIN.die.faces]
@@ -186,6 +191,7 @@ def shares_by_hand(answer: Any) -> str:
     )
 
 
+@exercise("11.2")
 def between_bites(answer: Any) -> str:
     lap = solve("classic", EXACT)  # What happens in one lap, over its length, is a long-run share.
     turns, bites, visits = lap.turns.mean(), lap.jump_uses()[87], lap.visits()
@@ -207,6 +213,7 @@ def between_bites(answer: Any) -> str:
     return f"It is {gap:.1f} turns, or about one bite in every {1 / bites:.0f} laps."
 
 
+@exercise("11.3")
 def a_period_of_four(answer: Any) -> str:
     faces = whole_numbers(answer, "[1, 3, 5]")
     if len(faces) != 3 or len(set(faces) & set(range(1, 13))) != 3:
@@ -240,6 +247,7 @@ def _monopoly(
     return Model(0, turn).long_run()
 
 
+@exercise("11.4")
 def a_real_jail(answer: Any) -> str:
     shares = _monopoly()
     locked = shares[LOCKED_UP]
@@ -254,15 +262,3 @@ def a_real_jail(answer: Any) -> str:
     )
     near(answer, locked, 0.001, slips, "Give prisoners a state that only a double can leave.")
     return f"It is {locked:.4f}. Few turns end in an arrest, but each arrest costs six on average."
-
-
-EXERCISES: dict[str, Exercise] = {
-    "10.1": two_turns_left,
-    "10.2": piglet_by_hand,
-    "10.3": beating_the_perfect_player,
-    "10.4": the_gambler,
-    "11.1": shares_by_hand,
-    "11.2": between_bites,
-    "11.3": a_period_of_four,
-    "11.4": a_real_jail,
-}

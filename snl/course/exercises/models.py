@@ -8,9 +8,9 @@ from typing import Any
 
 from snl.course.exercises.chains import CLASSIC
 from snl.course.judging import (
-    Exercise,
     Wrong,
     described,
+    exercise,
     luck_as_hint,
     near,
     one_number,
@@ -93,6 +93,7 @@ def _require_sleepy(given: Mapping[int, dict[int, float]]) -> None:
     raise Wrong(f"{fault} Take each face in turn: does it land on a snake, a ladder, or neither?")
 
 
+@exercise("8.1")
 def sleepy_snakes(answer: Any) -> str:
     squares = [square for square in range(1, LAST) if square not in LADDERS]
     mend = "A model's turn rolls no dice. It yields everything that could happen, with its chance."
@@ -101,6 +102,7 @@ def sleepy_snakes(answer: Any) -> str:
     return "The state is still just the square, since a snake does not remember its last nap."
 
 
+@exercise("8.2")
 def no_face_twice(answer: Any) -> str:
     mean = _mean(0, lambda at, last, face: (at if face == last else _moved(at, face), face))
     wiped = _mean(0, lambda at, last, face: (at, 0) if face == last else (_moved(at, face), face))
@@ -114,6 +116,7 @@ def no_face_twice(answer: Any) -> str:
     return f"It is {mean:.2f} turns. The die has no memory, so the state keeps one for it."
 
 
+@exercise("8.3")
 def full_snakes(answer: Any) -> str:
     def mean_if(full: Callable[[int], set[int]]) -> float:
         """full(square) gives the jumps that go out of use when a token lands there."""
@@ -135,6 +138,7 @@ def full_snakes(answer: Any) -> str:
     return f"It is {mean:.2f} turns. Each snake to remember can double the number of states."
 
 
+@exercise("8.4")
 def no_capture(answer: Any) -> str:
     def turn(state: Any) -> Iterator[tuple[float, object]]:
         mover, other = state
@@ -158,6 +162,7 @@ def _with_dice(dice: Callable[[int], list[Faces]]) -> float:
     return Model(0, turn, lambda square: square == 100, choices=dice).turns.mean()
 
 
+@exercise("9.1")
 def a_good_strategy(answer: Any) -> str:
     chosen = strategy(answer, [(at,) for at in range(100) if at not in CLASSIC.jumps], DICE)
     mean = _with_dice(lambda square: [DICE[chosen[(square,)]]])
@@ -173,6 +178,7 @@ def a_good_strategy(answer: Any) -> str:
         raise Wrong(f"Your strategy takes {figure(mean, 2)} turns. {hint}")
 
 
+@exercise("9.2")
 def best_by_hand(answer: Any) -> str:
     def mean_with(choices: Callable[[int], list[Faces]]) -> float:
         def turn(square: int, faces: Faces) -> list[tuple[float, int]]:
@@ -192,6 +198,7 @@ def best_by_hand(answer: Any) -> str:
     return f"It is {mean:g} turns: flip on 1, but step on 2. The best choice depends on the square."
 
 
+@exercise("9.3")
 def a_ladder_to_refuse(answer: Any) -> str:
     hillside, foot = BOARDS["hillside"], one_number(answer)
     if foot not in hillside.ladders:
@@ -208,21 +215,10 @@ def a_ladder_to_refuse(answer: Any) -> str:
     )
 
 
+@exercise("9.4")
 def efrons_dice(answer: Any) -> str:
     mean = _with_dice(lambda _: EFRON)
     evenly = _with_dice(lambda _: [tuple(set(faces)) for faces in EFRON])
     slips = [(evenly, "Your dice show each of their numbers equally often. Keep the repeats.")]
     near(answer, mean, 0.01, slips, "Offer all four dice on every square, and take every jump.")
     return f"It is {mean:.2f} turns. These dice are slower than an ordinary one, but can be aimed."
-
-
-EXERCISES: dict[str, Exercise] = {
-    "8.1": sleepy_snakes,
-    "8.2": no_face_twice,
-    "8.3": full_snakes,
-    "8.4": no_capture,
-    "9.1": a_good_strategy,
-    "9.2": best_by_hand,
-    "9.3": a_ladder_to_refuse,
-    "9.4": efrons_dice,
-}

@@ -7,10 +7,10 @@ from typing import Any
 from snl.course.exercises.chains import BOUNCE, CLASSIC, EXACT
 from snl.course.judging import (
     SLACK,
-    Exercise,
     Wrong,
     board,
     call,
+    exercise,
     luck_as_hint,
     near,
     one_number,
@@ -50,6 +50,7 @@ def _require_mean(made: Board, target: float, within: float) -> float:
     return mean
 
 
+@exercise("5.1")
 def bounce(answer: Any) -> str:
     rolls = list(product(solve(CLASSIC, BOUNCE).resting_squares[:-1], BOUNCE.die.faces))
     with luck_as_hint(answer, rolls[:6], "Roll no die: use the face that you are given."):
@@ -66,6 +67,7 @@ def bounce(answer: Any) -> str:
     return "It agrees with snl on every roll from every square, even a bounce onto a snake."
 
 
+@exercise("5.2")
 def entering_on_one_or_six(answer: Any) -> str:
     mean = solve(CLASSIC, replace(EXACT, enter_on=(1, 6))).turns.mean()
     left = solve(CLASSIC, EXACT).remaining()
@@ -80,6 +82,7 @@ def entering_on_one_or_six(answer: Any) -> str:
     return f"It is {mean:.2f} turns. The ladder on square 1 pays back much of the wait."
 
 
+@exercise("5.3")
 def best_spinner(answer: Any) -> str:
     faces = one_number(answer)
     means = {n: solve("empty", replace(EXACT, die=Die.fair(n))).turns.mean() for n in range(1, 41)}
@@ -93,6 +96,7 @@ def best_spinner(answer: Any) -> str:
     return f"It takes {mean:.3f} turns. More faces save less on the way than they cost at the end."
 
 
+@exercise("5.4")
 def mend_two_dice(answer: Any) -> str:
     solution = solve(_one_more_jump(answer), replace(EXACT, die=Die.sum_of(Die.fair(), Die.fair())))
     if solution.traps:
@@ -100,6 +104,7 @@ def mend_two_dice(answer: Any) -> str:
     return f"Every game now ends, in {figure(solution.turns.mean(), 2)} turns on average."
 
 
+@exercise("6.1")
 def race_to_a_six(answer: Any) -> str:
     first, second = solve(Board({}, size=1), Rules(die=Die({0: 5, 1: 1}))).race(2).wins
     slips = [
@@ -112,6 +117,7 @@ def race_to_a_six(answer: Any) -> str:
     return f"It is {first:.4f}. Ties are likelier in a short game, so going first is worth more."
 
 
+@exercise("6.2")
 def fairest_head_start(answer: Any) -> str:
     solution, square = solve(CLASSIC, EXACT), one_number(answer)
     squares = [s for s in solution.resting_squares if s <= 20]
@@ -124,6 +130,7 @@ def fairest_head_start(answer: Any) -> str:
     return f"{found} It takes so many squares because a head start skips ladders too."
 
 
+@exercise("6.3")
 def a_snake_that_helps(answer: Any) -> str:
     changed = _one_more_jump(answer)
     if changed.snakes == CLASSIC.snakes:
@@ -142,6 +149,7 @@ def a_snake_that_helps(answer: Any) -> str:
     return f"It saves {figure(saved, 2)} turns, by giving a second try at the ladder to square 100."
 
 
+@exercise("6.4")
 def another_circle(answer: Any) -> str:
     solution, squares = solve(CLASSIC, BOUNCE), whole_numbers(answer, "[69, 79, 73]")
     if len(squares) != 3 or len(set(squares)) != 3:
@@ -158,6 +166,7 @@ def another_circle(answer: Any) -> str:
     return "Each square beats the next, and the last beats the first. None of them is the best."
 
 
+@exercise("7.1")
 def fifteen_turns(answer: Any) -> str:
     made = board(answer, 36)
     if min(len(made.ladders), len(made.snakes)) < 3:
@@ -166,6 +175,7 @@ def fifteen_turns(answer: Any) -> str:
     return f"Its mean is {figure(_require_mean(made, 15, 0.25), 2)} turns."
 
 
+@exercise("7.2")
 def a_steady_board(answer: Any) -> str:
     made = board(answer, 36)
     mean, spread = _require_mean(made, 15, 0.25), solve(made).turns.std()
@@ -179,6 +189,7 @@ def a_steady_board(answer: Any) -> str:
     )
 
 
+@exercise("7.3")
 def a_cruel_board(answer: Any) -> str:
     made = board(answer, 36)
     solution, heads = solve(made), made.snakes.keys()
@@ -194,6 +205,7 @@ def a_cruel_board(answer: Any) -> str:
     return trap_warning(solution)
 
 
+@exercise("7.4")
 def two_targets(answer: Any) -> str:
     made = board(answer, 100)
     plain = _require_mean(replace(made, rules=replace(made.rules, finish="overshoot")), 30, 0.1)
@@ -205,19 +217,3 @@ def two_targets(answer: Any) -> str:
         )
     means = listed(figure(mean, 2) for mean in (plain, bounced))
     return f"Its means are {means} turns. Look at its last few squares."
-
-
-EXERCISES: dict[str, Exercise] = {
-    "5.1": bounce,
-    "5.2": entering_on_one_or_six,
-    "5.3": best_spinner,
-    "5.4": mend_two_dice,
-    "6.1": race_to_a_six,
-    "6.2": fairest_head_start,
-    "6.3": a_snake_that_helps,
-    "6.4": another_circle,
-    "7.1": fifteen_turns,
-    "7.2": a_steady_board,
-    "7.3": a_cruel_board,
-    "7.4": two_targets,
-}
