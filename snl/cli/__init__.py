@@ -122,6 +122,7 @@ def _play(parser: ArgumentParser) -> None:
         default="person,computer",
         help="one to four seats, or a number: a person, then computers (default: %(default)s)",
     )
+    parser.add_argument("-o", "--output", type=expanded, metavar="FILE", help="an .html file")
     _server(parser, 8866)
     _game(parser)
 

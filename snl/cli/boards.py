@@ -19,17 +19,22 @@ from snl.words import listed
 
 
 def play(options: Namespace) -> None:
-    """Serve the game as a page on this computer."""
+    """Serve the game as a page on this computer, or write it as one file."""
     from snl.widgets.game.page import serve
-    from snl.widgets.game.setups import MAX_SEATS, checked_players
+    from snl.widgets.game.portable import save_page
+    from snl.widgets.game.setups import MAX_SEATS, Setup
 
     (board, origin), players = chosen_board(options.board, options), items(options.players)
     if options.players.isdecimal():
         others = whole(int(options.players), "--players", 1, MAX_SEATS) - 1
         players = ["person", *["computer"] * others]
-    seats, port = checked_players(players), chosen_port(options)
+    setup, port = Setup.of(board, None, players), chosen_port(options)
     print(f"{headline(board)}. {origin}".strip(), flush=True)
-    serve(board, players=seats, port=port, open_browser=not options.no_browser)
+    if options.output:
+        save_page(setup, options.output)
+        print(f"Saved {options.output}.")
+    else:
+        serve(setup, port, not options.no_browser)
 
 
 def analyze(options: Namespace) -> int:

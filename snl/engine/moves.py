@@ -27,7 +27,7 @@ class Move:
     special: str = ""  # "miss_turn" or "roll_again", if one acted
 
 
-def _played(board: Board, rules: Rules, state: State, face: int, player: int) -> tuple[Move, State]:
+def played(board: Board, rules: Rules, state: State, face: int, player: int) -> tuple[Move, State]:
     made = step(board, rules, state, face)
     end = made.state.square
     story = made.landed, made.jumps, end, made.event, made.again, end == board.size
@@ -43,7 +43,7 @@ class Referee:
     @lru_cache(maxsize=2**14)  # noqa: B019 (it is meant to outlive a game)
     def play(self, state: State, face: int, player: int) -> tuple[Move, State]:
         square = whole(state.square, "square", 0, self.board.size - 1)
-        return _played(self.board, self.rules, state._replace(square=square), face, player)
+        return played(self.board, self.rules, state._replace(square=square), face, player)
 
 
 referee_for = lru_cache(maxsize=16)(Referee)
@@ -75,7 +75,7 @@ def move(
         whole(streak, "streak", 0, 2 if rules.third_in_a_row else None),
         None if began is None else whole(began, "began", 0, board.size - 1),
     )
-    return _played(board, rules, state, checked_face(rules, face), player=0)[0]
+    return played(board, rules, state, checked_face(rules, face), player=0)[0]
 
 
 def checked_face(rules: Rules, face: int) -> int:

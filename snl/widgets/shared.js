@@ -32,6 +32,18 @@ export function setText(element, text) {
   if (element.textContent !== text) element.textContent = text;
 }
 
+/** Copy a field's text, and say so in `outcome`. Only secure pages may use the clipboard. */
+export async function copy(field, outcome, text = field.value) {
+  field.value = text;
+  try {
+    await navigator.clipboard.writeText(text);
+    setText(outcome, "Copied.");
+  } catch {
+    field.select();
+    setText(outcome, document.execCommand("copy") ? "Copied." : "Selected. Copy it from there.");
+  }
+}
+
 export function prefersStillness() {
   return matchMedia("(prefers-reduced-motion: reduce)").matches;
 }

@@ -11,6 +11,7 @@ import nbformat
 import pytest
 import websocket
 from driving import PATIENCE, Lab, lab_running
+from one_file import check_a_whole_game, random_game
 
 import snl
 
@@ -81,6 +82,21 @@ def firefox(tmp_path):
             yield Firefox(until(lambda: re.search(r"(ws://\S+)\s", log.read_text("utf-8")))[1])
         finally:
             process.terminate()
+
+
+def test_the_game_in_one_file_agrees_with_python_on_a_phones_screen(firefox, tmp_path, monkeypatch):
+    monkeypatch.setenv("SNL_DATA_DIR", str(tmp_path))
+    size = {"width": 360, "height": 700}
+    firefox.send("browsingContext.setViewport", context=firefox.tab, viewport=size)
+    for seed in range(10, 15):
+        (widget := random_game(seed)).save(path := tmp_path / f"{seed}.html")
+        here = {"context": firefox.tab, "wait": "complete"}
+        firefox.send("browsingContext.navigate", url=path.as_uri(), **here)
+        check_a_whole_game(widget, seed, firefox.evaluate)
+        firefox.send("browsingContext.reload", **here)
+        status = firefox.evaluate("document.querySelector('.snl-status').textContent")
+        assert status.endswith(widget._state["next"])
+        assert firefox.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 
 def test_a_whole_game_and_the_editors_download_and_upload(firefox, tmp_path):

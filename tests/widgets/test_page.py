@@ -14,6 +14,7 @@ from tornado.websocket import websocket_connect
 import snl
 from snl.widgets.game.commentary import Odds
 from snl.widgets.game.page import application, serve
+from snl.widgets.game.setups import Setup
 
 
 @asynccontextmanager
@@ -79,10 +80,8 @@ def test_stopping_in_the_middle_of_a_move_is_quiet(monkeypatch, caplog):
     assert caplog.records == []
 
 
-def test_serving_refuses_a_port_in_use_and_bad_players():
+def test_serving_refuses_a_port_in_use():
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
         with pytest.raises(ValueError, match=f"port {port}.*Choose another"):
-            serve(snl.BOARDS["empty"], port=port, open_browser=False)
-    with pytest.raises(ValueError, match="not 'robot'"):
-        serve(snl.BOARDS["empty"], players=["robot"], open_browser=False)
+            serve(Setup.of(), port=port, open_browser=False)

@@ -12,7 +12,7 @@ import snl
 from snl import Board, Die, Game, Rules
 from snl.pictures.colours import COLOUR, WHITE, ink_on
 from snl.pictures.grid import Grid
-from snl.widgets.game.playable import tokens
+from snl.widgets.game.scenery import tokens
 
 COIN = Rules(die=Die.fair(2))
 SHORT = Board({}, size=4)

@@ -22,6 +22,7 @@ STUCK = "Nobody can win now: no token has a way left to the last square."
 MOST_BARS = 60
 QUICK_TABLE = 100_000  # squares × faces
 VERDICTS = {0.05: "Very lucky!", 0.3: "Lucky!", 0.7: "About average.", 0.95: "On the slow side."}
+VERDICTS[2] = "A marathon!"
 
 
 def told(move: Move, size: int, rules: Rules) -> str:
@@ -169,7 +170,7 @@ class Odds:
         lengths = self.solution.race(players).rounds
         quicker, slower = lengths.cdf(turns - 1), lengths.sf(turns)
         place = settled(quicker + lengths.pmf(turns) / 2)
-        verdict = next((v for limit, v in VERDICTS.items() if place < limit), "A marathon!")
+        verdict = next(words for limit, words in VERDICTS.items() if place < limit)
         games = "solo games" if players == 1 else f"{players}-player games"
 
         someone_wins = 1 - (1 - self.solution.finish_probability) ** players

@@ -2,7 +2,7 @@
 // Each has an `element`, and a `show` that brings it into line with what Python last said.
 
 import { facePicture } from "./die.js";
-import { allow, html, setText } from "../shared.js";
+import { allow, copy, html, setText } from "../shared.js";
 import { SHAPE_NAMES, token } from "./board.js";
 
 const MOST_FACE_BUTTONS = 12;
@@ -78,7 +78,7 @@ export function createPlayers(ask) {
   return { element, show, showKinds };
 }
 
-export function createSetup(ask) {
+export function createSetup(ask, simple) {
   const board = choice([], (key) => ask("board", { key }), { "aria-label": "Board" });
   const count = choice(
     [1, 2, 3, 4].map((n) => [n, n === 1 ? "1 player" : `${n} players`]),
@@ -103,7 +103,7 @@ export function createSetup(ask) {
       html("label", {}, exact, exactLabel),
       html("button", { onclick: () => ask("new_game") }, "New game"),
     ),
-    html("div", { class: "snl-switches" }, switches.map(({ row }) => row)),
+    !simple && html("div", { class: "snl-switches" }, switches.map(({ row }) => row)),
     house,
   );
 
@@ -157,7 +157,7 @@ export function createRealDie(enter) {
   return { element, show, allowFaces };
 }
 
-export function createHelp() {
+export function createHelp(simple) {
   const body = html("div");
   const element = html("details", {}, html("summary", {}, "How it works"), body);
 
@@ -168,7 +168,7 @@ export function createHelp() {
       `its tail. Tokens can share a square. The first on square ${last} wins.`;
     const records =
       "The record is the fewest rolls in which a person has won on this board with these rules. " +
-      "It is kept on this computer alone. A game sets none once a random roll is undone.";
+      `It is kept on this device alone.${simple ? "" : " Undoing a random roll forfeits it."}`;
     const paragraphs = [aim, rules.join(" "), ...layout, records];
     body.replaceChildren(...paragraphs.map((words) => html("p", {}, words)));
   }
@@ -192,7 +192,7 @@ export function createSharing({ ask, alert }) {
       "div",
       { class: "snl-sharing" },
       field,
-      html("button", { onclick: copy }, "Copy"),
+      html("button", { onclick: () => copy(field, outcome, address) }, "Copy"),
       html("button", { onclick: open }, "Open"),
       outcome,
     ),
@@ -201,17 +201,6 @@ export function createSharing({ ask, alert }) {
   let address = "";
 
   field.addEventListener("keydown", (event) => event.key === "Enter" && open());
-
-  async function copy() {
-    field.value = address;
-    try {
-      await navigator.clipboard.writeText(address);
-      setText(outcome, "Copied.");
-    } catch {
-      field.select(); // Browsers keep the clipboard from pages that are not secure.
-      setText(outcome, "Selected. Copy it with your keyboard.");
-    }
-  }
 
   function show(text) {
     if (text === address) return; // A roll must not wipe what somebody is pasting.

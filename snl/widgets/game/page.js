@@ -2,6 +2,7 @@
 
 import { showGame } from "./playable.js";
 import { setText } from "../shared.js";
+import { createModel, followTheme, ifAllowed } from "./standalone.js";
 
 const RETRY_MS = 1000;
 const BUSY = "The game is slow to answer. It will go on as soon as it can.";
@@ -10,33 +11,15 @@ const LOST =
   "This page keeps trying, and will go on where it was.";
 
 const [trouble, el] = ["trouble", "game"].map((id) => document.getElementById(id));
-const theme = new URLSearchParams(location.search).get("theme");
-const system = matchMedia("(prefers-color-scheme: dark)");
-const model = createModel();
+const theme = followTheme();
+const model = createModel(send);
 const unanswered = new Set(); // the ids of requests
 let socket = null;
 let focused = null; // the control that was in use when the line went down
 
-function followTheme() {
-  const dark = theme ? /dark/i.test(theme) : system.matches;
-  document.documentElement.toggleAttribute("data-snl-dark", dark);
-}
-
-/** As much of a Jupyter widget's model as the view uses. */
-function createModel() {
-  const traits = {};
-  const listeners = {};
-  return {
-    traits,
-    get: (name) => traits[name],
-    on: (event, listener) => (listeners[event] ??= new Set()).add(listener),
-    off: (event, listener) => listeners[event].delete(listener),
-    emit: (event, detail) => listeners[event]?.forEach((listener) => listener(detail)),
-    send(request) {
-      unanswered.add(request.id);
-      socket.send(JSON.stringify(request));
-    },
-  };
+function send(request) {
+  unanswered.add(request.id);
+  socket.send(JSON.stringify(request));
 }
 
 /**
@@ -46,20 +29,12 @@ function createModel() {
 function remember(memory, address) {
   if (memory === history.state) return; // Browsers ration these changes.
   const parts = [address.slice(1), theme && `theme=${encodeURIComponent(theme)}`];
-  withStorage((storage) => storage.removeItem(location.search));
+  ifAllowed(() => sessionStorage.removeItem(location.search));
   history.replaceState(memory, "", `?${parts.filter(Boolean).join("&")}`);
-  withStorage((storage) => storage.setItem(location.search, memory));
+  ifAllowed(() => sessionStorage.setItem(location.search, memory));
 }
 
-const recall = () => history.state ?? withStorage((storage) => storage.getItem(location.search));
-
-function withStorage(use) {
-  try {
-    return use(sessionStorage);
-  } catch {
-    return null; // It is full, or forbidden.
-  }
-}
+const recall = () => history.state ?? ifAllowed(() => sessionStorage.getItem(location.search));
 
 function hear({ traits, fits, memory, ...reply }) {
   if (!traits) {
@@ -76,7 +51,7 @@ function hear({ traits, fits, memory, ...reply }) {
   model.emit("change:_state");
   if (isFirst) {
     el.replaceChildren();
-    showGame({ model, el }, BUSY);
+    showGame({ model, el }, { silence: BUSY });
   }
   remember(memory, fits ? traits._state.address : "");
 }
@@ -99,6 +74,4 @@ function join() {
   socket.onclose = lose;
 }
 
-system.addEventListener("change", followTheme);
-followTheme();
 join();

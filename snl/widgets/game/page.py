@@ -9,7 +9,7 @@ import json
 import socket
 import threading
 import webbrowser
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
@@ -21,11 +21,11 @@ from tornado.web import Application, HTTPError, RequestHandler
 from tornado.websocket import WebSocketClosedError, WebSocketHandler
 
 from snl.engine.arguments import one_of, whole
-from snl.engine.board import Board
 from snl.widgets.base import script
 from snl.widgets.game.match import Match
-from snl.widgets.game.playable import STYLES, Playable
-from snl.widgets.game.setups import PLAYERS, Setup, read_address
+from snl.widgets.game.playable import Playable
+from snl.widgets.game.scenery import STYLES
+from snl.widgets.game.setups import Setup, read_address
 
 MEMORY_VERSION = 2
 LONGEST_ADDRESS = 30_000  # well within the 64 kB that servers allow a request's headers
@@ -101,18 +101,12 @@ POLICY = (
 )
 
 
-def serve(
-    board: Board,
-    *,
-    players: Iterable[str] = PLAYERS,
-    port: int | None = None,
-    open_browser: bool = True,
-) -> None:
+def serve(setup: Setup, port: int | None, open_browser: bool) -> None:
     """Print the game's address, and serve it until interrupted.
 
     With no `port` the first free one from 8866 is taken; with 0, any free one.
     """
-    address = Setup.of(board, None, players).address()
+    address = setup.address()
 
     async def run(listener: socket.socket) -> None:
         HTTPServer(application(address)).add_socket(listener)
@@ -131,9 +125,10 @@ def serve(
 def application(default: str) -> Application:
     """The page and its socket. An address with no set-up stands for `default`."""
     page = Path(__file__).with_name("page.html").read_text(encoding="utf-8")
+    head = '<link rel="stylesheet" href="game.css" /><script type="module" src="game.js"></script>'
     return Application(
         [
-            ("/", _File, {"kind": "html", "text": page}),
+            ("/", _File, {"kind": "html", "text": page.format(head=head)}),
             (r"/game\.css", _File, {"kind": "css", "text": STYLES}),
             (r"/game\.js", _File, {"kind": "javascript", "text": script("game/page.js")}),
             ("/socket", _GameSocket, {"default": default, "open_games": set()}),

@@ -47,8 +47,11 @@ function fullScreenButton(root, signal) {
   return button;
 }
 
-/** Show a game in `el`. `silence` is what to say if Python does not answer. */
-export function showGame({ model, el }, silence) {
+/**
+ * Show a game in `el`. `silence` is what to say if Python does not answer. With no Python at all,
+ * the controls that need it are left out, and the element `simple` takes their place.
+ */
+export function showGame({ model, el }, { silence, simple } = {}) {
   const life = new AbortController();
   const latest = () => model.get("_state");
   const link = connect(model, silence);
@@ -66,9 +69,9 @@ export function showGame({ model, el }, silence) {
   const die = createDie();
   const finale = createFinale(playAgain, focusRoll);
   const players = createPlayers(ask);
-  const setup = createSetup(ask);
+  const setup = createSetup(ask, simple);
   const realDie = createRealDie(enter);
-  const help = createHelp();
+  const help = createHelp(simple);
   const sharing = createSharing(sharingLink);
   const rollButton = html("button", { class: "snl-roll", onclick: roll }, "Roll the die");
   const arrow = svg("svg", { viewBox: "0 0 19 16", "aria-hidden": "true" }, svg("path", ARROW));
@@ -84,7 +87,7 @@ export function showGame({ model, el }, silence) {
   const notices = html("div", { class: "snl-alert", role: "alert" });
   const root = html("div", { class: "snl snl-play", lang: "en" });
   const spare = html("div", { class: "snl-spare" }, earlier);
-  const throwing = html("div", { class: "snl-throw" }, die.element, rollButton, undoButton);
+  const throwing = html("div", { class: "snl-throw" }, die.element, rollButton, !simple && undoButton);
   const layout = html(
     "div",
     { class: "snl-layout", role: "group", "aria-label": "Snakes and Ladders" },
@@ -92,7 +95,7 @@ export function showGame({ model, el }, silence) {
     html(
       "div",
       { class: "snl-panel" },
-      html("div", { class: "snl-rolling" }, throwing, realDie.element),
+      html("div", { class: "snl-rolling" }, throwing, !simple && realDie.element),
       link.alert,
       notices,
       html("div", { class: "snl-story" }, status, spare, waiting),
@@ -105,7 +108,7 @@ export function showGame({ model, el }, silence) {
       ),
       setup.element,
     ),
-    html("div", { class: "snl-more" }, help.element, sharing.element),
+    html("div", { class: "snl-more" }, help.element, simple ?? sharing.element),
   );
   const inSight = watchSight(root, sightChanged, life.signal);
   // Beside a real die's faces, a click on the picture is a slip.

@@ -1,10 +1,11 @@
 """The playable board. Python owns the game: a view only shows it, and asks for rolls."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from os import PathLike
 from typing import Any
 
 from traitlets import Dict
@@ -16,13 +17,10 @@ from snl.engine.layouts import BOARDS
 from snl.engine.moves import Move, checked_face
 from snl.engine.rules import Rules
 from snl.files.records import Records
-from snl.pictures.colours import COLOUR
 from snl.pictures.drawing import Drawing, draw
-from snl.pictures.grid import Grid, places, steps
-from snl.pictures.scene import track
-from snl.pictures.shapes import Point
-from snl.widgets.base import Widget, script, styles
-from snl.widgets.game import commentary
+from snl.pictures.grid import Grid
+from snl.widgets.base import Widget, script
+from snl.widgets.game import commentary, scenery
 from snl.widgets.game.commentary import Odds
 from snl.widgets.game.match import Match
 from snl.widgets.game.setups import (
@@ -37,7 +35,6 @@ from snl.widgets.game.setups import (
 from snl.words import counted, listed
 
 MOST_EARLIER_GAMES = 50  # that Undo can bring back
-STYLES = styles("game/playable.css", "game/board.css")
 
 
 def play(
@@ -70,7 +67,7 @@ class Playable(Widget):
     """What `play` returns."""
 
     _esm = script("game/playable.js")
-    _css = STYLES
+    _css = scenery.STYLES
 
     _table = Dict().tag(sync=True)  # what changes with the board or the rules
     _state = Dict().tag(sync=True)  # what changes with a roll
@@ -102,6 +99,12 @@ class Playable(Widget):
         setup = replace(self._setup, board=board, rules=board.rules)
         if setup.address() != self._setup.address():
             self._start(setup)
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write this set-up as one web page, which needs no Python and fetches nothing."""
+        from snl.widgets.game.portable import save_page
+
+        save_page(self._setup, path)
 
     def _still(self) -> Drawing | None:
         return draw(self._setup.board)
@@ -224,7 +227,7 @@ class Playable(Widget):
         game = self._game
         self._step += 1
         self._remark = remark
-        self._route = move and _route(self._grid, move, game.thrown[-1])
+        self._route = move and scenery.route(self._grid, move, game.thrown[-1])
         # The rest can be done while the token is on its way. But chances go with their position.
         if move and "chances" not in self._setup.switches:
             self._show()
@@ -274,20 +277,9 @@ class Playable(Widget):
         boards = {key: built_in.name for key, built_in in BOARDS.items()}
         if self._custom:
             boards[CUSTOM] = self._custom.name or "Your board"
-        return {
-            "picture": draw(board, heat=heat, label="Expected turns left").svg,
-            "span": max(self._grid.columns, self._grid.rows),
-            "colours": COLOUR.players,
-            "boards": [*boards.items()],
-            "board": self._setup.board_key,
-            "exact": rules.finish != "overshoot",
-            "bounce": self._exact_finish == "bounce",
-            "faces": [str(face) for face in rules.die.faces],
-            "last": board.size,
-            "rules": rules.describe().splitlines(),
-            "houseRules": commentary.house_rules(rules),
-            "layout": board.describe().splitlines(),
-        }
+        is_bounce = self._exact_finish == "bounce"
+        choices = {"boards": [*boards.items()], "board": self._setup.board_key, "bounce": is_bounce}
+        return scenery.of_board(board, heat) | scenery.of_rules(rules) | choices
 
     def _describe_state(self) -> dict[str, Any]:
         game, setup = self._game, self._setup
@@ -302,7 +294,7 @@ class Playable(Widget):
                 for kind, square, caught in zip(setup.players, game.squares, trapped, strict=True)
             ],
             "waiting": sorted(game.waiting),
-            "places": tokens(self._grid, game.squares),
+            "places": scenery.tokens(self._grid, game.squares),
             "turn": game.player if game.winner is None and not stuck else None,
             "roller": None if stuck else self._next_roller(),
             "entered": [str(face) for face in game.entered],
@@ -320,27 +312,3 @@ class Playable(Widget):
             "address": setup.address(),
             "notices": [*self._notices, *self._records.notices],
         }
-
-
-def tokens(grid: Grid, squares: Sequence[int]) -> list[list[float]]:
-    """Each token's [x, y, scale], in the units of the board's picture."""
-    return [[*_xy(centre), round(scale, 3)] for centre, scale in places(grid, squares)]
-
-
-def _route(grid: Grid, move: Move, thrown: bool) -> dict[str, Any]:
-    """The way that a move takes: hops, then jumps. A real die's face is not `thrown` on screen."""
-    squares = steps(move, grid.board.size)
-    return {
-        "seat": move.player,
-        "thrown": thrown,
-        "special": move.special,
-        "hops": [_xy(grid.spot(square)) for square in squares],
-        "jumps": [
-            {"up": end > start, "track": [*map(_xy, track(grid, start, end))]}
-            for start, end in move.jumps
-        ],
-    }
-
-
-def _xy(point: Point) -> list[float]:
-    return [round(point.real, 1), round(point.imag, 1)]
