@@ -85,8 +85,6 @@ class _Painting(Artist):
         self.strokes = list(_strokes(scene))
 
     def draw(self, renderer: RendererBase) -> None:
-        if not self.get_visible():
-            return
         transform = self.get_transform()
         points_per_unit = abs(transform.get_matrix()[0, 0]) / renderer.points_to_pixels(1)
         pen: Any = renderer.new_gc()
@@ -120,9 +118,8 @@ def _parsed(data: str) -> Path:
     kinds = {"M": Path.MOVETO, "Q": Path.CURVE3, "Z": Path.CLOSEPOLY}
     for command, arguments in re.findall(r"([A-Z])([^A-Z]*)", data):
         values = [float(value) for value in arguments.split()]
-        if command in "HVZ":
-            x, y = points[-1]
-            values = {"H": [*values, y], "V": [x, *values], "Z": [x, y]}[command]
+        if command == "Z":  # Matplotlib wants a point, which it ignores.
+            values = [0, 0]
         points += zip(values[::2], values[1::2], strict=True)
         codes += [kinds.get(command, Path.LINETO)] * (len(values) // 2)
     return Path(points, codes)

@@ -37,7 +37,6 @@ class Palette(NamedTuple):
     gold: str
     alarm: str
     heat: tuple[str, ...]  # a ramp that only darkens, so it survives colour blindness
-    signed_heat: tuple[str, ...]  # a ramp with zero in the middle; none can be made of greys
     ladder: JumpColours
     snakes: tuple[JumpColours, ...]
     players: tuple[str, ...]
@@ -55,7 +54,6 @@ COLOUR = Palette(
     gold="#ffd34e",
     alarm="#d0263b",
     heat=("#fff6c2", "#fdcb72", "#f58d5a", "#d4526e", "#8d2f7d", "#43206b"),
-    signed_heat=("#1f5fa3", "#86bbdd", "#fffaeb", "#f5a566", "#b0431a"),
     ladder=JumpColours("#dc9c4c", "#f3c884", "#6b4016"),
     snakes=(
         JumpColours("#3fa94d", "#e3f58a", "#17522a"),
@@ -82,7 +80,6 @@ GREY = Palette(
     gold="#d4d4d4",
     alarm="#000000",
     heat=("#f0f0f0", "#404040"),
-    signed_heat=(),
     ladder=JumpColours(WHITE, WHITE, "#222222"),
     snakes=(
         JumpColours("#8c8c8c", WHITE, "#222222", "#222222"),
@@ -106,11 +103,11 @@ def blend(ramp: Sequence[str], share: float) -> str:
     """
     place = share * (len(ramp) - 1)
     step = min(int(place), len(ramp) - 2)
-    pairs = zip(channels(ramp[step]), channels(ramp[step + 1]), strict=True)
+    pairs = zip(_channels(ramp[step]), _channels(ramp[step + 1]), strict=True)
     return "#" + bytes(round(a + (b - a) * (place - step) + 1e-6) for a, b in pairs).hex()
 
 
-def channels(colour: str) -> bytes:
+def _channels(colour: str) -> bytes:
     """Red, green and blue, each from 0 to 255."""
     return bytes.fromhex(colour[1:])
 
@@ -127,6 +124,6 @@ def _contrast(one: str, other: str) -> float:
 
 
 def _luminance(colour: str) -> float:
-    shares = (channel / 255 for channel in channels(colour))
+    shares = (channel / 255 for channel in _channels(colour))
     r, g, b = (c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in shares)
     return float(0.2126 * r + 0.7152 * g + 0.0722 * b)

@@ -143,7 +143,7 @@ def ending(path: Path) -> str:
 
 
 def file_content(suffix: str, drawings: Sequence[Drawing], printout: Printout | None) -> bytes:
-    """A picture's file, on a `sheet` or bare. Only a PDF holds more than one drawing."""
+    """A picture's file, on a page or bare. Only a PDF holds more than one drawing."""
     pages = [
         on_paper(each.scene, each._board, printout) if printout else each.scene for each in drawings
     ]

@@ -7,7 +7,7 @@ from snl.engine.board import Board, headline, kind
 from snl.engine.moves import Move
 from snl.pictures.colours import COLOUR, QUIET, WHITE, JumpColours, Palette, blend, ink_on
 from snl.pictures.grid import SQUARE, Grid, places, steps
-from snl.pictures.shading import Categories, Shading
+from snl.pictures.shading import Shading
 from snl.pictures.shapes import (
     Outline,
     Part,
@@ -45,17 +45,17 @@ def compose(
     grid = Grid(board)
     fills = _fills(grid, palette, shading)
     foot = grid.bottom + FOOTER_HEIGHT * grid.em
-    special_key, foot = key(key_entries(board, palette), grid, foot, ink_on(palette.frame))
-    legend, height = shading.legend(grid, foot) if shading else ([], foot)
+    ink = ink_on(palette.frame)
+    special_key, foot = key(key_entries(board, palette), grid, foot, ink)
+    legend, height = _legend(grid, shading, foot, ink) if shading else ([], foot)
     taken = {start for move in route for start, _ in move.jumps}
     vivid = taken if route or shading else board.jumps
     shapes = (
         *_frame(grid, height, palette),
         *_name(grid, palette, caption, tokens),
         *_squares(grid, fills, palette),
-        *(shading.under_jumps(grid) if shading else ()),
         *_jumps(grid, palette, vivid),
-        *(shading.over_jumps(grid) if isinstance(shading, Categories) else ()),
+        *(_labels(grid, shading) if shading else ()),
         *_finish(grid, palette),
         *_marks(grid, marked, palette),
         *_ways(grid, route, palette),
@@ -176,6 +176,20 @@ def _snake_colours(board: Board, choices: Sequence[JumpColours]) -> dict[int, Ju
         free.remove(choice)
         snake_colours[head] = choices[choice]
     return snake_colours
+
+
+def _labels(grid: Grid, shading: Shading) -> Iterator[Shape]:
+    for square, words in shading.labels.items():
+        fill, at = shading.fills[square], grid.corner(square) + 92 + 88j
+        yield Text(Part("labels"), words, at, shading.size, ink_on(fill), "end", fill, "normal")
+
+
+def _legend(grid: Grid, shading: Shading, top: float, ink: str) -> tuple[list[Shape], float]:
+    """What the shading is, over its own legend, and the y at which that ends."""
+    words, size = fitted(shading.label, 0.95 * grid.em, grid.inner)
+    at = complex(grid.width / 2, top + 0.8 * grid.em)
+    shapes, bottom = shading.legend(grid, top + 1.3 * grid.em, ink)
+    return [Text(Part("legend"), words, at, size, ink, "middle"), *shapes], bottom
 
 
 def _marks(grid: Grid, marked: Collection[int], palette: Palette) -> Iterator[Shape]:

@@ -1,7 +1,7 @@
 """The two shapes that a board picture is made of, and pens to draw their outlines.
 
 A square is 100 units wide, and y runs down the page. An outline is SVG path data that keeps to the
-absolute commands M, L, H, V, Q and Z, so that every back end can read it.
+absolute commands M, L, Q and Z, so that every back end can read it.
 """
 
 import math
@@ -95,16 +95,13 @@ def blob(points: Sequence[Point]) -> str:
 
 def dots(*centres: Point) -> str:
     """Lines too short to see: their round ends make discs as wide as the stroke."""
-    return "".join(f"M{xy(centre)}H{coordinate(centre.real + 0.1)}" for centre in centres)
+    return "".join(line(centre, centre + 0.1) for centre in centres)
 
 
 def box(corner: Point, size: Point, radii: float | Sequence[float] = 0) -> str:
     """A rectangle. Its corners' `radii` go clockwise from the top left."""
     radii = radii if isinstance(radii, Sequence) else [radii] * 4
     far = corner + size
-    if not any(radii):
-        left, right, bottom = map(coordinate, (corner.real, far.real, far.imag))
-        return f"M{xy(corner)}H{right}V{bottom}H{left}Z"
     corners = corner, corner + size.real, far, far - size.real
     bends = (
         f"{xy(at + r * way * 1j)}Q{xy(at)} {xy(at + r * way)}" if r else xy(at)

@@ -170,28 +170,23 @@ def _face(part: Part, centre: Point, forward: Point, colours: JumpColours) -> li
 
 
 def key(
-    entries: Iterable[tuple[Symbol, str]], grid: Grid, top: float, ink: str
+    entries: Sequence[tuple[Symbol, str]], grid: Grid, top: float, ink: str
 ) -> tuple[list[Shape], float]:
-    """The key's shapes, and the y at which they end."""
+    """The key's shapes, in even columns, and the y at which they end."""
+    if not entries:
+        return [], top
     em, part, room = grid.em, Part("key"), grid.inner / grid.em
-    rows: list[list[tuple[Symbol, str, float, float]]] = []
-    widths: list[float] = []
-    for symbol, meaning in entries:
-        words, size = fitted(meaning, LETTERING, room - INDENT)
-        width = INDENT + size * text_width(words)
-        if not rows or widths[-1] + GAP + width > room:
-            rows.append([])
-            widths.append(-GAP)
-        rows[-1].append((symbol, words, size, widths[-1] + GAP))
-        widths[-1] += GAP + width
+    width = min(room, INDENT + LETTERING * max(text_width(meaning) for _, meaning in entries))
+    columns = min(len(entries), int((room + GAP) / (width + GAP)))
     shapes: list[Shape] = []
-    for row, width in zip(rows, widths, strict=True):
-        for symbol, words, size, x in row:
-            left = complex(grid.width / 2 + (x - width / 2) * em, top + SYMBOL_RADIUS * em)
-            shapes += symbol(part, left + SYMBOL_RADIUS * em, SYMBOL_RADIUS * em)
-            shapes.append(Text(part, words, left + (INDENT + 0.35j * size) * em, size * em, ink))
-        top += ROW_HEIGHT * em
-    return shapes, top + 0.3 * em * bool(rows)
+    for n, (symbol, meaning) in enumerate(entries):
+        row, column = divmod(n, columns)
+        x = (column - columns / 2) * (width + GAP) + GAP / 2
+        left = complex(grid.width / 2, top) + complex(x, SYMBOL_RADIUS + row * ROW_HEIGHT) * em
+        words, size = fitted(meaning, LETTERING, room - INDENT)
+        shapes += symbol(part, left + SYMBOL_RADIUS * em, SYMBOL_RADIUS * em)
+        shapes.append(Text(part, words, left + (INDENT + 0.35j * size) * em, size * em, ink))
+    return shapes, top + ((row + 1) * ROW_HEIGHT + 0.3) * em
 
 
 def badges(grid: Grid, palette: Palette) -> Iterator[Shape]:

@@ -104,7 +104,7 @@ def test_jumps_join_their_squares_with_a_snakes_eyes_where_it_bites():
     for group in snakes:
         head = int(group.get("data-start"))
         eyes = next(path for path in group if path.get("stroke") == "#ffffff")
-        assert [square_at(drawing, *eye) for eye in points(eyes)] == [head, head]
+        assert [square_at(drawing, *eye) for eye in points(eyes)[::2]] == [head, head]
         tip = max(points(group[1]), key=lambda point: math.dist(point, points(eyes)[0]))
         assert square_at(drawing, *tip) == drawn[head]
 
@@ -132,12 +132,12 @@ def test_heat_ignores_square_0_leaves_gaps_plain_and_sets_infinity_apart():
     shades = fills(drawing)
     assert shades[3] == shades[4]
     assert len({shades[1], shades[2], shades[3], shades[5]}) == 4
-    assert words(drawing, "legend") == ["Turns left", "0", "20", "40", "∞"]
-    assert words(drawing, "infinities") == ["∞"]
+    assert words(drawing, "legend") == ["Turns left", "0", "10", "20", "30", "40"]
+    assert words(drawing, "labels") == ["∞"]
 
 
-def test_heat_of_both_signs_is_centred_on_zero():
-    assert words(draw(TINY, heat={1: -1, 2: 4}), "legend") == ["−4", "−2", "0", "2", "4"]
+def test_heat_may_have_both_signs():
+    assert words(draw(TINY, heat={1: -2, 2: 4}), "legend") == ["−2", "0", "2", "4"]
 
 
 @pytest.mark.parametrize(
@@ -180,7 +180,7 @@ def test_categories_differ_in_lightness_and_have_labels_and_a_key():
 
 def test_long_categories_get_letters_and_the_start_shows_its_own():
     drawing = draw_categories(TINY, {0: "the red die", 1: "the blue die", 3: "the red die"})
-    assert words(drawing, "labels") == ["A", "B", "A"]
+    assert words(drawing, "labels") == ["B", "A", "A"]  # squares 1 and 3, then the start
     assert words(drawing, "key") == ["A", "the red die", "B", "the blue die"]
 
 
