@@ -50,13 +50,7 @@ def design(
     15.0
     """
     taste = _Taste(size)
-    ladders, snakes = whole(ladders, "ladders", 0), whole(snakes, "snakes", 0)
-    if 2 * (ladders + snakes) > max(0, taste.size - 2):
-        raise ValueError(
-            f"{counted(ladders + snakes, 'jump')} need two squares each, and a board of {size} has "
-            f"only {max(0, taste.size - 2)} between its first and last. "
-            "Use fewer, or a larger size."
-        )
+    ladders, snakes = whole(ladders, "ladders", 0, size), whole(snakes, "snakes", 0, size)
     targets = _targets(mean, taste.size)
     dice = random.Random(int(generator(rng).integers(2**63)))  # quicker for one draw at a time
     return _Search(taste, targets, _positive(tolerance, "tolerance"), dice).run(ladders, snakes)

@@ -62,8 +62,8 @@ def test_an_impossible_target_is_refused_with_the_nearest_mean(monkeypatch):
 @pytest.mark.parametrize(
     ("options", "error", "message"),
     [
-        ({"ladders": 30, "snakes": 30}, ValueError, "60 jumps need two squares each"),
-        ({"ladders": -1}, ValueError, "ladders must be at least 0"),
+        ({"ladders": 30, "snakes": 30}, ValueError, "no room for 60 tidy jumps"),
+        ({"ladders": -1}, ValueError, "ladders must be from 0 to 100"),
         ({"mean": float("inf")}, ValueError, "mean must be above 0 and finite"),
         ({"mean": "30"}, TypeError, "mean must be a number"),
         ({"mean": {"exact": 30}}, TypeError, "rules must be Rules"),
