@@ -10,7 +10,7 @@ from functools import cache
 
 import numpy as np
 
-from snl.diagnosing.report import Diagnosis, explained
+from snl.diagnosing.report import Diagnosis, explained, likeliest
 from snl.diagnosing.slips import (
     Slips,
     Variant,
@@ -24,7 +24,7 @@ from snl.progress import progress
 from snl.statistics.comparison import both_means, goodness_of_fit
 from snl.statistics.distribution import Distribution
 from snl.statistics.sample import Sample, frequencies, sample_of
-from snl.words import counted, figure, settled
+from snl.words import decimals_for, figure, settled
 
 # Telling a student that a right program is wrong has to be rare.
 ERROR_RATE = 1e-4  # of the test that lengths could come from a game at all
@@ -38,29 +38,11 @@ Means = dict[Slips, float]
 
 @dataclass(frozen=True)
 class Claim:
-    """A mean, held to its `tolerance` or else its digits, with room for the luck of `games`."""
+    """A mean that may be out by `slack`, with room besides for the luck of `games`."""
 
     given: Decimal | Fraction
+    slack: float
     games: int | None
-    tolerance: float | None
-
-    @property
-    def places(self) -> int | None:
-        """How many decimals it was given to, unless it is exact."""
-        exponent = self.given.as_tuple().exponent if isinstance(self.given, Decimal) else None
-        return -exponent if isinstance(exponent, int) else None
-
-    @property
-    def slack(self) -> float:
-        rounding = 0 if self.places is None else 0.5 * 10.0**-self.places
-        return rounding if self.tolerance is None else self.tolerance
-
-    @property
-    def decimals(self) -> int:
-        """How many to show: one more than it or its tolerance has, but few for a simulation."""
-        decimals = 4 if self.places is None else max(2, 1 + self.places)
-        decimals = min(decimals, 4 if self.games else 9)
-        return min(max(decimals, 1 - Decimal(self.tolerance or 1).adjusted()), 9)
 
     def fits(self, mean: float, length: Distribution) -> bool:
         is_noisy = self.games and mean < math.inf
@@ -76,31 +58,30 @@ class Claim:
 def diagnose_mean(claim: Claim, truth: Variant) -> Diagnosis:
     """Find the slips that would give a mean, rank them, and put that in words."""
     value, exact = float(claim.given), truth.length()
-    gap, is_possible = abs(value - exact.mean()), value + claim.slack >= exact.min()
+    is_possible = value + claim.slack >= exact.min()
     correct = is_possible and claim.fits(exact.mean(), exact)
-    found, near, notes = _slips_behind(claim, truth, exact.mean(), correct)
-    opening, proviso = [_verdict(claim, exact.mean(), correct)], ""
-    if not (correct or claim.games):
-        opening += _luck(gap - claim.slack, exact) if is_possible else []
-        if not found and gap < 0.005 * value:
-            notes.append("It is near, though: perhaps a sum or an iteration stopped too soon.")
-        elif not found:
-            found, proviso = near, ", which is near enough if yours was simulated"
+    decimals = max(2, decimals_for(claim.slack or 1e-6))
+    true_mean = figure(exact.mean(), decimals) + " turns" * math.isfinite(exact.mean())
+    fits = "fits" if correct else "does not fit"
+    verdict = f"{claim.given} {fits}: the exact mean is {true_mean}."
+    if correct:
+        return Diagnosis(True, (), (verdict,))
+    found, near, notes = _slips_behind(claim, truth, exact.mean())
+    opening, proviso = [verdict], ""
+    if is_possible and not claim.games:
+        opening += _luck(abs(value - exact.mean()) - claim.slack, exact)
+    if not found and not claim.games:
+        found, proviso = near, ", which is near enough if yours was simulated"
     ranked = dict(sorted(found.items(), key=lambda each: claim.rank(*each)))
-    outcomes = _outcomes(ranked, exact.mean() if correct else math.nan, claim.decimals, proviso)
-    more = "More digits" if claim.tolerance is None else "A smaller tolerance"
-    more = "More games" if claim.games else more
-    return explained(correct, opening, outcomes, "" if proviso else more, notes)
+    return explained(opening, _outcomes(ranked, decimals, proviso), notes)
 
 
-def _slips_behind(
-    claim: Claim, truth: Variant, true_mean: float, correct: bool
-) -> tuple[Means, Means, list[str]]:
+def _slips_behind(claim: Claim, truth: Variant, true_mean: float) -> tuple[Means, Means, list[str]]:
     """Those whose mean fits, single ones whose mean is near, and a word about any left untried."""
     value, limits = float(claim.given), round_limits(true_mean)
-    is_short = not correct and value < true_mean  # Then games are worth following turn by turn.
+    is_short = value < true_mean  # Then games are worth following turn by turn.
     shorter = [*of_races(), *of_limits(limits, limits, truth.unit)] if is_short else []
-    tried, notes = suspects(truth, shorter, pairs=not correct)
+    tried, notes = suspects(truth, shorter)
     found, near = Means(), Means()
     for slips, length, mean in _solved(tried):
         with suppress(ValueError):  # Its variance is out of reach.
@@ -109,17 +90,9 @@ def _slips_behind(
             elif len(slips) == 1 and abs(value - mean) < NEAR * value < abs(value - true_mean) / 5:
                 near[slips] = mean
     shortcut, quotient = short_cut(truth)
-    if not correct and math.isclose(value, quotient, abs_tol=claim.slack):
+    if math.isclose(value, quotient, abs_tol=claim.slack):
         found[shortcut,] = quotient
     return found, near, notes
-
-
-def _verdict(claim: Claim, mean: float, correct: bool) -> str:
-    within = "" if claim.tolerance is None else f" to within {claim.tolerance:g}"
-    exact = figure(mean, claim.decimals) + " turns" * math.isfinite(mean)
-    return (
-        f"{claim.given} {'fits' if correct else 'does not fit'}{within}: the exact mean is {exact}."
-    )
 
 
 def _luck(gap: float, exact: Distribution) -> list[str]:
@@ -170,14 +143,13 @@ def diagnose_lengths(sample: Sample, truth: Variant) -> Diagnosis:
                 if not goodness_of_fit(mended, length, ERROR_RATE).objection:
                     found[slips] = length.mean() + miscount
 
-    opening = [f"These lengths {'fit' if correct else 'do not fit'}. {both_means(sample, exact)}"]
-    if sample.min() < exact.min() < math.inf:
-        shortest = counted(int(exact.min()), sample.unit[:-1])
-        opening.append(f"No game can be won in fewer than {shortest}, but one took {sample.min()}.")
-    elif not correct:
-        opening.append(objection or f"A faulty game makes them over {ODDS:,} times as likely.")
-    outcomes = _outcomes(found, exact.mean() if correct else math.nan, 2)
-    return explained(correct, opening, outcomes, "More games", caveat)
+    verdict = f"These lengths {'fit' if correct else 'do not fit'}. {both_means(sample, exact)}"
+    if not correct:
+        why = objection or f"A faulty game makes them over {ODDS:,} times as likely."
+        return explained([verdict, why], _outcomes(found, 2), caveat)
+    doubts = {slips: mean for slips, mean in found.items() if not math.isclose(mean, exact.mean())}
+    heading = ["More games would be needed to rule out slips such as these:"] if doubts else []
+    return Diagnosis(True, (), (verdict, *heading, *likeliest(_outcomes(doubts, 2))))
 
 
 def _is_limit(slips: Slips) -> bool:
@@ -193,11 +165,10 @@ def _solved(tried: dict[Slips, Variant]) -> Iterator[tuple[Slips, Distribution, 
             yield slips, length, length.mean() + game.miscount
 
 
-def _outcomes(means: Means, true_mean: float, decimals: int, proviso: str = "") -> dict[Slips, str]:
+def _outcomes(means: Means, decimals: int, proviso: str = "") -> dict[Slips, str]:
     """Words for the mean of each explanation, less those with a slip that makes no difference."""
     return {
         slips: f": that gives {figure(mean, decimals)}{proviso}"
         for slips, mean in means.items()
-        if not math.isclose(mean, true_mean)
-        and not any(math.isclose(mean, means.get((slip,), math.nan)) for slip in slips if slips[1:])
+        if not any(math.isclose(mean, means.get((slip,), math.nan)) for slip in slips if slips[1:])
     }

@@ -1,11 +1,12 @@
 """Which game is this transition matrix for, and which of its rows are wrong?"""
 
-from collections import defaultdict
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -14,39 +15,33 @@ from scipy.sparse.csgraph import breadth_first_order
 from snl.diagnosing.report import Diagnosis, explained
 from snl.diagnosing.slips import Slips, Variant, suspects
 from snl.engine.board import kind
-from snl.engine.step import State, step
 from snl.markov.table import Bools, Floats, Ints
 from snl.progress import progress
 from snl.solving.solution import solve
-from snl.words import counted, listed, runs, significant
+from snl.words import significant
 
 EXACT = 1e-7  # the least error allowed in an entry; single precision is about this good
-MAX_FAULTS = 8
+MAX_FAULTS = 4  # rows that get a sentence
 MAX_ROWS = 2_001  # Reading a matrix takes a dozen copies of it.
+TRANSPOSED = "It is transposed: each row should hold the chances of going from one square."
 
 
-def diagnose_matrix(matrix: Floats, labels: list[int | str] | None, truth: Variant) -> Diagnosis:
-    """Check a matrix, whose rows stand for `labels` or else for any usual choice of states."""
-    size, shape = truth.board.size, " × ".join(map(str, matrix.shape))
+def diagnose_matrix(table: Any, truth: Variant) -> Diagnosis:
+    """Check a matrix, whose rows stand for its labels or else for any usual choice of states."""
+    size, shape = truth.board.size, " × ".join(map(str, table.shape))
+    if (most := max(size + 1, *table.shape)) > MAX_ROWS:
+        raise ValueError(f"A matrix may have {MAX_ROWS:,} rows, not {most:,}. Try a smaller board.")
+    matrix, labels = _numbers(table), _labels(table)
     rows = size + 1 + len(truth.board.miss_turn)
     waiting = ", then waiting on each square that misses a turn" if truth.board.miss_turn else ""
     usual = f"The usual one is {rows} × {rows}, for squares 0 to {size}{waiting}."
     if matrix.shape != (len(matrix),) * 2:
         return Diagnosis(False, (), (f"This matrix does not fit: {shape} is not square.", usual))
-    if size >= MAX_ROWS:
-        raise ValueError(
-            f"The matrix of {size:,} squares is too large to check. Try a smaller board."
-        )
     taken = _interpret(matrix, labels, truth)
-    transposed = "It is transposed: each row should hold the chances of going from one square."
     if taken and taken.fits:
         if taken.transposed:
-            return Diagnosis(False, (), ("This matrix is nearly right.", transposed))
-        left_out = sorted(set(range(size + 1)) - set(taken.states.tolist()))
-        lines = ["This matrix fits the game."]
-        if left_out:
-            lines.append(f"It does without square{'s' * (len(left_out) > 1)} {runs(left_out)}.")
-        return Diagnosis(True, (), tuple(lines))
+            return Diagnosis(False, (), ("This matrix is nearly right.", TRANSPOSED))
+        return Diagnosis(True, (), ("This matrix fits the game.",))
 
     tried, caveat = suspects(truth)
     best = taken
@@ -59,15 +54,35 @@ def diagnose_matrix(matrix: Floats, labels: list[int | str] | None, truth: Varia
                 found[slips], best = "", other
     opening = ["This matrix does not fit the game."]
     if best and best.transposed:
-        opening.append(transposed)
+        opening.append(TRANSPOSED)
     if taken and best and taken.layout == best.layout:
-        faults, most = taken.faults(), 3 if found else MAX_FAULTS
-        opening += [f"- {fault}" for fault in faults[:most]]
-        if len(faults) > most:
-            opening.append(f"- And {counted(len(faults) - most, 'more fault')}.")
+        opening += taken.faults()
     elif not best:
         opening.append(f"It is {shape}, which gives no usual choice of squares a row each. {usual}")
-    return explained(False, opening, found, "", caveat)
+    if taken and not found:  # Its faults say more than that no slip explains them.
+        return Diagnosis(False, (), (*opening, *caveat))
+    return explained(opening, found, caveat)
+
+
+def _numbers(table: Any) -> Floats:
+    try:
+        matrix = np.array(table.toarray() if hasattr(table, "toarray") else table, float)
+    except (TypeError, ValueError) as error:
+        raise TypeError(f"A matrix must hold only numbers: {error}.") from None
+    if not np.isfinite(matrix).all():
+        place = np.argwhere(~np.isfinite(matrix))[0].tolist()
+        raise ValueError(f"The matrix has {matrix[*place]} at {place}. Use 0 for no chance.")
+    return matrix
+
+
+def _labels(table: Any) -> list[int | str] | None:
+    """The states that a DataFrame names, unless its labels are only the default 0, 1, 2, ..."""
+    if not hasattr(table, "columns") or not table.index.equals(table.columns):
+        return None
+    labels: list[int | str] = table.index.tolist()
+    named = all(re.fullmatch(r"\d+(, waiting)?", str(label)) for label in labels)
+    named = named and table.index.is_unique and any(isinstance(label, int) for label in labels)
+    return labels if named and labels != [*range(len(labels))] else None
 
 
 @dataclass(frozen=True)
@@ -100,55 +115,29 @@ class Interpretation:
     def fits(self) -> bool:
         return not self.errors.any()
 
-    def faults(self) -> list[str]:
-        """Sentences about the wrong rows. Rows with the same fault share one."""
-        rows_by_fault = defaultdict(list)
-        for row in np.flatnonzero(self.errors.any(axis=1)).tolist():
-            for one, several, detail in self._faults_of(row):
-                rows_by_fault[one, several].append((int(self.states[row]), detail))
-        line, size, sentences = "Column" if self.transposed else "Row", self.game.board.size, []
-        for (one, several), rows in rows_by_fault.items():
-            first, detail = self._name(rows[0][0]), rows[0][1]
-            if rows[1:]:
-                states = [state for state, _ in rows]
-                names = runs(states) if max(states) <= size else listed(map(self._name, states))
-                example = f" In {line.lower()} {first}, {detail}." * bool(detail)
-                sentences.append(f"{line}s {names} {several}.{example}")
-            else:
-                sentences.append(f"{line} {first} {one}{': ' * bool(detail)}{detail}.")
-        return sentences
+    def faults(self) -> Iterator[str]:
+        """A line for each of the first few wrong rows."""
+        line = "Column" if self.transposed else "Row"
+        wrong = np.flatnonzero(self.errors.any(axis=1))
+        for row in wrong[:MAX_FAULTS]:
+            yield f"- {line} {self.names[self.states[row]]!r} {self._fault(row)}."
+        if len(wrong) > MAX_FAULTS:
+            yield f"- In all, {len(wrong):,} {line.lower()}s are wrong."
 
-    def _name(self, state: int) -> str:
-        return repr(self.names[state])
-
-    def _faults_of(self, row: int) -> Iterator[tuple[str, str, str]]:
-        """Each fault, worded for one row and for several, with any detail."""
-        board, rules, square = self.game.board, self.game.rules, int(self.states[row])
-        errors = dict(zip(self.states.tolist(), self.errors[row].tolist(), strict=True))
-        given = dict(zip(self.states.tolist(), self.given[row].tolist(), strict=True))
-        faces = () if square >= board.size else rules.die.faces
-        jumps = {jump for f in faces for jump in step(board, rules, State(square), f).jumps}
-        for start, end in sorted(jumps):
-            if errors.get(end, 0) < 0 and (errors.get(start, 0) > 0 or not given[end]):
-                jump = f"the {kind(start, end)} {start}→{end}"
-                yield f"misses {jump}", f"miss {jump}", ""
-                errors[start] = errors[end] = 0
-        if not any(errors.values()):
-            return
-
+    def _fault(self, row: int) -> str:
+        errors, given, due = self.errors[row], self.given[row], self.due[row]
         # Name the entry that is furthest out: one that is too small, if there is a choice.
-        to = max(errors, key=lambda column: (round(abs(errors[column]), 6), -errors[column]))
-        chances = f"should be {_chance(given[to] - errors[to])}, not {_chance(given[to])}"
-        verb = "staying on" if to == square else "going to"
-        detail = f"the chance of {verb} {self._name(to)} {chances}"
-        if square == board.size:
-            detail = f"a token that has won stays on {square}, so that entry should be 1"
-        total, due = self.given[row].sum(), self.due[row].sum()
-        if abs(total - due) > self.slack[row, self.given[row] != 0].sum() + EXACT:
-            sums = f"to {_chance(total)}, not {_chance(due)}"
-            yield f"sums {sums}", f"sum {sums}", detail
-        else:
-            yield "is wrong", "are wrong", detail
+        to = np.lexsort((errors, -abs(errors).round(6)))[0]
+        verb, name = "staying on" if to == row else "going to", self.names[self.states[to]]
+        chances = f"should be {_chance(due[to])}, not {_chance(given[to])}"
+        detail = f"the chance of {verb} {name!r} {chances}"
+        if abs(given.sum() - due.sum()) > self.slack[row, given != 0].sum() + EXACT:
+            return f"sums to {_chance(given.sum())}, not {_chance(due.sum())}: {detail}"
+        too_likely, too_rare = set(self.states[errors > 0]), set(self.states[errors < 0])
+        for start, end in self.game.board.jumps.items():
+            if start in too_likely and end in too_rare:
+                return f"misses the {kind(start, end)} {start}→{end}"
+        return f"is wrong: {detail}"
 
 
 def _interpret(

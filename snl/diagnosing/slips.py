@@ -66,13 +66,13 @@ Slips = tuple[Slip, ...]
 
 
 def suspects(
-    truth: Variant, recording: Iterable[Slip] = (), *, pairs: bool = True, turns: int = 0
+    truth: Variant, recording: Iterable[Slip] = (), *, turns: int = 0
 ) -> tuple[dict[Slips, Variant], list[str]]:
     """The faulty games that there is time to follow for `turns`, and a word about the rest."""
     parts = _of_the_die, _of_the_ends, _of_the_jumps, _of_special_squares, _of_counting
     slips = [slip for part in parts for slip in part(truth)]
     alone: list[Slips] = [(slip,) for slip in slips]
-    paired = [pair for pair in combinations(slips, 2) if pairs and pair[0].part != pair[1].part]
+    paired = [pair for pair in combinations(slips, 2) if pair[0].part != pair[1].part]
     recorded = [(slip,) for slip in recording]
     # Following a game for a thousand turns takes about as long as tabulating its moves.
     most = MAX_RESOLVED_MOVES / (table_size(truth.board, truth.rules) * (1 + turns // 1_000))
@@ -108,10 +108,6 @@ def _board(**changes: Any) -> Callable[[Variant], Variant]:
     return lambda game: replace(game, board=replace(game.board, **changes))
 
 
-def _counting(**changes: Any) -> Callable[[Variant], Variant]:
-    return lambda game: replace(game, **changes)
-
-
 def _die(weights: Mapping[int, int]) -> Callable[[Variant], Variant]:
     def make(game: Variant) -> Variant:
         again_on = tuple(face for face in game.rules.again_on if face in weights)
@@ -119,10 +115,6 @@ def _die(weights: Mapping[int, int]) -> Callable[[Variant], Variant]:
         return _rules(die=Die(weights), again_on=again_on, third_in_a_row=third)(game)
 
     return make
-
-
-def _toll_on_every_jump(game: Variant) -> Variant:
-    return replace(game, tolled=frozenset(game.board.jumps))
 
 
 def _of_the_die(truth: Variant) -> Iterator[Slip]:
@@ -179,11 +171,13 @@ def _of_the_jumps(truth: Variant) -> Iterator[Slip]:
         yield Slip("chain", words, hint, _rules(chain_jumps=not chained))
 
     hint = "A jump belongs to the roll that landed on it."
-    yield Slip("toll", "each jump costs a turn", hint, _toll_on_every_jump)
+    anywhere = frozenset(range(board.size))  # Another slip may move a jump.
+    yield Slip("toll", "each jump costs a turn", hint, partial(replace, tolled=anywhere))
     winning = frozenset(start for start, end in board.jumps.items() if end == board.size)
     if winning and len(winning) < len(board.jumps):
         words = f"a ladder to square {board.size} costs a turn"
-        yield Slip("toll", words, "Take the jump, then look for a win.", _counting(tolled=winning))
+        hint = "Take the jump, then look for a win."
+        yield Slip("toll", words, hint, partial(replace, tolled=winning))
 
 
 def _of_special_squares(truth: Variant) -> Iterator[Slip]:
@@ -199,13 +193,13 @@ def _of_special_squares(truth: Variant) -> Iterator[Slip]:
 
 def _of_counting(truth: Variant) -> Iterator[Slip]:
     hint = "Start the count at 0, and count the winning roll too."
-    yield Slip("count", "the count is one too high", hint, _counting(miscount=1))
-    yield Slip("count", "the count is one too low", hint, _counting(miscount=-1))
+    yield Slip("count", "the count is one too high", hint, partial(replace, miscount=1))
+    yield Slip("count", "the count is one too low", hint, partial(replace, miscount=-1))
     if truth.rules.again_on or specials(truth.board):
         other = "rolls" if truth.unit == "turns" else "turns"
-        hint = "Rolling again adds a roll but no turn"
-        hint += ", and a missed turn adds no roll." if truth.board.miss_turn else "."
-        yield Slip("unit", f"{other} are counted, not {truth.unit}", hint, _counting(unit=other))
+        hint = "Rolling again adds a roll but no turn, and a missed turn adds no roll."
+        words = f"{other} are counted, not {truth.unit}"
+        yield Slip("unit", words, hint, partial(replace, unit=other))
     if truth.rules.third_in_a_row:
         hint = "In these rules the third repeating face of a turn ends it."
         yield Slip("third", "a third in a row is let off", hint, _rules(third_in_a_row=None))

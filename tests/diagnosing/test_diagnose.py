@@ -91,8 +91,7 @@ def test_an_exact_fraction_is_correct():
     assert diagnose(Fraction(7), tiny, Rules(finish="exact", die=coin, start=1))
 
 
-def test_a_rough_right_answer_says_what_it_cannot_rule_out():
-    assert "other classic edition" in str(diagnose(36, "classic"))  # 35.83 and 36.19 both round so.
+def test_a_right_answer_is_told_the_mean():
     assert str(diagnose(35.835, "classic")) == "35.835 fits: the exact mean is 35.8349 turns."
 
 
@@ -165,7 +164,6 @@ def test_the_mean_of_capped_games_or_of_winners():
 def test_the_published_figures_that_mislead():
     assert blames(diagnose(28.6, "empty"), "100 / 3.5")
     assert blames(diagnose(39.7, "classic", EXACT), "a ladder to square 100 costs a turn")
-    assert "stopped too soon" in str(diagnose(39.106, "classic", EXACT))
 
 
 def test_it_says_so_when_nothing_fits():
@@ -259,7 +257,7 @@ def test_thirty_games_admit_that_they_prove_little():
 
 
 def test_a_one_in_three_thousand_fluke_is_not_called_wrong():
-    assert diagnose(snl.simulate("classic-48", games=60_000, rng=2), "classic-48").correct
+    assert diagnose(snl.simulate("classic-48", games=60_000, rng=2).turns, "classic-48").correct
 
 
 def test_a_million_games_tell_the_editions_apart():
@@ -275,16 +273,10 @@ def test_lengths_come_in_many_forms():
     assert {diagnose(form, board) for form in forms} == {diagnose(lengths, board)}
 
 
-def test_a_count_one_too_low_may_reach_zero():
-    lengths = students_games(500, 6, jumps={3: 10}, goal=10, miscount=-1)
-    assert min(lengths) == 0
-    assert blames(diagnose(lengths, Board({3: 10}, size=10)), "one too low")
-
-
 def test_lengths_that_no_slip_explains():
     diagnosis = diagnose([3, 36] * 50, "classic", EXACT)
     assert (diagnosis.correct, diagnosis.slips) == (False, ())
-    assert "fewer than 7 turns, but one took 3" in str(diagnosis)
+    assert "A game of 3 turns is impossible" in str(diagnosis)
 
 
 # The rest
@@ -297,6 +289,7 @@ def test_lengths_that_no_slip_explains():
         (True, TypeError, "not True"),
         (math.nan, ValueError, "nan cannot be checked"),
         ([], ValueError, "at least one game"),
+        ([20, 0], ValueError, "game 2 is 0"),
         ([20, 31.5], ValueError, "game 2 is 31.5"),
         ("about 39", ValueError, "game 1 is 'about'"),
         ("28,57", ValueError, "a mean or two games"),

@@ -84,7 +84,8 @@ def test_a_row_that_does_not_sum_to_one():
 def test_a_last_square_that_does_not_absorb():
     matrix = students_matrix()
     matrix[100, 100] = 0
-    assert "Row 100 sums to 0, not 1: a token that has won" in str(diagnose(matrix, "classic"))
+    fault = "Row 100 sums to 0, not 1: the chance of staying on 100 should be 1, not 0."
+    assert fault in str(diagnose(matrix, "classic"))
 
 
 def test_rows_that_miss_a_jump():
@@ -93,7 +94,11 @@ def test_rows_that_miss_a_jump():
     assert "Row 1 misses the ladder 2→7." in str(diagnose(matrix, board))
     assert "Column 1 misses the ladder 2→7." in str(diagnose(matrix.T, board))
     forgetful = students_matrix({a: b for a, b in SMALL.items() if a != 17}, goal=20)
-    assert "Rows 12 to 16 miss the snake 17→9." in str(diagnose(forgetful, board))
+    faults = [f"- Row {row} misses the snake 17→9." for row in range(12, 16)]
+    assert str(diagnose(forgetful, board)).splitlines()[1:] == [
+        *faults,
+        "- In all, 5 rows are wrong.",
+    ]
 
 
 @pytest.mark.parametrize("slip", [s for s in BUGS if not {"start", "miscount"} & BUGS[s].keys()])
