@@ -2,7 +2,7 @@
 
 >>> import snl
 >>> snl.plot.lengths(snl.solve("classic").turns).get_title()
-'Classic: games last 35.8 turns on average, but 20 is the most common'
+'Classic: games take 35.8 turns on average, and most often 20'
 """
 
 from typing import TYPE_CHECKING
@@ -48,7 +48,3 @@ def occupancy_slider(
     from snl.widgets.sliders import OccupancySlider
 
     return OccupancySlider(Subject(solution, board), turns)
-
-
-def __dir__() -> list[str]:
-    return __all__

@@ -5,6 +5,7 @@ from base64 import b64encode
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from io import BytesIO
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -17,14 +18,13 @@ from snl.engine.board import Board
 from snl.engine.layouts import as_board
 from snl.engine.rules import Rules
 from snl.solving import solution
-from snl.words import counted, decimals_for, listed, typeset
+from snl.words import decimals_for, listed, typeset
 
 MAX_JUMPS = 30
 MAX_NAMED, MAX_NUMBERED = 60, 250  # states: each with its name, or along an axis of numbers
 MAX_WRITTEN = 16  # states; up to here each bar has room for its value
 SOLID: dict[str, Any] = {"facecolor": chart.BLUE, "edgecolor": chart.BLUE}
 HATCHED: dict[str, Any] = {"facecolor": "#f5c6a0", "edgecolor": chart.VERMILION, "hatch": "////"}
-PALE: dict[str, Any] = {"facecolor": "#e4e4e4", "edgecolor": chart.MUTED, "linestyle": "dashed"}
 LOOKS = {"ladder": SOLID, "snake": HATCHED}
 
 
@@ -41,22 +41,10 @@ def jump_effects(board: Board | str, rules: Rules | None = None, *, ax: Axes | N
     ax = chart.axes(ax, 8, 1.6 + 0.24 * max(len(shown), 4))
     finite = np.where(np.isfinite(shown.effect), shown.effect, 0)
     for place, (jump, length) in enumerate(zip(shown.itertuples(), finite, strict=True)):
-        ax.barh(place, length, height=0.7, linewidth=0.8, **LOOKS[jump.kind])
-        side = -1 if jump.verdict == "helps" else 1
-        ax.annotate(
-            _worth(jump),
-            (length, place),
-            xytext=(4 * side, 0),
-            textcoords="offset points",
-            ha="left" if side > 0 else "right",
-            va="center_baseline",
-            size=9,
-            weight="bold" if jump.odd else "normal",
-        )
+        bar = ax.barh(place, length, height=0.7, linewidth=0.8, **LOOKS[jump.kind])
+        ax.bar_label(bar, [_worth(jump)], padding=4, size=9, weight="bold" if jump.odd else None)
     ax.axvline(0, color=chart.MUTED, linewidth=0.8)
     ax.set_yticks(range(len(shown)), shown.name, size=9)
-    for tick, odd in zip(ax.get_yticklabels(), shown.odd, strict=True):
-        tick.set_fontweight("bold" if odd else "normal")
     reach = np.abs(finite).max(initial=0) or 1
     left, right = min(finite.min(initial=0), -reach / 2), max(finite.max(initial=0), reach / 2)
     ax.set(xlim=(left - reach / 5, right + reach / 5), ylim=(max(len(shown), 1) - 0.3, -0.7))
@@ -68,7 +56,7 @@ def jump_effects(board: Board | str, rules: Rules | None = None, *, ax: Axes | N
     ax.spines["left"].set_visible(False)
     ax.tick_params(axis="y", length=0)
     chart.legend(ax, [Patch(**look) for look in LOOKS.values()], ["Ladder", "Snake"])
-    return chart.entitle(ax, _finding(table), board.name)
+    return chart.entitle(ax, _finding(table[table.odd]), board.name)
 
 
 def _worth(jump: Any) -> str:
@@ -77,26 +65,16 @@ def _worth(jump: Any) -> str:
     if math.isinf(jump.effect):
         return "makes a trap" if jump.effect > 0 else "prevents a trap"
     decimals = max(2, decimals_for(abs(jump.effect)))
-    size = "+" * (jump.effect > 0) + typeset(jump.effect, decimals)
-    return f"{size}, yet a {jump.kind}" if jump.odd else size
+    return ("+" if jump.effect > 0 else "") + typeset(jump.effect, decimals)
 
 
-def _finding(table: Any) -> str:
-    if table.empty:
-        return "there are no jumps to weigh"
-    surprises = []
-    for kind, verb in (("ladder", "hurt"), ("snake", "help")):
-        names = table.name[table.odd & (table.kind == kind)].tolist()
-        if len(names) == 1:
-            surprises.append(f"the {kind} {names[0]} {verb}s")
-        elif names:
-            surprises.append(f"{counted(len(names), kind)} {verb}")
-    if surprises:
-        return f"against all appearances, {listed(surprises)}"
-    if not table.effect.abs().max() > 0:
+def _finding(surprises: Any) -> str:
+    if surprises.empty:
         return "no ladder hurts and no snake helps"
-    most = table.loc[table.effect.abs().idxmax()]
-    return f"no ladder hurts, no snake helps, and the {most.kind} {most['name']} matters most"
+    if len(surprises) > 2:
+        return f"{len(surprises)} jumps work against their appearance"
+    each = (f"the {jump.kind} {jump.name} {jump.verdict}" for jump in surprises.itertuples())
+    return f"against all appearances, {listed(each)}"
 
 
 @dataclass(frozen=True)
@@ -105,7 +83,6 @@ class StateBars:
 
     values: Mapping[Any, float]
     label: str
-    finished: Collection[Any]
 
     def plot(self, ax: Axes | None = None) -> Axes:
         ax, states = chart.axes(ax), [*self.values]
@@ -113,23 +90,20 @@ class StateBars:
         places = np.array(states if numbered else range(len(states)))
         values = np.array([*self.values.values()])
         top = values[np.isfinite(values)].max(initial=0) or 1
-        heights = np.minimum(values, 1.25 * top)  # An infinite bar runs off the top.
-        over, endless = np.array([s in self.finished for s in states], bool), np.isinf(values)
-        others = {"Finished": (HATCHED, over), "Infinite": (PALE, endless)}
-        for look, chosen in ((SOLID, ~over & ~endless), *others.values()):
-            ax.bar(places[chosen], heights[chosen], 0.7, linewidth=0.8, **look)
-        for place, value in zip(places, values, strict=True):
-            if 0 < value < math.inf and len(states) <= MAX_WRITTEN:
-                words = typeset(value, decimals_for(top / 50))
-                ax.text(place, value + top / 80, words, ha="center", va="bottom", size=9)
+        bars = ax.bar(places, np.minimum(values, 1.25 * top), 0.7, linewidth=0.8, **SOLID)
+        for endless in compress(bars, np.isinf(values)):  # It runs off the top.
+            endless.set(**HATCHED)
+            chart.legend(ax, [endless], ["Infinite"])
+        if len(states) <= MAX_WRITTEN:
+            decimals = decimals_for(top / 50)
+            words = [typeset(value, decimals) if 0 < value < math.inf else "" for value in values]
+            ax.bar_label(bars, words, padding=2, size=9)
         if numbered:
             chart.whole_ticks(ax.xaxis)
         else:
-            chart.state_ticks(ax.xaxis, places, states)
+            chart.state_ticks(ax.xaxis, states)
         ax.set(xlabel="State", ylabel=self.label, ylim=(0, 1.25 * top), xmargin=0.02)
         chart.tidy(ax)
-        if keyed := {name: Patch(**look) for name, (look, chosen) in others.items() if any(chosen)}:
-            chart.legend(ax, [*keyed.values()], [*keyed])
         return ax
 
     def png(self, dpi: int) -> bytes:

@@ -1,8 +1,7 @@
 """What all the charts share: their look and their titles."""
 
-import re
 import textwrap
-from collections.abc import Iterable
+from collections.abc import Sequence
 from numbers import Integral
 from typing import Any
 
@@ -10,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from snl.pictures.canvas import checked_axes
-from snl.words import scientific, significant, typeset
+from snl.words import typeset
 
 # From Okabe and Ito's palette for colour-blind readers. Dashes and hatching repeat what it says.
 BLUE, VERMILION = "#0072b2", "#d55e00"
@@ -50,14 +49,10 @@ def entitle(ax: Axes, finding: str, name: str = "") -> Axes:
 
 
 def _wrapped(words: str, width: int) -> str:
-    lines = textwrap.wrap(words, width)
-    if len(lines) == 2:  # Break between clauses, if both then fit.
-        cuts = [pause.end() for pause in re.finditer("[:;,] ", words)]
-        cut = min(cuts, key=lambda cut: abs(2 * cut - len(words)), default=0)
-        if max(cut, len(words) - cut) <= width:
-            return f"{words[: cut - 1]}\n{words[cut:]}"
+    """As few lines as fit in `width` letters, and those as even as they can be."""
+    fewest = len(textwrap.wrap(words, width))
     narrower = (textwrap.wrap(words, narrow) for narrow in range(width // 2, width + 1))
-    return "\n".join(next(even for even in narrower if len(even) <= len(lines)))
+    return "\n".join(next(even for even in narrower if len(even) <= fewest))
 
 
 def legend(ax: Axes, handles: list[Any], labels: list[str]) -> None:
@@ -80,22 +75,14 @@ def whole_ticks(axis: Any) -> None:
     axis.set_major_formatter(FuncFormatter(lambda value, _: typeset(value, 0)))
 
 
-def percent_ticks(axis: Any) -> None:
-    """Ticks in per cent, which differ however small the shares are."""
-
-    def written(share: float, _: object) -> str:
-        return f"{scientific(100 * share) if 0 < share < 1e-6 else significant(100 * share, 3)}%"
-
-    axis.set_major_formatter(FuncFormatter(written))
-
-
-def state_ticks(axis: Any, places: Iterable[int], states: Iterable[object]) -> None:
-    """A tick with the name of each state. Along the foot they stand on end, if they must."""
-    names = [label(state) for state in states]
+def state_ticks(axis: Any, states: Sequence[object], step: int = 1) -> None:
+    """Ticks that name the states, at 0, 1, 2, ... Along the foot they stand on end, if need be."""
+    names = [label(state) for state in states[::step]]
     letters = len(names) * (max(map(len, names), default=0) + 1)
     upright = axis.axis_name == "x" and letters > 12 * room(axis.axes)
     size = min(10, 55 * room(axis.axes) / max(len(names), 1))
-    axis.set_ticks([*places], names, rotation=90 * upright, size=size, parse_math=False)
+    places = range(0, len(states), step)
+    axis.set_ticks(places, names, rotation=90 * upright, size=size, parse_math=False)
 
 
 def is_whole(state: object) -> bool:

@@ -2,16 +2,17 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from itertools import count
+from contextlib import suppress
+from itertools import count, cycle
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba
-from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
+from matplotlib.ticker import LogLocator, NullFormatter
 
 from snl.charts import chart
-from snl.engine.arguments import several
+from snl.engine.arguments import expect, several
 from snl.engine.rules import Rules
 from snl.markov.table import Floats, Ints
 from snl.solving.game_length import GameLength
@@ -19,7 +20,16 @@ from snl.statistics.comparison import check_comparable
 from snl.statistics.distribution import Distribution
 from snl.statistics.lengths import FARTHEST, UNITS, Lengths, binned
 from snl.statistics.sample import Sample
-from snl.words import counted, decimals_for, listed, percent, round_up, settled, typeset
+from snl.words import (
+    counted,
+    decimals_for,
+    listed,
+    percent,
+    round_up,
+    settled,
+    significant,
+    typeset,
+)
 
 SHOWN = 0.995  # of the games that finish; the rest of the tail would squash everything else
 FEW = 200  # games; a sample this small is shown whole
@@ -34,8 +44,7 @@ def lengths(
 ) -> Axes:
     """Any mix of samples, as histograms, and exact distributions, as curves.
 
-    Upright lines mark the means, and a band a sample's 95% interval for its mean. Given as many
-    samples as distributions, the first of each share a colour, and so on.
+    Upright lines mark the means, and a band a sample's 95% interval for its mean.
     """
     names = _names(_checked(distributions), labels)
     samples = [each for each in distributions if isinstance(each, Sample)]
@@ -46,19 +55,14 @@ def lengths(
         first, last = min(first, math.ceil(left)), max(last, math.floor(right))
     width = _bin_width(samples, last - first)
 
-    handles, captions, exacts = [], [], len(distributions) - len(samples)
-    paired = len(samples) == exacts > 1
-    nth_sample, nth_exact = count(), count()
-    for each, name in zip(distributions, names, strict=True):
+    handles, nth_sample, nth_exact = [], count(), count()
+    for each, colour in zip(distributions, cycle(chart.COLOURS)):
         if isinstance(each, Sample):
             edges = _edges(first, last, width)
-            handles.append(_histogram(ax, each, edges, next(nth_sample), len(samples) == 1))
+            handles.append(_histogram(ax, each, edges, colour, next(nth_sample), len(samples) == 1))
         else:
-            nth = next(nth_exact)
-            colour = chart.COLOURS[(nth + (0 if paired else len(samples))) % len(chart.COLOURS)]
             edges = _edges(first, last, round_up((last - first) / 500))
-            handles.append(_curve(ax, each, edges, colour, nth, not samples))
-        captions.append(_caption(each, name, samples, chart.room(ax) < 5.5))
+            handles.append(_curve(ax, each, edges, colour, next(nth_exact), not samples))
 
     unit = distributions[0].unit
     per = "" if width == 1 and last - first <= 500 else f", per {unit[:-1]}"
@@ -66,13 +70,14 @@ def lengths(
     what = f"Length of the game in {unit}" if unit in UNITS else f"Number of {unit} in a game"
     ax.set(xlim=(first - 0.5, last + 0.5), xlabel=what + tail)
     ax.set(ylim=(0, _top(ax, distributions, first, last)), ylabel=f"Share of games{per}")
-    chart.percent_ticks(ax.yaxis)
+    ax.yaxis.set_major_formatter(lambda share, _: f"{significant(100 * share, 3)}%")
     chart.whole_ticks(ax.xaxis)
     chart.tidy(ax)
-    chart.legend(ax, handles, captions)
+    captions = [_caption(each, samples) for each in distributions]
+    chart.legend(ax, handles, [f"{a}: {b}" for a, b in zip(names, captions, strict=True)])
     boards = {each.label for each in distributions} - {""}
     name = boards.pop() if len(boards) == 1 else ""
-    return chart.entitle(ax, _finding(distributions, names, samples), name)
+    return chart.entitle(ax, _finding(distributions, samples), name)
 
 
 def running_mean(sample: Sample, exact: Distribution, *, ax: Axes | None = None) -> Axes:
@@ -96,7 +101,7 @@ def running_mean(sample: Sample, exact: Distribution, *, ax: Axes | None = None)
     reach = 1.08 * max(0.7 * spread, np.abs(means - mean).max()) or 1
     ax.set(xscale="log", xlim=(1, smooth[-1]), ylim=(max(0, mean - reach), mean + reach))
     ax.set(xlabel="Games played", ylabel=f"Mean so far ({sample.unit})")
-    ax.xaxis.set_major_formatter(FuncFormatter(lambda n, _: typeset(n, 0)))
+    ax.xaxis.set_major_formatter("{x:,.0f}")
     ax.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5) if games < 500 else (1,)))
     ax.xaxis.set_minor_formatter(NullFormatter())
     chart.tidy(ax)
@@ -113,13 +118,11 @@ def running_mean(sample: Sample, exact: Distribution, *, ax: Axes | None = None)
 
 
 def _checked(distributions: Sequence[Lengths]) -> Sequence[Lengths]:
-    mend = "Use solve(board).turns, simulate(board).turns or Sample(lengths)."
+    mend = "Use solve(board).turns, simulate(board).turns or Sample(lengths)"
     if not distributions:
-        raise TypeError(f"lengths needs something to draw. {mend}")
+        raise TypeError(f"lengths needs something to draw. {mend}.")
     for each in distributions:
-        if not isinstance(each, Lengths):
-            kind = type(each).__name__
-            raise TypeError(f"lengths draws Samples and Distributions, not a {kind}. {mend}")
+        expect(each, "each distribution", Sample, Distribution, mend=mend)
     if len(units := sorted({each.unit for each in distributions}, reverse=True)) > 1:
         raise ValueError(f"These count {listed(units)}. Use one unit for all.")
     return distributions
@@ -198,8 +201,8 @@ def _heights(each: Lengths, edges: Ints) -> Floats:
     return binned(each, edges)[1:-1] / float(edges[1] - edges[0])
 
 
-def _histogram(ax: Axes, sample: Sample, edges: Ints, nth: int, alone: bool) -> Any:
-    colour, heights = chart.COLOURS[nth % len(chart.COLOURS)], _heights(sample, edges)
+def _histogram(ax: Axes, sample: Sample, edges: Ints, colour: str, nth: int, alone: bool) -> Any:
+    heights = _heights(sample, edges)
     bars = ax.stairs(
         heights,
         edges + 0.5,
@@ -237,12 +240,12 @@ def _decimals(samples: Sequence[Sample]) -> int:
     return max((decimals_for(sample.sem() / 2) for sample in samples), default=1)
 
 
-def _caption(each: Lengths, name: str, samples: Sequence[Sample], narrow: bool) -> str:
+def _caption(each: Lengths, samples: Sequence[Sample]) -> str:
     decimals = _decimals([each] if isinstance(each, Sample) else samples)
-    caption = f"{name}: mean {typeset(each.mean(), decimals)}"
+    caption = f"mean {typeset(each.mean(), decimals)}"
     if isinstance(each, Sample) and len(each) > 1:
         low, high = (typeset(end, decimals) for end in each.mean_interval())
-        caption += ("\n" if narrow or len(samples) < 3 else ", ") + f"95% interval {low} to {high}"
+        caption += f"\n95% interval {low} to {high}"
     elif _finishing(each) < 1:
         caption += f"\n{percent(_finishing(each))} of games finish"
     return caption
@@ -261,37 +264,22 @@ def _top(ax: Axes, distributions: Sequence[Lengths], first: int, last: int) -> f
     return max(ax.get_ylim()[1], ax.dataLim.y1 * 1.15, under * 1.6)
 
 
-def _finding(distributions: Sequence[Lengths], names: list[str], samples: list[Sample]) -> str:
+def _finding(distributions: Sequence[Lengths], samples: list[Sample]) -> str:
     unit, decimals = distributions[0].unit, _decimals(samples)
     exacts = [each for each in distributions if isinstance(each, Distribution)]
     if len(samples) > 1 or len(exacts) > 1:
-        among = Distribution if len(exacts) > 1 else Sample
-        named = zip(distributions, names, strict=True)
-        means = [(settled(each.mean()), name) for each, name in named if isinstance(each, among)]
-        (low, quickest), (high, slowest) = min(means), max(means)
-        if math.isclose(low, high):
-            return f"every mean is {typeset(low, decimals)}" + f" {unit}" * (low < math.inf)
-        if math.isinf(high):
-            return f"the mean runs from {typeset(low, decimals)} {unit} to infinity ({slowest})"
-        decimals = max(decimals, decimals_for(2 * (high - low)))
-        return (
-            f"the mean runs from {typeset(low, decimals)} {unit} ({quickest}) "
-            f"to {typeset(high, decimals)} ({slowest})"
-        )
-    if exacts and (finishing := _finishing(exacts[0])) < 1:
-        some = f"{percent(finishing)} of games finish" if finishing else "no game finishes"
-        return f"{some}, so the mean is infinite"
-    if not samples:
-        verb = "last" if unit in UNITS else "take"
-        average = f"games {verb} {typeset(exacts[0].mean())} {unit} on average"
-        try:
-            mode = exacts[0].mode()
-        except ValueError:  # Games this long have no mode within reach.
-            return average
-        joint = "and" if abs(mode - settled(exacts[0].mean())) < 1 else "but"
-        return f"{average}, {joint} {typeset(mode, 0)} is the most common"
-    (sample,) = samples
-    played = f"{_games(sample)} averaged {typeset(sample.mean(), decimals)} {unit}"
-    if exacts:
-        return f"{played}; the exact mean is {typeset(exacts[0].mean(), decimals)}"
-    return f"{played}, and the longest took {typeset(sample.quantile(1), 0)}"
+        means = sorted(each.mean() for each in distributions)
+        low, high = typeset(means[0], decimals), typeset(means[-1], decimals)
+        span = f"are about {low}" if low == high else f"run from {low} to {high}"
+        return f"the means {span} {unit}"
+    if samples:
+        played = f"{_games(samples[0])} averaged {typeset(samples[0].mean(), decimals)} {unit}"
+        if exacts:
+            return f"{played}; the exact mean is {typeset(exacts[0].mean(), decimals)}"
+        return f"{played}, and the longest took {typeset(samples[0].quantile(1), 0)}"
+    if (finishing := exacts[0].finishes) < 1:
+        return f"{percent(finishing)} of games finish, so the mean is infinite"
+    average = f"games take {typeset(exacts[0].mean())} {unit} on average"
+    with suppress(ValueError):  # Games this long have no mode within reach.
+        average += f", and most often {typeset(exacts[0].mode(), 0)}"
+    return average

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterable, Mapping
-from fractions import Fraction
 from itertools import compress
 from typing import Any
 
@@ -23,14 +22,13 @@ from snl.pictures.canvas import inches
 from snl.pictures.colours import COLOUR, ink_on
 from snl.pictures.drawing import Drawing, draw, draw_categories
 from snl.solving.solution import Solution
-from snl.words import chance, counted, decimals_for, figure, percent, round_up, settled, typeset
+from snl.words import chance, counted, listed, percent, round_up, settled, typeset
 
 ByState = Mapping[Any, float]
 
 # For the picture of a matrix.
 MAX_CELLS = 250  # along a side; any finer and a lone jump would fall between the pixels
-MAX_WRITTEN = 16  # rows; up to here each cell has room for its chance
-MAX_NAMED = 30  # rows; up to here each has room for its name
+MAX_WRITTEN = 16  # rows; up to here each cell has room for its chance, and each row for its name
 SHADES = LinearSegmentedColormap.from_list("chance", COLOUR.heat[1:])
 
 
@@ -71,7 +69,7 @@ class Subject:
     ) -> Drawing | StateBars:
         if self.board:
             return draw(self.board, heat=values, label=label, marked=marked)
-        return StateBars(values, label, self.finished)
+        return StateBars(values, label)
 
     def refuse_endless(self) -> None:
         if isinstance(self.game, Model) and not self.game.space.game.finished:
@@ -87,27 +85,18 @@ def remaining(
     """
     subject = Subject(solution, board)
     subject.refuse_endless()
-    left, worse = dict(solution.remaining().items()), "worse"
+    left = dict(solution.remaining().items())
     traps: Iterable[int] = ()
     start = left[subject.start]
     if isinstance(solution, Solution):
         after, traps = solution.chain.turns_after_resting(), solution.traps
         left = {s: after[s] for s in solution.resting_squares if s not in solution.board.roll_again}
-    elif solution.space.game.score:  # To take longer may be no worse.
-        worse = "slower"
     left = subject.unfinished(left)
-    worst = _greatest(left)
+    slowest, finding = _greatest(left), f"{typeset(start)} turns to go at the start"
     if math.isinf(start):
-        finding = f"a token can be trapped, and {percent(solution.finish_probability)} finish"
-    elif not left or left[worst] <= start * (1 + 1e-9):
-        place = "square" if subject.board else "state"
-        finding = f"{typeset(start)} turns to go at the start, and no {place} is {worse}"
-    else:
-        decimals = decimals_for(left[worst] - start)
-        finding = (
-            f"{subject.name(worst)} is {worse} than the start, with "
-            f"{typeset(left[worst], decimals)} turns to go against {typeset(start, decimals)}"
-        )
+        finding = _endless(solution)
+    elif left and left[slowest] > start + 0.1:
+        finding += f", but {typeset(left[slowest])} from {subject.name(slowest)}"
     return shown(subject.picture(left, "Expected turns left", traps), finding, ax)
 
 
@@ -121,12 +110,10 @@ def visits(
     if subject.board:
         begun = {square: times for square, times in begun.items() if square and times}
     busiest = _greatest(begun)
-    if not begun:
-        finding = "no turn begins" + " on the board" * bool(subject.board)
-    elif math.isinf(most := begun[busiest]):
-        finding = f"a trapped token comes back to {subject.name(busiest)} for ever"
-    else:
-        finding = f"{subject.name(busiest)} is the busiest, with {typeset(most, 2)} visits a game"
+    finding = "there are no visits to show"
+    if begun:
+        most = typeset(begun[busiest], 2)
+        finding = f"{subject.name(busiest)} is the busiest, with {most} visits a game"
     return shown(subject.picture(begun, "Visits a game"), finding, ax)
 
 
@@ -143,39 +130,27 @@ def occupancy(
 
 def whereabouts(subject: Subject, turns: int) -> tuple[Drawing | StateBars, str]:
     """The picture and the finding of `occupancy`."""
-    chances = 100 * subject.game.occupancy(turns)
+    chances, over = 100 * subject.game.occupancy(turns), subject.game.turns.cdf(turns)
     playing = {state: p for state, p in subject.unfinished(chances).items() if p}
-    finished = {state: p for state, p in chances.items() if state in subject.finished}
-    state = _greatest(playing)
-    place = f"{'on' if subject.board else 'in'} {subject.name(state)}"
-    place = "off the board" if subject.board and state == 0 else place
-    if not playing:
-        finding = "every token has finished"
-    elif not finished:
-        finding = f"a token is likeliest to be {place} ({percent(playing[state] / 100)})"
-    else:
-        share = min(sum(finished.values()) / 100, math.nextafter(1, 0))
-        done = f"{percent(share)} of tokens have" if share else "no token has"
-        finding = f"{done} finished; a token still playing is likeliest to be {place}"
+    facts = [f"{percent(over)} of games are over"] if over else []
+    if playing:
+        facts.append(f"play is likeliest to be at {subject.name(_greatest(playing))}")
     # The last square soon holds nearly everything, and would leave the rest all one colour.
     shows = playing.keys() if subject.board else subject.playing | subject.finished
     drawn = {state: p for state, p in chances.items() if state in shows}
     picture = subject.picture(drawn, "Chance of being here (%)")
-    return picture, f"after {counted(turns, 'turn')} {finding}"
+    return picture, f"after {counted(turns, 'turn')} {listed(facts)}"
 
 
 def jump_uses(solution: Solution, *, ax: Axes | None = None) -> Axes:
     """How often a token is expected to take each jump, shown on the jump's start."""
     expect(solution, "solution", Solution, mend="Use solve(board)")
     uses = solution.jump_uses()
+    finding = "no jump is ever taken"
     if uses.any():
         start = _greatest(uses)
-        end = solution.board.jumps[start]
-        most = uses[start]
-        times = "without end" if math.isinf(most) else f"{typeset(most, 2)} times a game"
-        finding = f"the {kind(start, end)} {start}→{end} is taken most, {times}"
-    else:
-        finding = "no jump is ever taken"
+        end, most = solution.board.jumps[start], typeset(uses[start], 2)
+        finding = f"the {kind(start, end)} {start}→{end} is taken most, {most} times a game"
     return shown(draw(solution.board, heat=uses, label="Uses a game"), finding, ax)
 
 
@@ -200,10 +175,8 @@ def policy(model: Model, board: Board | str, *, ax: Axes | None = None) -> Axes:
     choices = made.map(str).sort_values().to_dict()
     if model.space.game.score:
         finding = f"the expected score is {chance(settled(model.value))}"
-    elif not model.space.game.finished:
-        finding = "the game goes on for ever"
     elif model.finish_probability < 1:
-        finding = f"{percent(model.finish_probability)} of games finish"
+        finding = _endless(model)
     else:
         finding = f"a game takes {typeset(model.turns.mean(), 2)} turns on average"
     drawing = draw_categories(board, choices, label="Choice")
@@ -216,6 +189,10 @@ def shown(picture: Drawing | StateBars, finding: str, ax: Axes | None) -> Axes:
         width, height = inches(picture.scene)
         ax = chart.axes(ax, max(width, 4.5), height + 0.55)
     return chart.entitle(picture.plot(ax), finding)
+
+
+def _endless(game: Solution | Model) -> str:
+    return f"{percent(game.finish_probability)} of games finish, so the mean is infinite"
 
 
 def _greatest(values: ByState) -> Any:
@@ -253,55 +230,25 @@ def transition_matrix(solution: Solution | Model, *, ax: Axes | None = None) -> 
     ax.set(xlim=(-0.5, size - 0.5), ylim=(size - 0.5, -0.5))
     if size <= MAX_WRITTEN:
         _write_chances(ax, matrix)
+    step = 1 if size <= MAX_WRITTEN else round_up(size / 12)
+    for axis in (ax.xaxis, ax.yaxis):
+        chart.state_ticks(axis, [*table.index], step)
+    place = "state"
     if isinstance(solution, Solution):
-        _name_squares(ax, [*table.index], solution.board.size + 1)
-    else:
-        _name_states(ax, [*table.index])
+        place = "square, then waiting states" if solution.board.miss_turn else "square"
+    ax.set(xlabel=f"To {place}", ylabel=f"From {place}")
     bar = ax.inset_axes((1.03, 0, 0.035, 1))
     ax.figure.colorbar(image, cax=bar, label="Chance in one turn", format=PercentFormatter(1))
     zeros, most = np.mean(matrix == 0), np.count_nonzero(matrix, axis=1).max()
     finding = (
         f"{percent(zeros)} of the entries are 0, as a turn has at most {counted(most, 'outcome')}"
     )
-    name = solution.board.name if isinstance(solution, Solution) else solution.name
-    return chart.entitle(ax, finding, name)
-
-
-def _name_squares(ax: Axes, states: list[int | str], squares: int) -> None:
-    ax.set(xlabel="To square", ylabel="From square")
-    for axis in (ax.xaxis, ax.yaxis):
-        if len(states) <= MAX_WRITTEN:
-            axis.set_ticks(range(len(states)), [str(state).partition(",")[0] for state in states])
-        else:
-            chart.whole_ticks(axis)
-            axis.set_ticks([tick for tick in axis.get_majorticklocs() if 0 <= tick < squares])
-    if len(states) > MAX_WRITTEN:
-        low, high = 0.03 * squares - 0.5, 0.97 * squares - 0.5
-        ax.text(high, low, "forwards", ha="right", va="top", color=chart.MUTED)
-        ax.text(low, high, "backwards", ha="left", va="bottom", color=chart.MUTED)
-    if len(states) > squares:  # These states are not further squares.
-        for rule in (ax.axhline, ax.axvline):
-            rule(squares - 0.5, color=chart.MUTED, linewidth=0.8, linestyle="dashed")
-        ax.set(xlabel="To square (beyond the dashes: with a turn still to miss)")
-
-
-def _name_states(ax: Axes, states: list[Any]) -> None:
-    """Name them all, or as many as there is room for at even steps."""
-    ax.set(xlabel="To state", ylabel="From state")
-    step = 1 if len(states) <= MAX_NAMED else round_up(len(states) / 16)
-    for axis in (ax.xaxis, ax.yaxis):
-        chart.state_ticks(axis, range(0, len(states), step), states[::step])
+    return chart.entitle(ax, finding, solution.turns.label)
 
 
 def _write_chances(ax: Axes, matrix: Floats) -> None:
-    seams = np.arange(len(matrix) - 1) + 0.5
-    for rule in (ax.hlines, ax.vlines):
-        rule(seams, -0.5, len(matrix) - 0.5, color="#e4e4e4", linewidth=1)
-    size = min(12, 18 * chart.room(ax) / len(matrix))
+    size = min(12, 16 * chart.room(ax) / len(matrix))
     for row, column in np.argwhere(matrix):
         entry = float(matrix[row, column])
-        simple = Fraction(entry).limit_denominator(99)
-        is_simple = abs(simple - entry) < 1e-12 * entry
-        words = str(simple) if is_simple else figure(entry, 3).removeprefix("0")
-        ink = ink_on(to_hex(SHADES(entry)))
+        words, ink = percent(entry, 0), ink_on(to_hex(SHADES(entry)))
         ax.text(column, row, words, ha="center", va="center", color=ink, size=size)

@@ -101,7 +101,7 @@ def test_bars_sit_on_whole_numbers_and_hold_their_share_of_the_games(games, ax):
 def test_the_curve_is_the_exact_distribution(ax):
     ks, chances = plot.lengths(WAIT_FOR_A_SIX.turns, ax=ax).lines[0].get_data()
     assert chances == pytest.approx(np.where(ks > 0, (5 / 6) ** (ks - 1) / 6, 0))
-    assert title(ax) == "Games last 6.0 turns on average, but 1 is the most common"
+    assert title(ax) == "Games take 6.0 turns on average, and most often 1"
     assert f"longest {(5 / 6) ** int(ax.get_xlim()[1]):.1%} not shown" in ax.get_xlabel()
 
 
@@ -137,7 +137,7 @@ def test_an_infinite_mean_is_said_and_not_marked(ax):
 def test_several_distributions_are_told_apart_without_colour(ax):
     plot.lengths(solve("classic").turns, solve("empty").turns, ax=ax)
     assert legend(ax) == ["Classic: mean 35.8", "Empty: mean 29.0"]
-    assert title(ax) == "The mean runs from 29.0 turns (Empty) to 35.8 (Classic)"
+    assert title(ax) == "The means run from 29.0 to 35.8 turns"
     assert ax.lines[0].get_linestyle() != ax.lines[2].get_linestyle()
 
 
@@ -177,10 +177,10 @@ def test_a_running_mean_that_strays_is_said_to(ax):
 
 def test_the_titles_of_the_maps(ax):
     assert "7 rolls" in title(plot.shortest_game(CLASSIC, ax=ax))
-    assert "0.2% of tokens have finished" in title(plot.occupancy(CLASSIC, 7, ax=ax))
-    assert "off the board" in title(plot.occupancy(CLASSIC, 0, ax=ax))
-    assert "and 63.9% finish" in title(plot.remaining(TWO_DICE, ax=ax))
-    assert "square 99 for ever" in title(plot.visits(TWO_DICE, ax=ax))
+    assert "0.2% of games are over" in title(plot.occupancy(CLASSIC, 7, ax=ax))
+    assert "at square 0" in title(plot.occupancy(CLASSIC, 0, ax=ax))
+    assert "63.9% of games finish" in title(plot.remaining(TWO_DICE, ax=ax))
+    assert "99 is the busiest, with infinite visits" in title(plot.visits(TWO_DICE, ax=ax))
     one_ladder = solve(Board({1: 5}, size=9))
     assert "ladder 1→5 is taken most, 0.17 times" in title(plot.jump_uses(one_ladder, ax=ax))
 
@@ -188,14 +188,14 @@ def test_the_titles_of_the_maps(ax):
 def test_the_matrix_of_a_small_board_is_written_out(ax):
     plot.transition_matrix(solve(Board({1: 3}, size=3), Rules(die=Die.fair(3))), ax=ax)
     written = {text.get_position()[::-1]: text.get_text() for text in ax.texts}
-    assert [written[0, 2], written[0, 3], written[3, 3]] == ["1/3", "2/3", "1"]
+    assert [written[0, 2], written[0, 3], written[3, 3]] == ["33%", "67%", "100%"]
     assert (0, 1) not in written
 
 
 def test_a_turn_to_miss_is_no_extra_square_in_the_matrix(ax):
     plot.transition_matrix(solve(Board({}, size=3, miss_turn=[1]), ONE_STEP), ax=ax)
     names = [tick.get_text() for tick in ax.get_xticklabels()]
-    assert names == ["0", "1", "2", "3", "1"]
+    assert names == ["0", "1", "2", "3", "1, waiting"]
     assert {text.get_position()[::-1] for text in ax.texts} >= {(0, 4), (4, 1), (1, 2)}
 
 
@@ -207,7 +207,9 @@ def test_the_maps_count_a_missed_turn_and_no_turn_on_a_roll_again_square(ax):
     assert "3 rolls, such as 1 1 1" in title(plot.shortest_game(solution, ax=ax))
     # Three in four tokens win at once. The rest miss a turn, and win with the next.
     solution = solve(Board({}, size=2, miss_turn=[1]), Rules(die=Die({1: 1, 2: 3})))
-    assert "with 2.0 turns to go against 1.5" in title(plot.remaining(solution, ax=ax))
+    assert "1.5 turns to go at the start, but 2.0 from square 1" in title(
+        plot.remaining(solution, ax=ax)
+    )
 
 
 def test_a_lone_jump_shows_in_a_large_matrix(ax):
@@ -229,8 +231,8 @@ def test_the_slider_redraws_and_leaves_a_picture_in_a_saved_notebook():
     widget.slider.value = 6
     before = page.value
     widget.slider.value = 7
-    assert "no token has finished" in before
-    assert "After 7 turns 0.2% of tokens have finished" in page.value
+    assert "After 6 turns play is likeliest to be at" in before
+    assert "After 7 turns 0.2% of games are over" in page.value
     assert page.value.partition("<svg")[2] != before.partition("<svg")[2]
     bundle = widget._repr_mimebundle_()
     assert bundle["text/plain"].startswith("<Slider over 0 to 20 turns of Classic")
@@ -250,9 +252,13 @@ def by_state(ax):
         (
             partial(plot.occupancy, SIXES, 2),
             {"0": 100 * 30 / 36, "1": 100 * 5 / 36, "2": 100 / 36},
-            "2.8% of tokens have finished",
+            "2.8% of games are over",
         ),
-        (partial(plot.occupancy, WEATHER, 2), {"rain": 37.5, "sun": 62.5}, "state sun (62.5%)"),
+        (
+            partial(plot.occupancy, WEATHER, 2),
+            {"rain": 37.5, "sun": 62.5},
+            "likeliest to be at state sun",
+        ),
     ],
 )
 def test_a_model_has_a_bar_for_each_state(ax, chart, heights, finding):
@@ -264,7 +270,7 @@ def test_a_model_has_a_bar_for_each_state(ax, chart, heights, finding):
 def test_an_infinite_bar_is_said_to_be(ax):
     plot.visits(Model(0, lambda n: [(0.5, 1), (0.5, 2)] if n == 0 else [(1, n)], (2).__eq__), ax=ax)
     assert (legend(ax), by_state(ax)["1"]) == (["Infinite"], ax.get_ylim()[1])
-    assert "state 1 for ever" in title(ax)
+    assert "tate 1 is the busiest, with infinite visits" in title(ax)
 
 
 @pytest.mark.parametrize("chart", [plot.remaining, plot.visits, partial(plot.occupancy, turns=9)])
@@ -281,9 +287,9 @@ def test_a_model_of_squares_has_the_findings_of_the_board(ax, chart):
 def test_the_matrix_of_a_model_names_its_states(ax):
     plot.transition_matrix(WEATHER, ax=ax)
     assert [tick.get_text() for tick in ax.get_yticklabels()] == ["rain", "sun"]
-    assert [text.get_text() for text in ax.texts] == ["3/4", "1/4", "1/4", "3/4"]
+    assert [text.get_text() for text in ax.texts] == ["75%", "25%", "25%", "75%"]
     rare = Model(0, lambda n: [(0.9998, 0), (0.0002, 1)], bool)
-    assert plot.transition_matrix(rare).texts[0].get_text() == "1.000"
+    assert plot.transition_matrix(rare).texts[0].get_text() == ">99%"
     assert plot.transition_matrix(PAIRS).get_xticklabels()[1].get_text() == "(1, 0)"
 
 
@@ -299,11 +305,11 @@ def test_a_policy_for_a_score_states_the_score(ax):
     assert title(plot.policy(sure, Board({}, size=4))).endswith("expected score is 1")
 
 
-@pytest.mark.parametrize(("board", "place"), [(None, "in state 0"), ("empty", "off the board")])
+@pytest.mark.parametrize(("board", "place"), [(None, "at state 0"), ("empty", "at square 0")])
 def test_the_slider_takes_a_model(board, place):
     widget = plot.occupancy_slider(SIXES, turns=9, board=board)
     widget.slider.value = 2
-    assert re.search(f"2.8% of tokens have finished.*{place}.*<svg", widget.children[1].value)
+    assert re.search(f"2.8% of games are over.*{place}.*<svg", widget.children[1].value)
     bundle = widget._repr_mimebundle_()
     assert bundle["text/plain"].startswith("<Slider over 0 to 9 turns")
     assert bundle["image/png"].startswith("iVBOR")
