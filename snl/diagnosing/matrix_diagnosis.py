@@ -23,7 +23,6 @@ from snl.words import significant
 EXACT = 1e-7  # the least error allowed in an entry; single precision is about this good
 MAX_FAULTS = 4  # rows that get a sentence
 MAX_ROWS = 2_001  # Reading a matrix takes a dozen copies of it.
-TRANSPOSED = "It is transposed: each row should hold the chances of going from one square."
 
 
 def diagnose_matrix(table: Any, truth: Variant) -> Diagnosis:
@@ -39,29 +38,24 @@ def diagnose_matrix(table: Any, truth: Variant) -> Diagnosis:
         return Diagnosis(False, (), (f"This matrix does not fit: {shape} is not square.", usual))
     taken = _interpret(matrix, labels, truth)
     if taken and taken.fits:
-        if taken.transposed:
-            return Diagnosis(False, (), ("This matrix is nearly right.", TRANSPOSED))
-        return Diagnosis(True, (), ("This matrix fits the game.",))
+        verdict = "is nearly right" if taken.transposed else "fits the game"
+        return Diagnosis(not taken.transposed, (), (f"This matrix {verdict}.", *taken.faults()))
 
     tried, caveat = suspects(truth)
-    best = taken
     found: dict[Slips, str] = {}
     for slips, game in progress(tried.items(), "Trying slips", len(tried)):
         if game.miscount or (slips[1:] and any(len(alone) == 1 for alone in found)):
             continue  # A count is not in the matrix, and one slip that gives it all is enough.
         with suppress(ValueError):  # That game has no such matrix.
             if (other := _interpret(matrix, labels, game)) and other.fits:
-                found[slips], best = "", other
-    opening = ["This matrix does not fit the game."]
-    if best and best.transposed:
-        opening.append(TRANSPOSED)
-    if taken and best and taken.layout == best.layout:
-        opening += taken.faults()
-    elif not best:
-        opening.append(f"It is {shape}, which gives no usual choice of squares a row each. {usual}")
-    if taken and not found:  # Its faults say more than that no slip explains them.
-        return Diagnosis(False, (), (*opening, *caveat))
-    return explained(opening, found, caveat)
+                found[slips] = ", and the matrix is transposed" if other.transposed else ""
+    verdict = "This matrix does not fit the game."
+    if found:
+        return explained([verdict], found, caveat)
+    if taken:
+        return Diagnosis(False, (), (verdict, *taken.faults(), *caveat))
+    odd = f"It is {shape}, which gives no usual choice of squares a row each. {usual}"
+    return explained([verdict, odd], {}, caveat)
 
 
 def _numbers(table: Any) -> Floats:
@@ -108,15 +102,13 @@ class Interpretation:
         return np.where((abs(errors) > self.slack) & self.matters[:, None], errors, 0.0)
 
     @property
-    def layout(self) -> tuple[object, ...]:
-        return self.transposed, *self.states.tolist()
-
-    @property
     def fits(self) -> bool:
         return not self.errors.any()
 
     def faults(self) -> Iterator[str]:
-        """A line for each of the first few wrong rows."""
+        """A line if it is transposed, and one for each of the first few wrong rows."""
+        if self.transposed:
+            yield "It is transposed: each row should hold the chances of going from one square."
         line = "Column" if self.transposed else "Row"
         wrong = np.flatnonzero(self.errors.any(axis=1))
         for row in wrong[:MAX_FAULTS]:

@@ -78,17 +78,13 @@ def suspects(
     most = MAX_RESOLVED_MOVES / (table_size(truth.board, truth.rules) * (1 + turns // 1_000))
     if len(alone) > most:
         return {}, [TOO_LARGE]
+    games, notes = {}, list[str]()
     if len(alone) + len(paired) > most:
-        return _games(truth, [*alone, *recorded]), ["This game is too large to try slips in pairs."]
-    return _games(truth, [*alone, *paired, *recorded]), []
-
-
-def _games(truth: Variant, mistakes: list[Slips]) -> dict[Slips, Variant]:
-    games = {}
-    for slips in mistakes:
+        paired, notes = [], ["This game is too large to try slips in pairs."]
+    for mistake in [*alone, *paired, *recorded]:
         with suppress(ValueError):  # No such game can be played.
-            games[slips] = reduce(lambda game, slip: slip.make(game), slips, truth)
-    return games
+            games[mistake] = reduce(lambda game, slip: slip.make(game), mistake, truth)
+    return games, notes
 
 
 def short_cut(truth: Variant) -> tuple[Slip, float]:
