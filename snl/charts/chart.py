@@ -55,18 +55,13 @@ def _wrapped(words: str, width: int) -> str:
     return "\n".join(next(even for even in narrower if len(even) <= fewest))
 
 
-def legend(ax: Axes, handles: list[Any], labels: list[str]) -> None:
+def legend(ax: Axes, handles: list[Any], labels: list[str], **options: Any) -> None:
     """A legend whose labels stay text, even with a `$` or a leading `_`."""
-    box = ax.legend(
-        handles,
-        ["-"] * len(labels),
-        loc="upper right",
-        fontsize=9.5 if room(ax) > 4.5 else 8,
-        edgecolor="none",
-        framealpha=0.85,
-    )
+    size = 9.5 if room(ax) > 4.5 else 8
+    box = ax.legend(handles, ["-"] * len(labels), fontsize=size, edgecolor="none", **options)
     for text, label in zip(box.get_texts(), labels, strict=True):
         text.set(text=label, parse_math=False)
+    box.get_title().set_parse_math(False)
 
 
 def whole_ticks(axis: Any) -> None:

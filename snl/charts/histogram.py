@@ -69,7 +69,7 @@ def lengths(
     tail = _tail(distributions, last)
     what = f"Length of the game in {unit}" if unit in UNITS else f"Number of {unit} in a game"
     ax.set(xlim=(first - 0.5, last + 0.5), xlabel=what + tail)
-    ax.set(ylim=(0, _top(ax, distributions, first, last)), ylabel=f"Share of games{per}")
+    ax.set(ylim=(0, max(ax.get_ylim()[1], 1.15 * ax.dataLim.y1)), ylabel=f"Share of games{per}")
     ax.yaxis.set_major_formatter(lambda share, _: f"{significant(100 * share, 3)}%")
     chart.whole_ticks(ax.xaxis)
     chart.tidy(ax)
@@ -108,7 +108,7 @@ def running_mean(sample: Sample, exact: Distribution, *, ax: Axes | None = None)
     margin = spread / games**0.5
     decimals = decimals_for(margin / 4)
     captions = ["Mean so far", f"Exact mean: {typeset(mean, decimals)}", "95% band"]
-    chart.legend(ax, [line, target, band], captions)
+    chart.legend(ax, [line, target, band], captions, loc="upper right")
     where = "inside" if abs(means[-1] - mean) <= margin + 1e-9 * mean else "outside"
     finding = (
         f"after {counted(games, 'game')} the mean is {typeset(means[-1], decimals)}, "
@@ -255,13 +255,6 @@ def _tail(distributions: Sequence[Lengths], last: int) -> str:
     """What the axis leaves out."""
     beyond = max(each.sf(last) - (1 - _finishing(each)) for each in distributions)
     return f" (the longest {percent(beyond)} not shown)" if settled(beyond) >= 1e-4 else ""
-
-
-def _top(ax: Axes, distributions: Sequence[Lengths], first: int, last: int) -> float:
-    """A top for the axes that leaves room for the legend, over the right half of the data."""
-    right = _edges((first + last) // 2, last, round_up((last - first) / 50))
-    under = max(float(_heights(each, right).max()) for each in distributions)
-    return max(ax.get_ylim()[1], ax.dataLim.y1 * 1.15, under * 1.6)
 
 
 def _finding(distributions: Sequence[Lengths], samples: list[Sample]) -> str:

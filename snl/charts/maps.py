@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap, to_hex
+from matplotlib.patches import Patch
 from matplotlib.ticker import PercentFormatter
 
 from snl.charts import chart
@@ -20,7 +21,9 @@ from snl.markov.table import Floats
 from snl.modelling.model import Model, real_choices
 from snl.pictures.canvas import inches
 from snl.pictures.colours import COLOUR, ink_on
-from snl.pictures.drawing import Drawing, draw, draw_categories
+from snl.pictures.drawing import Drawing, draw
+from snl.pictures.scene import compose
+from snl.pictures.shading import Categories
 from snl.solving.solution import Solution
 from snl.words import chance, counted, listed, percent, round_up, settled, typeset
 
@@ -179,8 +182,14 @@ def policy(model: Model, board: Board | str, *, ax: Axes | None = None) -> Axes:
         finding = _endless(model)
     else:
         finding = f"a game takes {typeset(model.turns.mean(), 2)} turns on average"
-    drawing = draw_categories(board, choices, label="Choice")
-    return shown(drawing, f"with these choices {finding}", ax)
+    shading = Categories(choices, board)
+    ax = shown(Drawing(board, compose(board, shading=shading)), f"with these choices {finding}", ax)
+    swatches = [Patch(color=colour) for colour in shading.colours.values()]
+    meanings = [text if name == text else f"{name}: {text}" for text, name in shading.names.items()]
+    heading = f"Choice ({choices[0]} at the start)" if 0 in choices else "Choice"
+    below = {"loc": "upper center", "bbox_to_anchor": (0.5, 0), "ncols": 3}
+    chart.legend(ax, swatches, meanings, title=heading, **below)
+    return ax
 
 
 def shown(picture: Drawing | StateBars, finding: str, ax: Axes | None) -> Axes:
@@ -240,15 +249,13 @@ def transition_matrix(solution: Solution | Model, *, ax: Axes | None = None) -> 
     bar = ax.inset_axes((1.03, 0, 0.035, 1))
     ax.figure.colorbar(image, cax=bar, label="Chance in one turn", format=PercentFormatter(1))
     zeros, most = np.mean(matrix == 0), np.count_nonzero(matrix, axis=1).max()
-    finding = (
-        f"{percent(zeros)} of the entries are 0, as a turn has at most {counted(most, 'outcome')}"
-    )
+    finding = f"a turn has at most {counted(most, 'outcome')}, so {percent(zeros)} of entries are 0"
     return chart.entitle(ax, finding, solution.turns.label)
 
 
 def _write_chances(ax: Axes, matrix: Floats) -> None:
     size = min(12, 16 * chart.room(ax) / len(matrix))
     for row, column in np.argwhere(matrix):
-        entry = float(matrix[row, column])
+        entry = settled(matrix[row, column])
         words, ink = percent(entry, 0), ink_on(to_hex(SHADES(entry)))
         ax.text(column, row, words, ha="center", va="center", color=ink, size=size)

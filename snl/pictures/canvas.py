@@ -13,14 +13,15 @@ from io import BytesIO
 from typing import Any
 
 import numpy as np
-from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backend_bases import RendererBase
+from matplotlib.collections import PathCollection
 from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties, fontManager, get_font
 from matplotlib.path import Path
 from matplotlib.textpath import text_to_path
+from matplotlib.typing import ColorType
 
 from snl.pictures.shapes import HALO, Outline, Scene, Text
 
@@ -77,39 +78,32 @@ def paint(scene: Scene, ax: Axes) -> Axes:
     return ax
 
 
-class _Painting(Artist):
-    """All the shapes as one artist. Unlike a patch's, its line widths scale with the axes."""
+class _Painting(PathCollection):
+    """All the shapes as one artist, whose line widths scale with the axes."""
 
     def __init__(self, scene: Scene) -> None:
-        super().__init__()
-        self.strokes = list(_strokes(scene))
+        paths, fills, strokes, self.widths = zip(*_strokes(scene), strict=True)
+        super().__init__(paths, facecolors=fills, edgecolors=strokes)
+        self.set(capstyle="round", joinstyle="round", snap=False)
 
     def draw(self, renderer: RendererBase) -> None:
-        transform = self.get_transform()
-        points_per_unit = abs(transform.get_matrix()[0, 0]) / renderer.points_to_pixels(1)
-        pen: Any = renderer.new_gc()
-        pen.set_capstyle("round")
-        pen.set_joinstyle("round")
-        pen.set_snap(False)
-        pen.set_clip_rectangle(self.axes.bbox if self.axes else None)
-        for path, fill, stroke, width, opacity in self.strokes:
-            pen.set_foreground(to_rgba(stroke, opacity))
-            pen.set_linewidth(width * points_per_unit)
-            face = None if fill == "none" else to_rgba(fill, opacity)
-            renderer.draw_path(pen, path, transform, face)
-        pen.restore()
+        to_points = abs(self.get_transform().get_matrix()[0, 0]) / renderer.points_to_pixels(1)
+        self.set_linewidth([width * to_points for width in self.widths])
+        super().draw(renderer)
 
 
-def _strokes(scene: Scene) -> Iterator[tuple[Path, str, str, float, float]]:
+def _strokes(scene: Scene) -> Iterator[tuple[Path, ColorType, ColorType, float]]:
+    """Each path with its fill, its stroke, and the stroke's width."""
     for shape in scene.shapes:
         if isinstance(shape, Outline):
             if shape.path:
-                yield _parsed(shape.path), shape.fill, shape.stroke, shape.width, shape.opacity
+                fill, stroke = (to_rgba(c, shape.opacity) for c in (shape.fill, shape.stroke))
+                yield _parsed(shape.path), fill, stroke, shape.width
         elif shape.words:
             letters = _lettering(shape)
             if shape.halo != "none":
-                yield letters, shape.halo, shape.halo, HALO * shape.size, 1
-            yield letters, shape.fill, "none", 0, 1
+                yield letters, shape.halo, shape.halo, HALO * shape.size
+            yield letters, shape.fill, "none", 0
 
 
 def _parsed(data: str) -> Path:

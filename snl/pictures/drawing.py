@@ -6,12 +6,11 @@ from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass
 from functools import cached_property
 from io import BytesIO
-from numbers import Real
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
-from snl.engine.arguments import one_of, several, text, whole
+from snl.engine.arguments import one_of, real, several, text, whole
 from snl.engine.board import Board, contents
 from snl.engine.layouts import as_board
 from snl.engine.moves import Move
@@ -21,7 +20,7 @@ from snl.limits import MAX_PLAYERS
 from snl.pictures.colours import COLOUR, GREY
 from snl.pictures.printout import PAPERS, Printout, on_paper
 from snl.pictures.scene import compose
-from snl.pictures.shading import Categories, Scale
+from snl.pictures.shading import Scale
 from snl.pictures.shapes import Scene
 from snl.pictures.svg import to_svg
 from snl.progress import progress
@@ -65,11 +64,6 @@ def draw(
     scale = None if heat is None else Scale(_values(heat, board), label, palette)
     moves = [] if route is None else _moves(route, board)
     return Drawing(board, compose(board, palette, scale, moves, flagged, seats))
-
-
-def draw_categories(board: Board, values: Mapping[int, str], *, label: str = "") -> "Drawing":
-    """A board with each square coloured and labelled by its text in `values`."""
-    return Drawing(board, compose(board, shading=Categories(values, label, board)))
 
 
 def portrait(board: Board) -> "Drawing":
@@ -178,14 +172,11 @@ def _squares(squares: Iterable[int], name: str, each: str, board: Board) -> list
 def _values(heat: Mapping[int, Any], board: Board) -> dict[int, float]:
     if not hasattr(heat, "items"):
         raise TypeError(f"heat must be {{square: number}} or a Series, not {type(heat).__name__}.")
-    values: dict[int, float] = {}
-    for key, value in heat.items():
-        square = whole(key, "a square in heat", 0, board.size)
-        if value is not None and not isinstance(value, Real):
-            raise TypeError(f"the heat of square {square} must be a number, not {value!r}.")
-        if square and value is not None and not math.isnan(value):
-            values[square] = float(value)
-    return dict(sorted(values.items()))
+    values = {
+        whole(key, "a square in heat", 0, board.size): real(value, f"the heat of square {key}")
+        for key, value in heat.items()
+    }
+    return {s: value for s, value in sorted(values.items()) if s and not math.isnan(value)}
 
 
 def _moves(route: Iterable[Move], board: Board) -> list[Move]:

@@ -11,14 +11,6 @@ SQUARE = 100
 SPOT = 55 + 62j  # where jumps end and tokens stand in a square: below its number
 TOKEN_RADIUS = 30  # at a scale of 1
 
-# By the number of tokens on a square: their scale, and each one's offset from the square's spot.
-CLUSTERS: dict[int, tuple[float, tuple[Point, ...]]] = {
-    1: (1, (1j,)),
-    2: (0.78, (-29 + 6j, 19 + 6j)),
-    3: (0.72, (-28 + 14j, 20 + 14j, 12 - 32j)),
-    4: (0.7, (-28 - 30j, 19 - 30j, -28 + 15j, 19 + 15j)),
-}
-
 
 class Grid:
     """The measurements of one board's picture."""
@@ -52,8 +44,8 @@ def places(grid: Grid, squares: Sequence[int]) -> Iterator[tuple[Point, float]]:
     """Each token's centre and scale. Those that share a square make room for each other."""
     for seat, square in enumerate(squares):
         if square:
-            scale, offsets = _cluster(squares.count(square))
-            yield grid.spot(square) + offsets[squares[:seat].count(square)], scale
+            offset, scale = _among(squares.count(square), squares[:seat].count(square))
+            yield grid.spot(square) + offset, scale
         else:  # In a queue, after the word START.
             first = grid.left + 6 * grid.em
             room = min(2.6 * grid.em, (grid.width - grid.margin - first) / len(squares))
@@ -61,13 +53,14 @@ def places(grid: Grid, squares: Sequence[int]) -> Iterator[tuple[Point, float]]:
             yield centre, 0.42 * room / TOKEN_RADIUS
 
 
-def _cluster(count: int) -> tuple[float, Sequence[Point]]:
-    """More than four stand in rows."""
-    if count in CLUSTERS:
-        return CLUSTERS[count]
+def _among(count: int, nth: int) -> tuple[Point, float]:
+    """One token's offset and scale. Rows wind up from the foot, so the number is covered last."""
+    if count == 1:
+        return 1j, 1
     across = math.ceil(math.sqrt(count))
-    cells = (complex(n % across + 0.5, n // across + 0.5) for n in range(count))
-    return 1.3 / across, [-52 - 59j + 94 / across * cell for cell in cells]
+    row, column = divmod(nth, across)
+    x = across - column - 0.5 if row % 2 else column + 0.5
+    return -52 + 36j + 94 / across * complex(x, -row - 0.5), 1.42 / across
 
 
 def steps(move: Move, size: int) -> list[int]:

@@ -7,7 +7,7 @@ from snl.engine.board import Board, headline, kind
 from snl.engine.moves import Move
 from snl.pictures.colours import COLOUR, QUIET, WHITE, JumpColours, Palette, blend, ink_on
 from snl.pictures.grid import SQUARE, Grid, places, steps
-from snl.pictures.shading import Shading
+from snl.pictures.shading import LEGEND_HEIGHT, Scale, Shading
 from snl.pictures.shapes import (
     Outline,
     Part,
@@ -24,10 +24,10 @@ from snl.pictures.shapes import (
     printable,
     star,
 )
-from snl.pictures.symbols import Spine, badges, key, key_entries, ladder, pieces, snake
+from snl.pictures.symbols import KEY_HEIGHT, Spine, badges, key, ladder, pieces, snake
 from snl.words import counted, listed
 
-MOST_ORNATE_JUMPS = 300
+MOST_ORNATE_JUMPS = 300  # Any more are bare lines, which keeps the picture light.
 TILE = SQUARE + SQUARE * 1j
 FOOTER_HEIGHT = 3.2  # in ems
 
@@ -44,18 +44,19 @@ def compose(
     """The picture of a board, from the checked arguments of `draw` and words for its foot."""
     grid = Grid(board)
     fills = _fills(grid, palette, shading)
-    foot = grid.bottom + FOOTER_HEIGHT * grid.em
-    ink = ink_on(palette.frame)
-    special_key, foot = key(key_entries(board, palette), grid, foot, ink)
-    legend, height = _legend(grid, shading, foot, ink) if shading else ([], foot)
+    scale = shading if isinstance(shading, Scale) else None
+    key_top = grid.bottom + FOOTER_HEIGHT * grid.em
+    legend_top = key_top + (KEY_HEIGHT * grid.em if board.special_at else 0)
+    height = legend_top + (LEGEND_HEIGHT * grid.em if scale else 0)
     taken = {start for move in route for start, _ in move.jumps}
     vivid = taken if route or shading else board.jumps
     shapes = (
         *_frame(grid, height, palette),
         *_name(grid, palette, caption, tokens),
         *_squares(grid, fills, palette),
+        *(_labels(grid, scale) if scale else ()),
         *_jumps(grid, palette, vivid),
-        *(_labels(grid, shading) if shading else ()),
+        *(_labels(grid, shading) if shading and not scale else ()),
         *_finish(grid, palette),
         *_marks(grid, marked, palette),
         *_ways(grid, route, palette),
@@ -63,24 +64,20 @@ def compose(
         *_rolls(grid, route, palette),
         *_numbers(grid, fills),
         *pieces(grid, tokens, palette),
-        *special_key,
-        *legend,
+        *key(grid, key_top, palette),
+        *(scale.legend(grid, legend_top, ink_on(palette.frame)) if scale else ()),
     )
-    description = " ".join(_described(board, shading, route, marked, tokens))
+    description = " ".join(_described(board, scale, route, marked, tokens))
     title = printable(headline(board))
     return Scene(shapes, grid.width, height, grid.zoom, title, printable(description))
 
 
 def track(grid: Grid, start: int, end: int) -> list[Point]:
     """The way that a token takes up a ladder, or along a snake."""
-    if end > start:
+    if end > start or len(grid.board.jumps) > MOST_ORNATE_JUMPS:
         return [grid.spot(start), grid.spot(end)]
-    spine = Spine(grid.spot(start), grid.spot(end), start, _is_crowded(grid.board))
-    return [spine.at(along) for along in spine.stations(6)]
-
-
-def _is_crowded(board: Board) -> bool:
-    return len(board.jumps) > MOST_ORNATE_JUMPS
+    spine = Spine(grid.spot(start), grid.spot(end), start)
+    return [spine.at(along) for along in spine.stations()]
 
 
 def _fills(grid: Grid, palette: Palette, shading: Shading | None) -> dict[int, str]:
@@ -155,15 +152,19 @@ def _finish(grid: Grid, palette: Palette) -> Iterator[Shape]:
 
 def _jumps(grid: Grid, palette: Palette, vivid: Collection[int]) -> Iterator[Shape]:
     """Ladders, then snakes from the top down, so that no tail lies over a lower snake's face."""
-    board, plain = grid.board, _is_crowded(grid.board)
+    board = grid.board
     snake_colours = _snake_colours(board, palette.snakes)
     for start, end in [*board.ladders.items(), *reversed([*board.snakes.items()])]:
         part = Part(kind(start, end), (("start", start), ("end", end)))
         colours = snake_colours.get(start, palette.ladder) if start in vivid else QUIET
-        if end > start:
-            yield from ladder(part, grid.spot(start), grid.spot(end), colours, plain)
+        ends = grid.spot(start), grid.spot(end)
+        if len(board.jumps) > MOST_ORNATE_JUMPS:
+            yield Outline(part, line(*ends), stroke=colours.edge, width=12)
+            yield Outline(part, dots(ends[0]), stroke=colours.edge, width=38)
+        elif end > start:
+            yield from ladder(part, *ends, colours)
         else:
-            yield from snake(part, grid.spot(start), grid.spot(end), colours, start, plain)
+            yield from snake(part, *ends, colours, start)
 
 
 def _snake_colours(board: Board, choices: Sequence[JumpColours]) -> dict[int, JumpColours]:
@@ -182,14 +183,6 @@ def _labels(grid: Grid, shading: Shading) -> Iterator[Shape]:
     for square, words in shading.labels.items():
         fill, at = shading.fills[square], grid.corner(square) + 92 + 88j
         yield Text(Part("labels"), words, at, shading.size, ink_on(fill), "end", fill, "normal")
-
-
-def _legend(grid: Grid, shading: Shading, top: float, ink: str) -> tuple[list[Shape], float]:
-    """What the shading is, over its own legend, and the y at which that ends."""
-    words, size = fitted(shading.label, 0.95 * grid.em, grid.inner)
-    at = complex(grid.width / 2, top + 0.8 * grid.em)
-    shapes, bottom = shading.legend(grid, top + 1.3 * grid.em, ink)
-    return [Text(Part("legend"), words, at, size, ink, "middle"), *shapes], bottom
 
 
 def _marks(grid: Grid, marked: Collection[int], palette: Palette) -> Iterator[Shape]:
@@ -247,14 +240,14 @@ def _numbers(grid: Grid, fills: Mapping[int, str]) -> Iterator[Shape]:
 
 def _described(
     board: Board,
-    shading: Shading | None,
+    scale: Scale | None,
     route: Sequence[Move],
     marked: Collection[int],
     tokens: Sequence[int],
 ) -> Iterator[str]:
     yield board.describe()
-    if shading:
-        yield from shading.describe()
+    if scale:
+        yield from scale.describe()
     if route:
         yield f"A route of {counted(len(route), 'roll')} ends on square {route[-1].end}."
     if marked:

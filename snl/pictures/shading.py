@@ -1,19 +1,18 @@
-"""Squares filled by number, as a heat map, or by category, and the legend of each."""
+"""Squares filled by number, as a heat map with its legend, or by category."""
 
 import math
 from collections.abc import Iterator, Mapping
-from functools import partial
 from itertools import cycle
 from string import ascii_uppercase
 
 from snl.engine.board import Board
-from snl.pictures.colours import WHITE, Palette, blend, ink_on
+from snl.pictures.colours import Palette, blend
 from snl.pictures.grid import Grid
-from snl.pictures.shapes import Outline, Part, Point, Shape, Text, box, line, printable, text_width
-from snl.pictures.symbols import key
-from snl.words import listed, settled
+from snl.pictures.shapes import Outline, Part, Shape, Text, box, fitted, line, printable, text_width
+from snl.words import settled
 
 ENDLESS = "#1c1c1c"
+LEGEND_HEIGHT = 3.9  # in ems
 SWATCHES = 40  # in the bar of a scale
 
 # Each differs from the others in lightness as well as in hue.
@@ -52,25 +51,26 @@ class Scale:
         first, last = math.ceil(self.low / step - 1e-9), math.floor(self.high / step + 1e-9)
         return [n * step for n in range(first, last + 1)] if last > first else [self.low, self.high]
 
-    def legend(self, grid: Grid, top: float, ink: str) -> tuple[list[Shape], float]:
-        """A bar of the scale's colours with its ticks, and the y at which they end."""
-        if not self.finite:
-            return [], top
+    def legend(self, grid: Grid, top: float, ink: str) -> Iterator[Shape]:
+        """The label over a bar of the scale's colours."""
         em, part = grid.em, Part("legend")
+        words, size = fitted(self.label, 0.95 * em, grid.inner)
+        yield Text(part, words, complex(grid.width / 2, top + 0.8 * em), size, ink, "middle")
+        if not self.finite:
+            return
         width = min(grid.inner - 3 * em, 30 * em)
-        corner = complex((grid.width - width) / 2, top)
-        shapes: list[Shape] = []
+        corner = complex((grid.width - width) / 2, top + 1.3 * em)
         for i in range(SWATCHES):
             # Each runs on under the next, so that no hairline shows between them.
             start, length = width * i / SWATCHES, width * min(2, SWATCHES - i) / SWATCHES
             shade = blend(self.ramp, i / (SWATCHES - 1) if self.high > self.low else 0.5)
-            shapes.append(Outline(part, box(corner + start, complex(length, 0.8 * em)), shade))
+            yield Outline(part, box(corner + start, complex(length, 0.8 * em)), shade)
         rim = box(corner, complex(width, 0.8 * em))
         for tick in self.ticks(int(width / em / 4.2)):
             at = corner + width * self.share(tick)
             rim += line(at + 0.8j * em, at + 1.05j * em)
-            shapes.append(Text(part, _written(tick), at + 2j * em, 0.85 * em, ink, "middle"))
-        return [*shapes, Outline(part, rim, stroke=ink, width=em / 14)], top + 2.6 * em
+            yield Text(part, _written(tick), at + 2j * em, 0.85 * em, ink, "middle")
+        yield Outline(part, rim, stroke=ink, width=em / 14)
 
     def describe(self) -> Iterator[str]:
         """The shading in sentences."""
@@ -84,44 +84,20 @@ def _written(value: float) -> str:
 
 
 class Categories:
-    """A colour and a label for each different text in `values`. Square 0 is the start."""
+    """A colour and a label for each different text in `values`. Its key is left to the chart."""
 
-    def __init__(self, values: Mapping[int, str], label: str, board: Board) -> None:
-        self.values, self.label = values, label
+    def __init__(self, values: Mapping[int, str], board: Board) -> None:
         self.colours = dict(zip(dict.fromkeys(values.values()), cycle(FILLS), strict=False))
         self.fills = {square: self.colours[text] for square, text in values.items() if square}
         room = 38 if board.special_at else 84  # A badge takes the left of its square.
         fitting = room / max([0.1, *map(text_width, self.colours)])
-        self.lettered = fitting < SMALLEST
-        self.size = LARGEST if self.lettered else min(fitting, LARGEST)
+        lettered = fitting < SMALLEST
+        self.size = LARGEST if lettered else min(fitting, LARGEST)
         self.names = {
-            text: f"{ascii_uppercase[n % 26]}{n // 26 or ''}" if self.lettered else printable(text)
+            text: f"{ascii_uppercase[n % 26]}{n // 26 or ''}" if lettered else printable(text)
             for n, text in enumerate(self.colours)
         }
         self.labels = {square: self.names[text] for square, text in values.items() if square}
-
-    def legend(self, grid: Grid, top: float, ink: str) -> tuple[list[Shape], float]:
-        """The start's category beside the word START, then a key, and the y at which that ends."""
-        entries = [(partial(self._swatch, text), text) for text in self.colours]
-        shapes, bottom = key(entries, grid, top + 0.2 * grid.em, ink)
-        if 0 in self.values:
-            centre = complex(grid.left + 7.2 * grid.em, grid.spot(0).imag)
-            shapes += self._swatch(self.values[0], Part("labels"), centre, 0.8 * grid.em)
-        return shapes, bottom
-
-    def describe(self) -> Iterator[str]:
-        """The shading in sentences."""
-        for category in self.colours:
-            squares = sorted(square for square, text in self.values.items() if text == category)
-            yield f"{self.label or 'The category'} is {category} on {listed(squares)}."
-
-    def _swatch(self, text: str, part: Part, centre: Point, radius: float) -> Iterator[Shape]:
-        fill, half = self.colours[text], radius * (1 + 1j)
-        tile = box(centre - half, 2 * half, radius / 3)
-        yield Outline(part, tile, fill, WHITE, radius / 11)
-        if self.lettered:
-            at = centre + 0.42j * radius
-            yield Text(part, self.names[text], at, 1.15 * radius, ink_on(fill), "middle")
 
 
 Shading = Scale | Categories

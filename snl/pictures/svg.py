@@ -11,11 +11,11 @@ Each part is a `<g class="snl-NAME">` with its data attributes. Widgets rely on 
     .snl-key, .snl-numbers, .snl-route, .snl-legend, .snl-finish, .snl-name, .snl-caption
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from html import escape
 from itertools import groupby
 
-from snl.pictures.shapes import HALO, Data, Outline, Part, Scene, Shape, coordinate, xy
+from snl.pictures.shapes import HALO, Outline, Part, Scene, Shape, coordinate, xy
 
 FONTS = "'Trebuchet MS','DejaVu Sans',Verdana,sans-serif"
 
@@ -43,13 +43,14 @@ def _group(part: Part, shapes: Sequence[Shape]) -> str:
     shared = {k: v for k, v in styles[0].items() if all(style.get(k) == v for style in styles)}
     elements = []
     for shape, style in zip(shapes, styles, strict=True):
-        own = _attributes({k: v for k, v in style.items() if k not in shared})
+        own = _attributes((k, v) for k, v in style.items() if k not in shared)
         if isinstance(shape, Outline):
-            elements.append(f'<path{_data(shape.data)}{own} d="{shape.path}"/>')
+            elements.append(f'<path{_attributes(shape.data, "data-")}{own} d="{shape.path}"/>')
         else:
             place = f'x="{coordinate(shape.at.real)}" y="{coordinate(shape.at.imag)}"'
             elements.append(f"<text {place}{own}>{escape(shape.words)}</text>")
-    head = f'<g class="snl-{part.name}"{_data(part.data)}{_attributes(shared)}>'
+    data = _attributes(part.data, "data-")
+    head = f'<g class="snl-{part.name}"{data}{_attributes(shared.items())}>'
     return f"{head}{''.join(elements)}</g>"
 
 
@@ -72,9 +73,5 @@ def _style(shape: Shape) -> dict[str, str]:
     return style
 
 
-def _attributes(style: Mapping[str, str]) -> str:
-    return "".join([f' {name}="{value}"' for name, value in style.items()])
-
-
-def _data(data: Data) -> str:
-    return "".join([f' data-{name}="{value}"' for name, value in data])
+def _attributes(pairs: Iterable[tuple[str, int | str]], prefix: str = "") -> str:
+    return "".join([f' {prefix}{name}="{value}"' for name, value in pairs])

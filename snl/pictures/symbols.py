@@ -1,32 +1,18 @@
 """The figures on a board: ladders, snakes, the badges of special squares, their key, and tokens.
 
-A jump's shape depends on its own ends alone, so editing one never disturbs another. With
-`plain=True` it has no ornament, which keeps a board with thousands of jumps light. Badges and
+A jump's shape depends on its own ends alone, so editing one never disturbs another. Badges and
 tokens differ in outline and in sign as well as in colour, so grey tells them apart.
 """
 
 import cmath
 import math
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import lru_cache, partial
-from typing import TypeAlias
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
-from snl.engine.board import SPECIALS, Board, specials
-from snl.pictures.colours import INK, WHITE, JumpColours, Palette, SpecialColours
+from snl.engine.board import SPECIALS, specials
+from snl.pictures.colours import INK, WHITE, JumpColours, Palette, SpecialColours, ink_on
 from snl.pictures.grid import Grid, places
-from snl.pictures.shapes import (
-    Outline,
-    Part,
-    Point,
-    Shape,
-    Text,
-    blob,
-    dots,
-    fitted,
-    line,
-    polygon,
-    text_width,
-)
+from snl.pictures.shapes import Outline, Part, Point, Shape, Text, blob, dots, line, polygon
 
 SHADOW = 3 + 5j
 GIRTH = 12.5  # half the width of a snake at its thickest
@@ -37,14 +23,7 @@ CHEVRON = (-0.5 + 0.9j, -0.1, -0.5 - 0.9j, 0.05 - 0.9j, 0.5, 0.05 + 0.9j)
 SPOT = (-0.42 - 0.22j, 0.42 - 0.22j, 0.42 + 0.7j, -0.42 + 0.7j)
 MARKS: tuple[tuple[Point, ...], ...] = (DIAMOND, CHEVRON, SPOT)
 
-# Draws a symbol as a part of the picture, given its centre and its radius.
-Symbol: TypeAlias = Callable[[Part, Point, float], Iterable[Shape]]
-
-# The measurements of a key, in ems.
-ROW_HEIGHT = 2.3
-SYMBOL_RADIUS = 0.8
-LETTERING = 0.9
-INDENT, GAP = 2.1, 1.2  # before an entry's words, and after them
+KEY_HEIGHT, ENTRY_WIDTH = 2.6, 9.6  # in ems
 
 BADGE = 29 + 70j  # in its square: under the number, and beside the spot where jumps end
 BADGE_RADIUS = 23
@@ -59,9 +38,7 @@ TOKENS = (
 
 
 @lru_cache(maxsize=512)
-def ladder(
-    part: Part, foot: Point, top: Point, colours: JumpColours, plain: bool
-) -> tuple[Outline, ...]:
+def ladder(part: Part, foot: Point, top: Point, colours: JumpColours) -> tuple[Outline, ...]:
     """Two rails and their rungs, narrowing a little towards the top."""
     length = abs(top - foot)
     up = (top - foot) / length
@@ -70,28 +47,27 @@ def ladder(
     def at(along: float, side: int) -> Point:
         return foot + along * (top - foot) + side * (17 - 3 * along) * up * 1j
 
-    count = min(round(length / 30) + 1, 8 if plain else 100)
+    count = min(round(length / 30) + 1, 100)
     heights = [(rung + 0.5) / count for rung in range(count)]
     rungs = "".join(line(at(height, -1), at(height, 1)) for height in heights)
     rails = "".join(line(at(0, side), at(1, side)) for side in (-1, 1))
     shadow = "".join(line(at(0, side) + SHADOW, at(1, side) + SHADOW) for side in (-1, 1))
-    wood = (
+    return (
         Outline(part, shadow, stroke=INK, width=9, opacity=0.16),
         Outline(part, rungs, stroke=colours.edge, width=8.5),
         Outline(part, rungs, stroke=colours.pattern, width=5),
         Outline(part, rails, stroke=colours.edge, width=10),
         Outline(part, rails, stroke=colours.body, width=6.4),
     )
-    return (Outline(part, rails + rungs, stroke=colours.edge, width=7),) if plain else wood
 
 
 class Spine:
     """The curve of a snake, from 0 at its head to 1 at the tip of its tail."""
 
-    def __init__(self, head: Point, tail: Point, seed: int, plain: bool) -> None:
+    def __init__(self, head: Point, tail: Point, seed: int) -> None:
         self.head, self.span = head, tail - head
         self.length = abs(self.span)
-        self.bends = min(max(round(self.length / (105 + seed % 3 * 12)), 2), 2 if plain else 16)
+        self.bends = min(max(round(self.length / (105 + seed % 3 * 12)), 2), 16)
         sway = min(self.length / self.bends * 0.24, 27) * (1 if seed % 2 else -1)
         self.sway = sway * self.span / self.length * 1j
 
@@ -111,24 +87,22 @@ class Spine:
         neck = min(0.72 + along * self.length / 320, 1)
         return 1.2 + (GIRTH - 1.2) * neck * (1 - along**3)
 
-    def stations(self, per_bend: int) -> list[float]:
+    def stations(self) -> list[float]:
         """Evenly spaced places along the body, both ends included."""
-        count = per_bend * self.bends
+        count = 6 * self.bends
         return [i / count for i in range(count + 1)]
 
 
 @lru_cache(maxsize=512)
 def snake(
-    part: Part, head: Point, tail: Point, colours: JumpColours, seed: int, plain: bool
+    part: Part, head: Point, tail: Point, colours: JumpColours, seed: int
 ) -> tuple[Outline, ...]:
     """A winding body with a pattern, and a face that looks out of the square where it bites."""
-    spine = Spine(head, tail, seed, plain)
-    places = spine.stations(3 if plain else 6)
+    spine = Spine(head, tail, seed)
+    places = spine.stations()
     tip = spine.at(1) + 5 * spine.heading(1)
     edge = [*(spine.at(t, 1) for t in places), tip, *(spine.at(t, -1) for t in reversed(places))]
     body = Outline(part, blob(edge), colours.body, colours.edge, 2.2)
-    if plain:
-        return body, Outline(part, dots(head), stroke=colours.edge, width=38)
     shadow = Outline(part, blob([point + SHADOW for point in edge]), INK, opacity=0.16)
     forward = -spine.heading(12 / spine.length)
     return shadow, body, _pattern(part, spine, colours, seed), *_face(part, head, forward, colours)
@@ -169,40 +143,23 @@ def _face(part: Part, centre: Point, forward: Point, colours: JumpColours) -> li
     ]
 
 
-def key(
-    entries: Sequence[tuple[Symbol, str]], grid: Grid, top: float, ink: str
-) -> tuple[list[Shape], float]:
-    """The key's shapes, in even columns, and the y at which they end."""
-    if not entries:
-        return [], top
-    em, part, room = grid.em, Part("key"), grid.inner / grid.em
-    width = min(room, INDENT + LETTERING * max(text_width(meaning) for _, meaning in entries))
-    columns = min(len(entries), int((room + GAP) / (width + GAP)))
-    shapes: list[Shape] = []
-    for n, (symbol, meaning) in enumerate(entries):
-        row, column = divmod(n, columns)
-        x = (column - columns / 2) * (width + GAP) + GAP / 2
-        left = complex(grid.width / 2, top) + complex(x, SYMBOL_RADIUS + row * ROW_HEIGHT) * em
-        words, size = fitted(meaning, LETTERING, room - INDENT)
-        shapes += symbol(part, left + SYMBOL_RADIUS * em, SYMBOL_RADIUS * em)
-        shapes.append(Text(part, words, left + (INDENT + 0.35j * size) * em, size * em, ink))
-    return shapes, top + ((row + 1) * ROW_HEIGHT + 0.3) * em
+def key(grid: Grid, top: float, palette: Palette) -> Iterator[Shape]:
+    """Each kind of badge that the board has, with its meaning."""
+    em, part, kinds = grid.em, Part("key"), specials(grid.board)
+    for n, kind in enumerate(kinds):
+        left = grid.width / 2 + (n - len(kinds) / 2) * ENTRY_WIDTH * em
+        centre = complex(left + 1.6 * em, top + 0.8 * em)
+        yield from SIGNS[kind](getattr(palette, kind), part, centre, 0.8 * em)
+        at = centre + (1.3 + 0.3j) * em
+        yield Text(part, SPECIALS[kind], at, 0.9 * em, ink_on(palette.frame))
 
 
 def badges(grid: Grid, palette: Palette) -> Iterator[Shape]:
     """A badge on each special square."""
     for square, kind in grid.board.special_at.items():
         part = Part(kind.replace("_", "-"), (("special", square),))
-        yield from _symbol(kind, palette)(part, grid.corner(square) + BADGE, BADGE_RADIUS)
-
-
-def key_entries(board: Board, palette: Palette) -> list[tuple[Symbol, str]]:
-    """The badges that a board has, with their meanings."""
-    return [(_symbol(kind, palette), SPECIALS[kind]) for kind in specials(board)]
-
-
-def _symbol(kind: str, palette: Palette) -> Symbol:
-    return partial(_pause if kind == "miss_turn" else _repeat, getattr(palette, kind))
+        centre = grid.corner(square) + BADGE
+        yield from SIGNS[kind](getattr(palette, kind), part, centre, BADGE_RADIUS)
 
 
 def _pause(colours: SpecialColours, part: Part, centre: Point, radius: float) -> Iterator[Shape]:
@@ -222,6 +179,9 @@ def _repeat(colours: SpecialColours, part: Part, centre: Point, radius: float) -
     yield Outline(part, line(*(centre + at for at in arc)), stroke=sign, width=0.19 * radius)
     head = (centre + arc[-1] * corner for corner in (0.48, 1.52, 0.9 + 0.8j))
     yield Outline(part, polygon(*head), sign, sign, 0.06 * radius)
+
+
+SIGNS = {"miss_turn": _pause, "roll_again": _repeat}
 
 
 def pieces(grid: Grid, squares: Sequence[int], palette: Palette) -> Iterator[Shape]:

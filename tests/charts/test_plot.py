@@ -192,6 +192,11 @@ def test_the_matrix_of_a_small_board_is_written_out(ax):
     assert (0, 1) not in written
 
 
+def test_six_sixths_are_written_as_a_certainty(ax):
+    plot.transition_matrix(solve(Board({}, size=1)), ax=ax)
+    assert [text.get_text() for text in ax.texts] == ["100%", "100%"]
+
+
 def test_a_turn_to_miss_is_no_extra_square_in_the_matrix(ax):
     plot.transition_matrix(solve(Board({}, size=3, miss_turn=[1]), ONE_STEP), ax=ax)
     names = [tick.get_text() for tick in ax.get_xticklabels()]
@@ -303,6 +308,20 @@ def test_a_policy_for_a_score_states_the_score(ax):
 
     sure = Model(2, bet, lambda m: m in (0, 4), choices=stakes, score=lambda m: 1 - 1e-14)
     assert title(plot.policy(sure, Board({}, size=4))).endswith("expected score is 1")
+
+
+@pytest.mark.parametrize(
+    ("near", "far", "key"),
+    [("low", "$^$", ["$^$", "low"]), ("one step", "two steps", ["A: one step", "B: two steps"])],
+)
+def test_a_policy_has_a_key_with_the_choice_at_the_start(near, far, key, ax):
+    def turn(square, choice):  # From 2 the long step overshoots. At 0 the two tie.
+        return [(1, (square + (1 if choice == near else 2)) % 4)]
+
+    model = Model(0, turn, (3).__eq__, choices=lambda square: [far, near])
+    plot.policy(model, Board({}, size=3), ax=ax).figure.savefig(io.BytesIO(), dpi=30)
+    assert legend(ax) == key
+    assert ax.get_legend().get_title().get_text() == f"Choice ({far} at the start)"
 
 
 @pytest.mark.parametrize(("board", "place"), [(None, "at state 0"), ("empty", "at square 0")])

@@ -20,7 +20,9 @@ from matplotlib.path import Path as Polygon
 from PIL import Image
 
 from snl import BOARDS, Board, Game, Rules, draw, move
-from snl.pictures.drawing import draw_categories
+from snl.pictures.drawing import Drawing
+from snl.pictures.scene import compose
+from snl.pictures.shading import Categories
 
 TINY = Board({2: 7, 8: 4}, size=9, name="Tiny")
 
@@ -166,22 +168,18 @@ def test_a_route_numbers_each_roll_where_it_landed():
     assert placed == {"1": 2, "2": 8, "3": 7, "4": 9}
 
 
-def test_categories_differ_in_lightness_and_have_labels_and_a_key():
-    drawing = draw_categories(TINY, {1: "climb", 3: "stay", 4: "climb", 5: "<b>"}, label="Choice")
+def draw_categories(board, values):
+    return Drawing(board, compose(board, shading=Categories(values, board)))
+
+
+def test_categories_differ_in_lightness_and_have_labels():
+    drawing = draw_categories(TINY, {1: "climb", 3: "stay", 4: "climb", 5: "<b>"})
     shades = fills(drawing)
     assert shades[1] == shades[4] and shades[2] == shades[6]
     assert np.diff(sorted(luminance(shades[square]) for square in (1, 3, 5))).min() > 0.2
     (labels,) = parts(drawing, "labels")
     placed = {square_at(drawing, float(t.get("x")), float(t.get("y"))): t.text for t in labels}
     assert placed == {1: "climb", 3: "stay", 4: "climb", 5: "<b>"}
-    assert words(drawing, "key") == ["climb", "stay", "<b>"]
-    assert "Choice is climb on 1 and 4." in drawing.svg
-
-
-def test_long_categories_get_letters_and_the_start_shows_its_own():
-    drawing = draw_categories(TINY, {0: "the red die", 1: "the blue die", 3: "the red die"})
-    assert words(drawing, "labels") == ["B", "A", "A"]  # squares 1 and 3, then the start
-    assert words(drawing, "key") == ["A", "the red die", "B", "the blue die"]
 
 
 @pytest.mark.parametrize("options", [{}, {"grey": True}, {"heat": {3: 1, 4: math.inf}}])
