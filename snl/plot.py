@@ -2,7 +2,7 @@
 
 >>> import snl
 >>> snl.plot.lengths(snl.solve("classic").turns).get_title()
-'Classic: games take 35.8 turns on average, and most often 20'
+"Classic: one token's game takes 35.8 turns on average, and most often 20"
 """
 
 from typing import TYPE_CHECKING

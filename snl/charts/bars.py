@@ -29,7 +29,7 @@ LOOKS = {"ladder": SOLID, "snake": HATCHED}
 
 
 def jump_effects(board: Board | str, rules: Rules | None = None, *, ax: Axes | None = None) -> Axes:
-    """The turns that each jump adds to the mean, with any surprises in bold."""
+    """The turns that each jump adds to one token's mean, with any surprises in bold."""
     board = as_board(board)
     table = solution.jump_effects(board, rules)
     table["effect"] = table.effect.round(9)  # Jumps that are worth the same then tie everywhere.
@@ -49,14 +49,14 @@ def jump_effects(board: Board | str, rules: Rules | None = None, *, ax: Axes | N
     left, right = min(finite.min(initial=0), -reach / 2), max(finite.max(initial=0), reach / 2)
     ax.set(xlim=(left - reach / 5, right + reach / 5), ylim=(max(len(shown), 1) - 0.3, -0.7))
     some = f" ({len(shown)} of {len(table):,})" * (len(shown) < len(table))
-    ax.set(xlabel="Turns that the jump adds to the mean game", ylabel=f"Jump{some}")
+    ax.set(xlabel="Mean turns that the jump adds to one token's game", ylabel=f"Jump{some}")
     if len(shown) and shown.effect.isna().all():
         ax.set(xticks=[], xlabel="The mean is infinite, so verdicts go by the chance of finishing")
     chart.tidy(ax, "x")
     ax.spines["left"].set_visible(False)
     ax.tick_params(axis="y", length=0)
     chart.legend(ax, [Patch(**look) for look in LOOKS.values()], ["Ladder", "Snake"])
-    return chart.entitle(ax, _finding(table[table.odd]), board.name)
+    return chart.entitle(ax, f"for one token, {_finding(table[table.odd])}", board.name)
 
 
 def _worth(jump: Any) -> str:
@@ -74,7 +74,7 @@ def _finding(surprises: Any) -> str:
     if len(surprises) > 2:
         return f"{len(surprises)} jumps work against their appearance"
     each = (f"the {jump.kind} {jump.name} {jump.verdict}" for jump in surprises.itertuples())
-    return f"against all appearances, {listed(each)}"
+    return f"{listed(each)}, against all appearances"
 
 
 @dataclass(frozen=True)

@@ -16,6 +16,9 @@ BLUE, VERMILION = "#0072b2", "#d55e00"
 COLOURS = (BLUE, VERMILION, "#009e73", "#cc79a7", "#e69f00", "#56b4e9")
 MUTED = "#666666"
 
+# What a length or a count is of. A model's game may have any number of tokens, or none.
+ONE_TOKEN, RACE, ANY_GAME = "one token's game", "a race", "a game"
+
 
 def axes(ax: Axes | None, width: float = 8, height: float = 4.2) -> Axes:
     """`ax`, or new axes on an opaque figure, which a dark notebook theme cannot show through."""

@@ -1,6 +1,7 @@
-"""Game lengths: samples as histograms under exact curves, and a sample's mean as it settles."""
+"""Game lengths: samples as histograms under solved curves, and a sample's mean as it settles."""
 
 import math
+import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from itertools import count, cycle
@@ -13,12 +14,13 @@ from matplotlib.ticker import LogLocator, NullFormatter
 
 from snl.charts import chart
 from snl.engine.arguments import expect, several
+from snl.engine.layouts import BOARDS
 from snl.engine.rules import Rules
 from snl.markov.table import Floats, Ints
 from snl.solving.game_length import GameLength
 from snl.statistics.comparison import check_comparable
 from snl.statistics.distribution import Distribution
-from snl.statistics.lengths import FARTHEST, UNITS, Lengths, binned
+from snl.statistics.lengths import FARTHEST, Lengths, binned
 from snl.statistics.sample import Sample
 from snl.words import (
     counted,
@@ -42,11 +44,13 @@ POINTS = 1_500  # at most, on the line of a running mean
 def lengths(
     *distributions: Lengths, labels: Iterable[str] | None = None, ax: Axes | None = None
 ) -> Axes:
-    """Any mix of samples, as histograms, and exact distributions, as curves.
+    """Any mix of samples, as histograms, and solved distributions, as curves.
 
     Upright lines mark the means, and a band a sample's 95% interval for its mean.
     """
     names = _names(_checked(distributions), labels)
+    kinds = [_whose(each) for each in distributions]
+    whose = kinds[0] if len(set(kinds)) == 1 else chart.ANY_GAME
     samples = [each for each in distributions if isinstance(each, Sample)]
     first, last = _span(distributions)
     ax = chart.axes(ax)
@@ -66,18 +70,20 @@ def lengths(
 
     unit = distributions[0].unit
     per = "" if width == 1 and last - first <= 500 else f", per {unit[:-1]}"
-    tail = _tail(distributions, last)
-    what = f"Length of the game in {unit}" if unit in UNITS else f"Number of {unit} in a game"
-    ax.set(xlim=(first - 0.5, last + 0.5), xlabel=what + tail)
+    what = f"{unit.capitalize()} in {whose}{_tail(distributions, last)}"
+    ax.set(xlim=(first - 0.5, last + 0.5), xlabel=what)
     ax.set(ylim=(0, max(ax.get_ylim()[1], 1.15 * ax.dataLim.y1)), ylabel=f"Share of games{per}")
     ax.yaxis.set_major_formatter(lambda share, _: f"{significant(100 * share, 3)}%")
     chart.whole_ticks(ax.xaxis)
     chart.tidy(ax)
-    captions = [_caption(each, samples) for each in distributions]
-    chart.legend(ax, handles, [f"{a}: {b}" for a, b in zip(names, captions, strict=True)])
+    captions = []
+    for each, name, kind in zip(distributions, names, kinds, strict=True):
+        aside = "" if kind in (whose, chart.ANY_GAME) else f" ({kind})"
+        captions.append(f"{name}{aside}: {_caption(each, samples)}")
+    chart.legend(ax, handles, captions)
     boards = {each.label for each in distributions} - {""}
     name = boards.pop() if len(boards) == 1 else ""
-    return chart.entitle(ax, _finding(distributions, samples), name)
+    return chart.entitle(ax, _finding(distributions, samples, whose), name)
 
 
 def running_mean(sample: Sample, exact: Distribution, *, ax: Axes | None = None) -> Axes:
@@ -86,7 +92,7 @@ def running_mean(sample: Sample, exact: Distribution, *, ax: Axes | None = None)
     mean, spread, games = exact.mean(), Z * exact.std(), len(sample.values)
     if math.isinf(mean):
         raise ValueError(
-            "The exact mean is infinite, so there is nothing to converge on. Use plot.lengths."
+            "The solved mean is infinite, so there is nothing to converge on. Use plot.lengths."
         )
     ns = np.unique(np.geomspace(1, games, POINTS).round().astype(np.int64))
     means = np.cumsum([part.sum(dtype=float) for part in np.split(sample.values, ns[:-1])]) / ns
@@ -107,7 +113,8 @@ def running_mean(sample: Sample, exact: Distribution, *, ax: Axes | None = None)
     chart.tidy(ax)
     margin = spread / games**0.5
     decimals = decimals_for(margin / 4)
-    captions = ["Mean so far", f"Exact mean: {typeset(mean, decimals)}", "95% band"]
+    solved = f"Solved mean of {_whose(exact)}: {typeset(mean, decimals)}"
+    captions = [f"Mean of {_whose(sample)} so far", solved, "95% band"]
     chart.legend(ax, [line, target, band], captions, loc="upper right")
     where = "inside" if abs(means[-1] - mean) <= margin + 1e-9 * mean else "outside"
     finding = (
@@ -128,6 +135,21 @@ def _checked(distributions: Sequence[Lengths]) -> Sequence[Lengths]:
     return distributions
 
 
+def _whose(lengths: Lengths) -> str:
+    """What the lengths are of. A sample shows that only by its label."""
+    if re.fullmatch(r"the winner of \d+|all \d+ players together", lengths.label):
+        return chart.RACE
+    if isinstance(lengths, Distribution):
+        return chart.ONE_TOKEN if _rules_of(lengths) else chart.ANY_GAME
+    built_in = any(board.name == lengths.label for board in BOARDS.values())
+    return chart.ONE_TOKEN if built_in else chart.ANY_GAME
+
+
+def _rules_of(lengths: Lengths) -> Rules | None:
+    """The rules, if these are the solved lengths of one token on a board."""
+    return lengths.rules if isinstance(lengths, GameLength) else None
+
+
 def _names(distributions: Sequence[Lengths], labels: Iterable[str] | None) -> list[str]:
     """The labels given, or else just enough to tell the distributions apart."""
     if labels is not None:
@@ -140,17 +162,16 @@ def _names(distributions: Sequence[Lengths], labels: Iterable[str] | None) -> li
             )
         return names
     boards_differ = len({each.label for each in distributions} - {""}) > 1
-    rules = {each.rules for each in distributions if isinstance(each, GameLength) and each.rules}
-    alone = sum(isinstance(each, Distribution) for each in distributions) == 1
+    rules = {own for own in map(_rules_of, distributions) if own}
     names = []
     for each in distributions:
         parts = [chart.shortened(each.label)] if boards_differ and each.label else []
         if isinstance(each, Sample):
             parts.append(_games(each))
-        elif len(rules) > 1 and isinstance(each, GameLength) and each.rules:
-            parts.append(chart.shortened(_differences(each.rules, rules)))
-        elif alone or not parts or any(isinstance(other, Sample) for other in distributions):
-            parts.append("exact" if parts else "Exact")
+        elif len(rules) > 1 and (own := _rules_of(each)):
+            parts.append(chart.shortened(_differences(own, rules)))
+        else:
+            parts.append("solved" if parts else "Solved")
         names.append(", ".join(parts))
     return names
 
@@ -257,7 +278,7 @@ def _tail(distributions: Sequence[Lengths], last: int) -> str:
     return f" (the longest {percent(beyond)} not shown)" if settled(beyond) >= 1e-4 else ""
 
 
-def _finding(distributions: Sequence[Lengths], samples: list[Sample]) -> str:
+def _finding(distributions: Sequence[Lengths], samples: list[Sample], whose: str) -> str:
     unit, decimals = distributions[0].unit, _decimals(samples)
     exacts = [each for each in distributions if isinstance(each, Distribution)]
     if len(samples) > 1 or len(exacts) > 1:
@@ -268,11 +289,11 @@ def _finding(distributions: Sequence[Lengths], samples: list[Sample]) -> str:
     if samples:
         played = f"{_games(samples[0])} averaged {typeset(samples[0].mean(), decimals)} {unit}"
         if exacts:
-            return f"{played}; the exact mean is {typeset(exacts[0].mean(), decimals)}"
+            return f"{played}; the solved mean is {typeset(exacts[0].mean(), decimals)}"
         return f"{played}, and the longest took {typeset(samples[0].quantile(1), 0)}"
     if (finishing := exacts[0].finishes) < 1:
         return f"{percent(finishing)} of games finish, so the mean is infinite"
-    average = f"games take {typeset(exacts[0].mean())} {unit} on average"
+    average = f"{whose} takes {typeset(exacts[0].mean())} {unit} on average"
     with suppress(ValueError):  # Games this long have no mode within reach.
         average += f", and most often {typeset(exacts[0].mode(), 0)}"
     return average

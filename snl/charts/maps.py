@@ -25,7 +25,7 @@ from snl.pictures.drawing import Drawing, draw
 from snl.pictures.scene import compose
 from snl.pictures.shading import Categories
 from snl.solving.solution import Solution
-from snl.words import chance, counted, listed, percent, round_up, settled, typeset
+from snl.words import chance, counted, percent, round_up, settled, typeset
 
 ByState = Mapping[Any, float]
 
@@ -41,6 +41,7 @@ class Subject:
     def __init__(self, game: Solution | Model, board: Board | str | None = None) -> None:
         expect(game, "solution", Solution, Model, mend="Use solve(board), or Model(start, turn)")
         self.game, self.board = game, None if board is None else as_board(board)
+        self.whose = chart.ONE_TOKEN if isinstance(game, Solution) else chart.ANY_GAME
         if isinstance(game, Solution):
             if board is not None:
                 raise ValueError("board= is for a Model. A Solution has a board of its own.")
@@ -95,12 +96,14 @@ def remaining(
         after, traps = solution.chain.turns_after_resting(), solution.traps
         left = {s: after[s] for s in solution.resting_squares if s not in solution.board.roll_again}
     left = subject.unfinished(left)
-    slowest, finding = _greatest(left), f"{typeset(start)} turns to go at the start"
+    slowest = _greatest(left)
+    finding = f"{typeset(start)} turns to go at the start of {subject.whose}"
     if math.isinf(start):
         finding = _endless(solution)
     elif left and left[slowest] > start + 0.1:
         finding += f", but {typeset(left[slowest])} from {subject.name(slowest)}"
-    return shown(subject.picture(left, "Expected turns left", traps), finding, ax)
+    label = f"Expected turns left in {subject.whose}"
+    return shown(subject.picture(left, label, traps), finding, ax)
 
 
 def visits(
@@ -116,8 +119,8 @@ def visits(
     finding = "there are no visits to show"
     if begun:
         most = typeset(begun[busiest], 2)
-        finding = f"{subject.name(busiest)} is the busiest, with {most} visits a game"
-    return shown(subject.picture(begun, "Visits a game"), finding, ax)
+        finding = f"{subject.name(busiest)} is the busiest, with {most} visits in {subject.whose}"
+    return shown(subject.picture(begun, f"Visits in {subject.whose}"), finding, ax)
 
 
 def occupancy(
@@ -135,14 +138,14 @@ def whereabouts(subject: Subject, turns: int) -> tuple[Drawing | StateBars, str]
     """The picture and the finding of `occupancy`."""
     chances, over = 100 * subject.game.occupancy(turns), subject.game.turns.cdf(turns)
     playing = {state: p for state, p in subject.unfinished(chances).items() if p}
-    facts = [f"{percent(over)} of games are over"] if over else []
+    facts = [f"{percent(over)} likely to be over"] if over else []
     if playing:
-        facts.append(f"play is likeliest to be at {subject.name(_greatest(playing))}")
+        facts.append(f"likeliest to be at {subject.name(_greatest(playing))}")
     # The last square soon holds nearly everything, and would leave the rest all one colour.
     shows = playing.keys() if subject.board else subject.playing | subject.finished
     drawn = {state: p for state, p in chances.items() if state in shows}
     picture = subject.picture(drawn, "Chance of being here (%)")
-    return picture, f"after {counted(turns, 'turn')} {listed(facts)}"
+    return picture, f"after {counted(turns, 'turn')} {subject.whose} is {', or else '.join(facts)}"
 
 
 def jump_uses(solution: Solution, *, ax: Axes | None = None) -> Axes:
@@ -153,7 +156,7 @@ def jump_uses(solution: Solution, *, ax: Axes | None = None) -> Axes:
     if uses.any():
         start = _greatest(uses)
         end, most = solution.board.jumps[start], typeset(uses[start], 2)
-        finding = f"the {kind(start, end)} {start}→{end} is taken most, {most} times a game"
+        finding = f"one token takes the {kind(start, end)} {start}→{end} most, {most} times a game"
     return shown(draw(solution.board, heat=uses, label="Uses a game"), finding, ax)
 
 
@@ -163,7 +166,7 @@ def shortest_game(solution: Solution, *, ax: Axes | None = None) -> Axes:
     faces = solution.shortest_game()
     game = Game(solution.board, solution.rules, players=1)
     route = [game.roll(face) for face in faces]
-    finding = f"the shortest game takes {counted(len(faces), 'roll')}"
+    finding = f"one token's shortest game takes {counted(len(faces), 'roll')}"
     if len(faces) <= 20:
         finding += f", such as {' '.join(map(str, faces))}"
     return shown(draw(solution.board, route=route), finding, ax)

@@ -11,6 +11,7 @@ import numpy as np
 import pytest
 from matplotlib.figure import Figure
 from matplotlib.patches import StepPatch
+from matplotlib.text import Text
 
 import snl
 from snl import BOARDS, Board, Die, Model, Rules, Sample, plot, solve
@@ -89,6 +90,48 @@ def test_a_chart_draws_on_the_axes_given_or_says_why_not(chart, solution, ax):
         assert "nan" not in title(ax)
 
 
+def wording(ax):
+    """Every word that Matplotlib writes on a chart."""
+    return " ".join(" ".join(text.get_text() for text in ax.findobj(Text)).split())
+
+
+@pytest.mark.parametrize("chart", sorted(CHARTS.keys() - {"transition_matrix"}))
+def test_a_chart_of_a_board_is_of_one_token_and_never_exact(chart, ax):
+    words = wording(CHARTS[chart](solve("classic"), ax=ax)).lower()
+    assert "one token" in words
+    assert "exact" not in words
+
+
+@pytest.mark.parametrize(
+    ("played", "solved", "whose"),
+    [
+        (snl.simulate("classic", games=9, rng=1).turns, CLASSIC.turns, "one token's game"),
+        (
+            snl.simulate("classic", games=9, players=4, rng=1).turns,
+            CLASSIC.race(4).rounds,
+            "a race",
+        ),
+        (SIXES.simulate(games=9, rng=1), SIXES.turns, "a game"),
+    ],
+)
+def test_lengths_are_said_to_be_of_a_token_a_race_or_a_model(played, solved, whose, ax):
+    for drawn in ([played], [solved], [played, solved]):
+        assert plot.lengths(*drawn, ax=ax).get_xlabel().startswith(f"Turns in {whose}")
+    assert wording(plot.running_mean(played, solved, ax=ax)).count(f"ean of {whose}") == 2
+
+
+def test_a_token_beside_a_race_is_told_apart_whatever_the_labels(ax):
+    drawn = CLASSIC.turns, CLASSIC.race(2).total_turns, Sample([9])
+    plot.lengths(*drawn, labels=["A", "B", "C"], ax=ax)
+    assert [key.split(":")[0] for key in legend(ax)] == ["A (one token's game)", "B (a race)", "C"]
+    assert ax.get_xlabel().startswith("Turns in a game")
+
+
+@pytest.mark.parametrize("chart", [plot.remaining, plot.visits, partial(plot.occupancy, turns=9)])
+def test_a_models_game_is_not_a_tokens(chart, ax):
+    assert "token" not in wording(chart(SIXES, ax=ax))
+
+
 @pytest.mark.parametrize("games", [1, 30, 5_000])
 def test_bars_sit_on_whole_numbers_and_hold_their_share_of_the_games(games, ax):
     lengths = np.random.default_rng(1).geometric(1 / 30, games)
@@ -101,7 +144,7 @@ def test_bars_sit_on_whole_numbers_and_hold_their_share_of_the_games(games, ax):
 def test_the_curve_is_the_exact_distribution(ax):
     ks, chances = plot.lengths(WAIT_FOR_A_SIX.turns, ax=ax).lines[0].get_data()
     assert chances == pytest.approx(np.where(ks > 0, (5 / 6) ** (ks - 1) / 6, 0))
-    assert title(ax) == "Games take 6.0 turns on average, and most often 1"
+    assert title(ax) == "One token's game takes 6.0 turns on average, and most often 1"
     assert f"longest {(5 / 6) ** int(ax.get_xlim()[1]):.1%} not shown" in ax.get_xlabel()
 
 
@@ -111,7 +154,7 @@ def test_both_means_and_the_interval_are_marked(ax):
     margin = 2.364624 * np.std(LENGTHS, ddof=1) / 8**0.5  # Student's t with 7 degrees of freedom
     band = ax.patches[1]
     assert (band.get_x(), band.get_width()) == pytest.approx((38.125 - margin, 2 * margin))
-    assert title(ax) == "Classic: 8 games averaged 38.1 turns; the exact mean is 39.2"
+    assert title(ax) == "Classic: 8 games averaged 38.1 turns; the solved mean is 39.2"
 
 
 def test_a_trillion_games_get_the_digits_they_have_earned(ax):
@@ -136,7 +179,7 @@ def test_an_infinite_mean_is_said_and_not_marked(ax):
 
 def test_several_distributions_are_told_apart_without_colour(ax):
     plot.lengths(solve("classic").turns, solve("empty").turns, ax=ax)
-    assert legend(ax) == ["Classic: mean 35.8", "Empty: mean 29.0"]
+    assert legend(ax) == ["Classic, solved: mean 35.8", "Empty, solved: mean 29.0"]
     assert title(ax) == "The means run from 29.0 to 35.8 turns"
     assert ax.lines[0].get_linestyle() != ax.lines[2].get_linestyle()
 
@@ -177,12 +220,12 @@ def test_a_running_mean_that_strays_is_said_to(ax):
 
 def test_the_titles_of_the_maps(ax):
     assert "7 rolls" in title(plot.shortest_game(CLASSIC, ax=ax))
-    assert "0.2% of games are over" in title(plot.occupancy(CLASSIC, 7, ax=ax))
+    assert "0.2% likely to be over" in title(plot.occupancy(CLASSIC, 7, ax=ax))
     assert "at square 0" in title(plot.occupancy(CLASSIC, 0, ax=ax))
     assert "63.9% of games finish" in title(plot.remaining(TWO_DICE, ax=ax))
     assert "99 is the busiest, with infinite visits" in title(plot.visits(TWO_DICE, ax=ax))
     one_ladder = solve(Board({1: 5}, size=9))
-    assert "ladder 1→5 is taken most, 0.17 times" in title(plot.jump_uses(one_ladder, ax=ax))
+    assert "ladder 1→5 most, 0.17 times" in title(plot.jump_uses(one_ladder, ax=ax))
 
 
 def test_the_matrix_of_a_small_board_is_written_out(ax):
@@ -212,7 +255,7 @@ def test_the_maps_count_a_missed_turn_and_no_turn_on_a_roll_again_square(ax):
     assert "3 rolls, such as 1 1 1" in title(plot.shortest_game(solution, ax=ax))
     # Three in four tokens win at once. The rest miss a turn, and win with the next.
     solution = solve(Board({}, size=2, miss_turn=[1]), Rules(die=Die({1: 1, 2: 3})))
-    assert "1.5 turns to go at the start, but 2.0 from square 1" in title(
+    assert "1.5 turns to go at the start of one token's game, but 2.0 from square 1" in title(
         plot.remaining(solution, ax=ax)
     )
 
@@ -236,8 +279,8 @@ def test_the_slider_redraws_and_leaves_a_picture_in_a_saved_notebook():
     widget.slider.value = 6
     before = page.value
     widget.slider.value = 7
-    assert "After 6 turns play is likeliest to be at" in before
-    assert "After 7 turns 0.2% of games are over" in page.value
+    assert "game is likeliest to be at" in before
+    assert "After 7 turns one token&#x27;s game is 0.2% likely to be over" in page.value
     assert page.value.partition("<svg")[2] != before.partition("<svg")[2]
     bundle = widget._repr_mimebundle_()
     assert bundle["text/plain"].startswith("<Slider over 0 to 20 turns of Classic")
@@ -257,7 +300,7 @@ def by_state(ax):
         (
             partial(plot.occupancy, SIXES, 2),
             {"0": 100 * 30 / 36, "1": 100 * 5 / 36, "2": 100 / 36},
-            "2.8% of games are over",
+            "2.8% likely to be over",
         ),
         (
             partial(plot.occupancy, WEATHER, 2),
@@ -286,7 +329,8 @@ def test_a_model_of_squares_has_the_findings_of_the_board(ax, chart):
         return [(1, BOARDS["classic"].jumps.get(state[0], state[0]))]
 
     model = Model(0, turn, lambda state: state in range(100, 106))
-    assert title(chart(model, board="classic", ax=ax)) == title(chart(solve("classic"), ax=ax))
+    of_the_board = title(chart(solve("classic"), ax=ax)).replace("one token's game", "a game")
+    assert title(chart(model, board="classic", ax=ax)) == of_the_board
 
 
 def test_the_matrix_of_a_model_names_its_states(ax):
@@ -328,7 +372,7 @@ def test_a_policy_has_a_key_with_the_choice_at_the_start(near, far, key, ax):
 def test_the_slider_takes_a_model(board, place):
     widget = plot.occupancy_slider(SIXES, turns=9, board=board)
     widget.slider.value = 2
-    assert re.search(f"2.8% of games are over.*{place}.*<svg", widget.children[1].value)
+    assert re.search(f"2.8% likely to be over.*{place}.*<svg", widget.children[1].value)
     bundle = widget._repr_mimebundle_()
     assert bundle["text/plain"].startswith("<Slider over 0 to 9 turns")
     assert bundle["image/png"].startswith("iVBOR")
