@@ -22,7 +22,7 @@ from snl.words import decimals_for, listed, typeset
 
 MAX_JUMPS = 30
 MAX_NAMED, MAX_NUMBERED = 60, 250  # states: each with its name, or along an axis of numbers
-MAX_WRITTEN = 16  # states; up to here each bar has room for its value
+FEW = 16  # states; up to here even whole numbers get a tick each
 SOLID: dict[str, Any] = {"facecolor": chart.BLUE, "edgecolor": chart.BLUE}
 HATCHED: dict[str, Any] = {"facecolor": "#f5c6a0", "edgecolor": chart.VERMILION, "hatch": "////"}
 LOOKS = {"ladder": SOLID, "snake": HATCHED}
@@ -47,7 +47,8 @@ def jump_effects(board: Board | str, rules: Rules | None = None, *, ax: Axes | N
     ax.set_yticks(range(len(shown)), shown.name, size=9)
     reach = np.abs(finite).max(initial=0) or 1
     left, right = min(finite.min(initial=0), -reach / 2), max(finite.max(initial=0), reach / 2)
-    ax.set(xlim=(left - reach / 5, right + reach / 5), ylim=(max(len(shown), 1) - 0.3, -0.7))
+    margin = reach * (0.7 if chart.is_narrow(ax) else 0.2)  # for the numbers
+    ax.set(xlim=(left - margin, right + margin), ylim=(max(len(shown), 1) - 0.3, -0.7))
     some = f" ({len(shown)} of {len(table):,})" * (len(shown) < len(table))
     ax.set(xlabel="Mean turns that the jump adds to one token's game", ylabel=f"Jump{some}")
     if len(shown) and shown.effect.isna().all():
@@ -86,7 +87,7 @@ class StateBars:
 
     def plot(self, ax: Axes | None = None) -> Axes:
         ax, states = chart.axes(ax), [*self.values]
-        numbered = len(states) > MAX_WRITTEN and _are_numbered(states)
+        numbered = len(states) > FEW and _are_numbered(states)
         places = np.array(states if numbered else range(len(states)))
         values = np.array([*self.values.values()])
         top = values[np.isfinite(values)].max(initial=0) or 1
@@ -94,10 +95,6 @@ class StateBars:
         for endless in compress(bars, np.isinf(values)):  # It runs off the top.
             endless.set(**HATCHED)
             chart.legend(ax, [endless], ["Infinite"])
-        if len(states) <= MAX_WRITTEN:
-            decimals = decimals_for(top / 50)
-            words = [typeset(value, decimals) if 0 < value < math.inf else "" for value in values]
-            ax.bar_label(bars, words, padding=2, size=9)
         if numbered:
             chart.whole_ticks(ax.xaxis)
         else:

@@ -41,18 +41,23 @@ def room(ax: Axes) -> float:
     return ax.get_position(original=True).width * ax.figure.bbox.width / ax.figure.dpi
 
 
+def is_narrow(ax: Axes) -> bool:
+    return room(ax) < 4.5
+
+
 def entitle(ax: Axes, finding: str, name: str = "") -> Axes:
-    """State the finding above the axes, in lines that fit their width."""
+    """State the finding above the axes. It and the label below are broken to fit their width."""
     words = f"{shortened(name)}: {finding}" if name else finding
     words = words[0].upper() + words[1:]
-    size = 12 if room(ax) > 4.5 else 10
-    width = max(20, int(room(ax) * 150 / size))
-    ax.set_title(_wrapped(words, width), fontsize=size, pad=10, parse_math=False)
+    size = 10 if is_narrow(ax) else 12
+    ax.set_title(_wrapped(words, room(ax), size), fontsize=size, pad=10, parse_math=False)
+    ax.set_xlabel(_wrapped(ax.get_xlabel(), room(ax), 10))
     return ax
 
 
-def _wrapped(words: str, width: int) -> str:
-    """As few lines as fit in `width` letters, and those as even as they can be."""
+def _wrapped(words: str, inches: float, size: float) -> str:
+    """As few lines as fit, in letters of this size, and those as even as they can be."""
+    width = max(20, int(inches * (135 if inches < 4 else 150) / size))
     fewest = len(textwrap.wrap(words, width))
     narrower = (textwrap.wrap(words, narrow) for narrow in range(width // 2, width + 1))
     return "\n".join(next(even for even in narrower if len(even) <= fewest))
@@ -60,11 +65,12 @@ def _wrapped(words: str, width: int) -> str:
 
 def legend(ax: Axes, handles: list[Any], labels: list[str], **options: Any) -> None:
     """A legend whose labels stay text, even with a `$` or a leading `_`."""
-    size = 9.5 if room(ax) > 4.5 else 8
+    size = 8 if is_narrow(ax) else 9.5
     box = ax.legend(handles, ["-"] * len(labels), fontsize=size, edgecolor="none", **options)
     for text, label in zip(box.get_texts(), labels, strict=True):
-        text.set(text=label, parse_math=False)
-    box.get_title().set_parse_math(False)
+        lines = (_wrapped(line, room(ax) - 0.5, size) for line in label.splitlines())
+        text.set(text="\n".join(lines), parse_math=False)
+    box.get_title().set(size=size, parse_math=False)
 
 
 def whole_ticks(axis: Any) -> None:

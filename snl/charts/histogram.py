@@ -72,7 +72,8 @@ def lengths(
     per = "" if width == 1 and last - first <= 500 else f", per {unit[:-1]}"
     what = f"{unit.capitalize()} in {whose}{_tail(distributions, last)}"
     ax.set(xlim=(first - 0.5, last + 0.5), xlabel=what)
-    ax.set(ylim=(0, max(ax.get_ylim()[1], 1.15 * ax.dataLim.y1)), ylabel=f"Share of games{per}")
+    top = ax.dataLim.y1 * (1.8 if chart.is_narrow(ax) else 1.15)  # with room for the legend
+    ax.set(ylim=(0, max(ax.get_ylim()[1], top)), ylabel=f"Share of games{per}")
     ax.yaxis.set_major_formatter(lambda share, _: f"{significant(100 * share, 3)}%")
     chart.whole_ticks(ax.xaxis)
     chart.tidy(ax)
@@ -80,7 +81,7 @@ def lengths(
     for each, name, kind in zip(distributions, names, kinds, strict=True):
         aside = "" if kind in (whose, chart.ANY_GAME) else f" ({kind})"
         captions.append(f"{name}{aside}: {_caption(each, samples)}")
-    chart.legend(ax, handles, captions)
+    chart.legend(ax, handles, captions, loc="upper right" if chart.is_narrow(ax) else "best")
     boards = {each.label for each in distributions} - {""}
     name = boards.pop() if len(boards) == 1 else ""
     return chart.entitle(ax, _finding(distributions, samples, whose), name)

@@ -102,7 +102,7 @@ def remaining(
         finding = _endless(solution)
     elif left and left[slowest] > start + 0.1:
         finding += f", but {typeset(left[slowest])} from {subject.name(slowest)}"
-    label = f"Expected turns left in {subject.whose}"
+    label = f"Mean turns left in {subject.whose}"
     return shown(subject.picture(left, label, traps), finding, ax)
 
 
@@ -186,12 +186,16 @@ def policy(model: Model, board: Board | str, *, ax: Axes | None = None) -> Axes:
     else:
         finding = f"a game takes {typeset(model.turns.mean(), 2)} turns on average"
     shading = Categories(choices, board)
-    ax = shown(Drawing(board, compose(board, shading=shading)), f"with these choices {finding}", ax)
+    scene = compose(board, shading=shading)
+    ax = shown(Drawing(board, scene), f"with these choices {finding}", ax)
     swatches = [Patch(color=colour) for colour in shading.colours.values()]
     meanings = [text if name == text else f"{name}: {text}" for text, name in shading.names.items()]
     heading = f"Choice ({choices[0]} at the start)" if 0 in choices else "Choice"
-    below = {"loc": "upper center", "bbox_to_anchor": (0.5, 0), "ncols": 3}
-    chart.legend(ax, swatches, meanings, title=heading, **below)
+    columns = 3 if all(len(words) < 9 for words in meanings) else 1
+    key_inches = 0.3 + 0.2 * math.ceil(len(meanings) / columns)
+    ax.set_ylim(bottom=scene.height + scene.width * key_inches / chart.room(ax))
+    below = {"bbox_to_anchor": (scene.width / 2, scene.height), "bbox_transform": ax.transData}
+    chart.legend(ax, swatches, meanings, title=heading, loc="upper center", ncols=columns, **below)
     return ax
 
 
@@ -200,6 +204,7 @@ def shown(picture: Drawing | StateBars, finding: str, ax: Axes | None) -> Axes:
     if isinstance(picture, Drawing):
         width, height = inches(picture.scene)
         ax = chart.axes(ax, max(width, 4.5), height + 0.55)
+        ax.set_anchor("N")  # Else a layout may push the title off the top.
     return chart.entitle(picture.plot(ax), finding)
 
 
@@ -245,10 +250,9 @@ def transition_matrix(solution: Solution | Model, *, ax: Axes | None = None) -> 
     step = 1 if size <= MAX_WRITTEN else round_up(size / 12)
     for axis in (ax.xaxis, ax.yaxis):
         chart.state_ticks(axis, [*table.index], step)
-    place = "state"
-    if isinstance(solution, Solution):
-        place = "square, then waiting states" if solution.board.miss_turn else "square"
-    ax.set(xlabel=f"To {place}", ylabel=f"From {place}")
+    place = "square" if isinstance(solution, Solution) else "state"
+    waits = isinstance(solution, Solution) and solution.board.miss_turn
+    ax.set(xlabel=f"To {place}{', then waiting states' if waits else ''}", ylabel=f"From {place}")
     bar = ax.inset_axes((1.03, 0, 0.035, 1))
     ax.figure.colorbar(image, cax=bar, label="Chance in one turn", format=PercentFormatter(1))
     zeros, most = np.mean(matrix == 0), np.count_nonzero(matrix, axis=1).max()

@@ -12,6 +12,7 @@ import pytest
 from matplotlib.figure import Figure
 from matplotlib.patches import StepPatch
 from matplotlib.text import Text
+from matplotlib.transforms import Bbox
 
 import snl
 from snl import BOARDS, Board, Die, Model, Rules, Sample, plot, solve
@@ -25,6 +26,7 @@ ONE_STEP = Rules(die=Die.fair(1))
 LENGTHS = [12, 40, 25, 19, 64, 25, 19, 101]
 SIXES = Model(0, lambda n: [(1 / 6, n + 1), (5 / 6, 0)], lambda n: n == 2)
 WEATHER = Model("sun", lambda day: [(0.75, day), (0.25, "rain" if day == "sun" else "sun")])
+STRIDES = Model(0, lambda n, k: [(1, n + k)], lambda n: n >= 100, choices=lambda n: [1, 2])
 PAIRS = Model(
     (0, 0), lambda s: [(0.5, (s[0] + 1, s[1])), (0.5, (s[0], s[1] + 1))], lambda s: 9 in s
 )
@@ -88,6 +90,31 @@ def test_a_chart_draws_on_the_axes_given_or_says_why_not(chart, solution, ax):
         assert CHARTS[chart](solution, ax=ax) is ax
         assert title(ax)
         assert "nan" not in title(ax)
+
+
+NARROW = {name: partial(chart, CLASSIC) for name, chart in CHARTS.items()} | {
+    "long names": partial(plot.lengths, CLASSIC.turns, TWO_DICE.turns, CLASSIC.race(2).rounds),
+    "verdicts": partial(plot.jump_effects, "classic", TWO_DICE.rules),
+    "waiting": partial(plot.transition_matrix, solve(Board({}, size=9, miss_turn=[3]))),
+    "bars": partial(plot.remaining, SIXES),
+    "policy": partial(plot.policy, STRIDES, "classic"),
+}
+
+
+@pytest.mark.parametrize("chart", NARROW)
+@pytest.mark.parametrize(("across", "height"), [(1, 2.8), (1, 4.2), (2, 3.4)])
+def test_a_chart_keeps_its_words_within_a_column_of_a_page(chart, across, height):
+    figure = Figure(figsize=(3.4 * across, height), layout="constrained")
+    panels = [NARROW[chart](ax=ax) for ax in figure.subplots(1, across, squeeze=False).flat]
+    figure.draw_without_rendering()
+    for column, ax in enumerate(panels):
+        texts = [ax.title, ax.xaxis.label, ax.yaxis.label]  # A layout ignores their lengths.
+        boxes = [text.get_window_extent() for text in texts if text.get_text()]
+        left, bottom, right, top = Bbox.union([ax.get_tightbbox(), *boxes]).extents / figure.dpi
+        assert 3.4 * column <= left < right <= 3.4 * (column + 1)
+        assert 0 <= bottom < top <= height
+        ticks = [tick.get_window_extent() for tick in ax.get_yticklabels()]
+        assert not any(text.get_window_extent().count_overlaps(ticks) for text in ax.texts)
 
 
 def wording(ax):
