@@ -22,16 +22,7 @@ from snl.statistics.comparison import check_comparable
 from snl.statistics.distribution import Distribution
 from snl.statistics.lengths import FARTHEST, Lengths, binned
 from snl.statistics.sample import Sample
-from snl.words import (
-    counted,
-    decimals_for,
-    listed,
-    percent,
-    round_up,
-    settled,
-    significant,
-    typeset,
-)
+from snl.words import counted, decimals_for, listed, percent, round_up, settled, typeset
 
 SHOWN = 0.995  # of the games that finish; the rest of the tail would squash everything else
 FEW = 200  # games; a sample this small is shown whole
@@ -74,7 +65,7 @@ def lengths(
     ax.set(xlim=(first - 0.5, last + 0.5), xlabel=what)
     top = ax.dataLim.y1 * (1.8 if chart.is_narrow(ax) else 1.15)  # with room for the legend
     ax.set(ylim=(0, max(ax.get_ylim()[1], top)), ylabel=f"Share of games{per}")
-    ax.yaxis.set_major_formatter(lambda share, _: f"{significant(100 * share, 3)}%")
+    ax.yaxis.set_major_formatter(lambda share, _: f"{100 * share:.3g}%")
     chart.whole_ticks(ax.xaxis)
     chart.tidy(ax)
     captions = []
@@ -168,7 +159,7 @@ def _names(distributions: Sequence[Lengths], labels: Iterable[str] | None) -> li
     for each in distributions:
         parts = [chart.shortened(each.label)] if boards_differ and each.label else []
         if isinstance(each, Sample):
-            parts.append(_games(each))
+            parts.append(counted(len(each), "game"))
         elif len(rules) > 1 and (own := _rules_of(each)):
             parts.append(chart.shortened(_differences(own, rules)))
         else:
@@ -180,10 +171,6 @@ def _names(distributions: Sequence[Lengths], labels: Iterable[str] | None) -> li
 def _differences(own: Rules, among: set[Rules]) -> str:
     settings = vars(own).items()
     return ", ".join(f"{k}={v!r}" for k, v in settings if any(vars(r)[k] != v for r in among))
-
-
-def _games(sample: Sample) -> str:
-    return f"{typeset(len(sample), 0)} game{'s' * (len(sample) > 1)}"
 
 
 def _finishing(each: Lengths) -> float:
@@ -288,7 +275,8 @@ def _finding(distributions: Sequence[Lengths], samples: list[Sample], whose: str
         span = f"are about {low}" if low == high else f"run from {low} to {high}"
         return f"the means {span} {unit}"
     if samples:
-        played = f"{_games(samples[0])} averaged {typeset(samples[0].mean(), decimals)} {unit}"
+        games, mean = counted(len(samples[0]), "game"), typeset(samples[0].mean(), decimals)
+        played = f"{games} averaged {mean} {unit}"
         if exacts:
             return f"{played}; the solved mean is {typeset(exacts[0].mean(), decimals)}"
         return f"{played}, and the longest took {typeset(samples[0].quantile(1), 0)}"

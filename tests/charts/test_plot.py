@@ -186,7 +186,7 @@ def test_both_means_and_the_interval_are_marked(ax):
 
 def test_a_trillion_games_get_the_digits_they_have_earned(ax):
     plot.lengths(snl.tally("classic", EXACT, games=10**12, rng=1), CLASSIC.turns, ax=ax)
-    assert "10¹² games averaged 39.225" in title(ax)
+    assert "1,000,000,000,000 games averaged 39.225" in title(ax)
     assert title(ax).endswith("39.225122")
 
 
