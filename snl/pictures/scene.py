@@ -2,10 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import cycle
 
 from snl.engine.board import Board, headline, kind
 from snl.engine.moves import Move
-from snl.pictures.colours import COLOUR, QUIET, WHITE, JumpColours, Palette, blend, ink_on
+from snl.pictures.colours import COLOUR, QUIET, WHITE, Palette, blend, ink_on
 from snl.pictures.grid import SQUARE, Grid, places, steps
 from snl.pictures.shading import LEGEND_HEIGHT, Scale, Shading
 from snl.pictures.shapes import (
@@ -153,7 +154,7 @@ def _finish(grid: Grid, palette: Palette) -> Iterator[Shape]:
 def _jumps(grid: Grid, palette: Palette, vivid: Collection[int]) -> Iterator[Shape]:
     """Ladders, then snakes from the top down, so that no tail lies over a lower snake's face."""
     board = grid.board
-    snake_colours = _snake_colours(board, palette.snakes)
+    snake_colours = dict(zip(board.snakes, cycle(palette.snakes)))
     for start, end in [*board.ladders.items(), *reversed([*board.snakes.items()])]:
         part = Part(kind(start, end), (("start", start), ("end", end)))
         colours = snake_colours.get(start, palette.ladder) if start in vivid else QUIET
@@ -165,18 +166,6 @@ def _jumps(grid: Grid, palette: Palette, vivid: Collection[int]) -> Iterator[Sha
             yield from ladder(part, *ends, colours)
         else:
             yield from snake(part, *ends, colours, start)
-
-
-def _snake_colours(board: Board, choices: Sequence[JumpColours]) -> dict[int, JumpColours]:
-    """Colours go by square, so that an edit changes few, but none repeats until all are used."""
-    snake_colours: dict[int, JumpColours] = {}
-    free: list[int] = []
-    for head in board.snakes:
-        free = free or [*range(len(choices))]
-        choice = min(free, key=lambda index: (index - head) % len(choices))
-        free.remove(choice)
-        snake_colours[head] = choices[choice]
-    return snake_colours
 
 
 def _labels(grid: Grid, shading: Shading) -> Iterator[Shape]:
