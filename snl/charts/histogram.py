@@ -272,8 +272,8 @@ def _finding(distributions: Sequence[Lengths], samples: list[Sample], whose: str
     if len(samples) > 1 or len(exacts) > 1:
         means = sorted(each.mean() for each in distributions)
         low, high = typeset(means[0], decimals), typeset(means[-1], decimals)
-        span = f"are about {low}" if low == high else f"run from {low} to {high}"
-        return f"the means {span} {unit}"
+        same = f"every mean is {low}"
+        return same if low == high else f"the means run from {low} to {high} {unit}"
     if samples:
         games, mean = counted(len(samples[0]), "game"), typeset(samples[0].mean(), decimals)
         played = f"{games} averaged {mean} {unit}"

@@ -190,7 +190,7 @@ def policy(model: Model, board: Board | str, *, ax: Axes | None = None) -> Axes:
     ax = shown(Drawing(board, scene), f"with these choices {finding}", ax)
     swatches = [Patch(color=colour) for colour in shading.colours.values()]
     meanings = [text if name == text else f"{name}: {text}" for text, name in shading.names.items()]
-    heading = f"Choice ({choices[0]} at the start)" if 0 in choices else "Choice"
+    heading = f"Choice ({chart.label(choices[0])} at the start)" if 0 in choices else "Choice"
     columns = 3 if all(len(words) < 9 for words in meanings) else 1
     key_inches = 0.3 + 0.2 * math.ceil(len(meanings) / columns)
     ax.set_ylim(bottom=scene.height + scene.width * key_inches / chart.room(ax))

@@ -29,17 +29,16 @@ class Scale:
         self.values, self.label, self.ramp = values, label, palette.heat
         self.finite = [settled(value) for value in values.values() if math.isfinite(value)]
         self.low, self.high = min(self.finite, default=0), max(self.finite, default=0)
-        self.fills = {square: self.colour(value) for square, value in values.items()}
+        self.fills = {
+            square: ENDLESS if math.isinf(value) else blend(self.ramp, self.share(value))
+            for square, value in values.items()
+        }
         self.labels = {s: _written(value) for s, value in values.items() if math.isinf(value)}
 
     def share(self, value: float) -> float:
         """How far along the scale a finite value lies, from 0 to 1."""
         span = self.high / 2 - self.low / 2  # halved, so that it cannot overflow
         return min(max((value / 2 - self.low / 2) / span, 0), 1) if span else 0.5
-
-    def colour(self, value: float) -> str:
-        """The shade for a value."""
-        return ENDLESS if math.isinf(value) else blend(self.ramp, self.share(value))
 
     def ticks(self, most: int) -> list[float]:
         """Round values to label, or the two ends where no round ones can be told apart."""
