@@ -24,7 +24,7 @@ from snl.progress import progress
 from snl.statistics.comparison import both_means, goodness_of_fit
 from snl.statistics.distribution import Distribution
 from snl.statistics.sample import Sample, frequencies, sample_of
-from snl.words import decimals_for, figure, settled
+from snl.words import counted, decimals_for, figure, settled
 
 # Telling a student that a right program is wrong has to be rare.
 ERROR_RATE = 1e-4  # of the test that lengths could come from a game at all
@@ -146,6 +146,9 @@ def diagnose_lengths(sample: Sample, truth: Variant) -> Diagnosis:
     verdict = f"These lengths {'fit' if correct else 'do not fit'}. {both_means(sample, exact)}"
     if not correct:
         why = objection or f"A faulty game makes them over {ODDS:,} times as likely."
+        if sample.min() < exact.min() < math.inf:
+            shortest = counted(int(exact.min()), sample.unit[:-1])
+            why = f"No game can be won in fewer than {shortest}, but one took {sample.min()}."
         return explained([verdict, why], _outcomes(found, 2), caveat)
     doubts = {slips: mean for slips, mean in found.items() if not math.isclose(mean, exact.mean())}
     heading = ["More games would be needed to rule out slips such as these:"] if doubts else []

@@ -276,7 +276,7 @@ def test_lengths_come_in_many_forms():
 def test_lengths_that_no_slip_explains():
     diagnosis = diagnose([3, 36] * 50, "classic", EXACT)
     assert (diagnosis.correct, diagnosis.slips) == (False, ())
-    assert "A game of 3 turns is impossible" in str(diagnosis)
+    assert "fewer than 7 turns, but one took 3" in str(diagnosis)
 
 
 # The rest
