@@ -148,10 +148,7 @@ def _names(distributions: Sequence[Lengths], labels: Iterable[str] | None) -> li
         labels = several(labels, "labels", "a list, one for each distribution")
         names = [chart.shortened(str(label)) for label in labels]
         if len(names) != len(distributions):
-            raise ValueError(
-                f"There are {counted(len(distributions), 'distribution')} and "
-                f"{counted(len(names), 'label')}. Give one label for each."
-            )
+            raise ValueError(f"Give each distribution one label, not {len(names)} labels in all.")
         return names
     boards_differ = len({each.label for each in distributions} - {""}) > 1
     rules = {own for own in map(_rules_of, distributions) if own}
