@@ -1,8 +1,7 @@
 """What all the charts share: their look and their titles."""
 
-import re
 import textwrap
-from collections.abc import Iterable
+from collections.abc import Sequence
 from numbers import Integral
 from typing import Any
 
@@ -10,12 +9,15 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from snl.pictures.canvas import checked_axes
-from snl.words import scientific, significant, typeset
+from snl.words import typeset
 
 # From Okabe and Ito's palette for colour-blind readers. Dashes and hatching repeat what it says.
 BLUE, VERMILION = "#0072b2", "#d55e00"
 COLOURS = (BLUE, VERMILION, "#009e73", "#cc79a7", "#e69f00", "#56b4e9")
 MUTED = "#666666"
+
+# What a length or a count is of. A model's game may have any number of tokens, or none.
+ONE_TOKEN, RACE, ANY_GAME = "one token's game", "a race", "a game"
 
 
 def axes(ax: Axes | None, width: float = 8, height: float = 4.2) -> Axes:
@@ -39,39 +41,36 @@ def room(ax: Axes) -> float:
     return ax.get_position(original=True).width * ax.figure.bbox.width / ax.figure.dpi
 
 
+def is_narrow(ax: Axes) -> bool:
+    return room(ax) < 4.5
+
+
 def entitle(ax: Axes, finding: str, name: str = "") -> Axes:
-    """State the finding above the axes, in lines that fit their width."""
+    """State the finding above the axes. It and the label below are broken to fit their width."""
     words = f"{shortened(name)}: {finding}" if name else finding
     words = words[0].upper() + words[1:]
-    size = 12 if room(ax) > 4.5 else 10
-    width = max(20, int(room(ax) * 150 / size))
-    ax.set_title(_wrapped(words, width), fontsize=size, pad=10, parse_math=False)
+    size = 10 if is_narrow(ax) else 12
+    ax.set_title(_wrapped(words, room(ax), size), fontsize=size, pad=10, parse_math=False)
+    ax.set_xlabel(_wrapped(ax.get_xlabel(), room(ax), 10))
     return ax
 
 
-def _wrapped(words: str, width: int) -> str:
-    lines = textwrap.wrap(words, width)
-    if len(lines) == 2:  # Break between clauses, if both then fit.
-        cuts = [pause.end() for pause in re.finditer("[:;,] ", words)]
-        cut = min(cuts, key=lambda cut: abs(2 * cut - len(words)), default=0)
-        if max(cut, len(words) - cut) <= width:
-            return f"{words[: cut - 1]}\n{words[cut:]}"
+def _wrapped(words: str, inches: float, size: float) -> str:
+    """As few lines as fit, in letters of this size, and those as even as they can be."""
+    width = max(20, int(inches * (135 if inches < 4 else 150) / size))
+    fewest = len(textwrap.wrap(words, width))
     narrower = (textwrap.wrap(words, narrow) for narrow in range(width // 2, width + 1))
-    return "\n".join(next(even for even in narrower if len(even) <= len(lines)))
+    return "\n".join(next(even for even in narrower if len(even) <= fewest))
 
 
-def legend(ax: Axes, handles: list[Any], labels: list[str]) -> None:
+def legend(ax: Axes, handles: list[Any], labels: list[str], **options: Any) -> None:
     """A legend whose labels stay text, even with a `$` or a leading `_`."""
-    box = ax.legend(
-        handles,
-        ["-"] * len(labels),
-        loc="upper right",
-        fontsize=9.5 if room(ax) > 4.5 else 8,
-        edgecolor="none",
-        framealpha=0.85,
-    )
+    size = 8 if is_narrow(ax) else 9.5
+    box = ax.legend(handles, ["-"] * len(labels), fontsize=size, edgecolor="none", **options)
     for text, label in zip(box.get_texts(), labels, strict=True):
-        text.set(text=label, parse_math=False)
+        lines = (_wrapped(line, room(ax) - 0.5, size) for line in label.splitlines())
+        text.set(text="\n".join(lines), parse_math=False)
+    box.get_title().set(size=size, parse_math=False)
 
 
 def whole_ticks(axis: Any) -> None:
@@ -80,22 +79,14 @@ def whole_ticks(axis: Any) -> None:
     axis.set_major_formatter(FuncFormatter(lambda value, _: typeset(value, 0)))
 
 
-def percent_ticks(axis: Any) -> None:
-    """Ticks in per cent, which differ however small the shares are."""
-
-    def written(share: float, _: object) -> str:
-        return f"{scientific(100 * share) if 0 < share < 1e-6 else significant(100 * share, 3)}%"
-
-    axis.set_major_formatter(FuncFormatter(written))
-
-
-def state_ticks(axis: Any, places: Iterable[int], states: Iterable[object]) -> None:
-    """A tick with the name of each state. Along the foot they stand on end, if they must."""
-    names = [label(state) for state in states]
+def state_ticks(axis: Any, states: Sequence[object], step: int = 1) -> None:
+    """Ticks that name the states, at 0, 1, 2, ... Along the foot they stand on end, if need be."""
+    names = [label(state) for state in states[::step]]
     letters = len(names) * (max(map(len, names), default=0) + 1)
     upright = axis.axis_name == "x" and letters > 12 * room(axis.axes)
     size = min(10, 55 * room(axis.axes) / max(len(names), 1))
-    axis.set_ticks([*places], names, rotation=90 * upright, size=size, parse_math=False)
+    places = range(0, len(states), step)
+    axis.set_ticks(places, names, rotation=90 * upright, size=size, parse_math=False)
 
 
 def is_whole(state: object) -> bool:

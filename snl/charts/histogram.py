@@ -1,23 +1,26 @@
-"""Game lengths: samples as histograms under exact curves, and a sample's mean as it settles."""
+"""Game lengths: samples as histograms under solved curves, and a sample's mean as it settles."""
 
 import math
+import re
 from collections.abc import Iterable, Sequence
-from itertools import count
+from contextlib import suppress
+from itertools import count, cycle
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba
-from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
+from matplotlib.ticker import LogLocator, NullFormatter
 
 from snl.charts import chart
-from snl.engine.arguments import several
+from snl.engine.arguments import expect, several
+from snl.engine.layouts import BOARDS
 from snl.engine.rules import Rules
 from snl.markov.table import Floats, Ints
 from snl.solving.game_length import GameLength
 from snl.statistics.comparison import check_comparable
 from snl.statistics.distribution import Distribution
-from snl.statistics.lengths import FARTHEST, UNITS, Lengths, binned
+from snl.statistics.lengths import FARTHEST, Lengths, binned
 from snl.statistics.sample import Sample
 from snl.words import counted, decimals_for, listed, percent, round_up, settled, typeset
 
@@ -32,12 +35,13 @@ POINTS = 1_500  # at most, on the line of a running mean
 def lengths(
     *distributions: Lengths, labels: Iterable[str] | None = None, ax: Axes | None = None
 ) -> Axes:
-    """Any mix of samples, as histograms, and exact distributions, as curves.
+    """Any mix of samples, as histograms, and solved distributions, as curves.
 
-    Upright lines mark the means, and a band a sample's 95% interval for its mean. Given as many
-    samples as distributions, the first of each share a colour, and so on.
+    Upright lines mark the means, and a band a sample's 95% interval for its mean.
     """
     names = _names(_checked(distributions), labels)
+    kinds = [_whose(each) for each in distributions]
+    whose = kinds[0] if len(set(kinds)) == 1 else chart.ANY_GAME
     samples = [each for each in distributions if isinstance(each, Sample)]
     first, last = _span(distributions)
     ax = chart.axes(ax)
@@ -46,33 +50,32 @@ def lengths(
         first, last = min(first, math.ceil(left)), max(last, math.floor(right))
     width = _bin_width(samples, last - first)
 
-    handles, captions, exacts = [], [], len(distributions) - len(samples)
-    paired = len(samples) == exacts > 1
-    nth_sample, nth_exact = count(), count()
-    for each, name in zip(distributions, names, strict=True):
+    handles, nth_sample, nth_exact = [], count(), count()
+    for each, colour in zip(distributions, cycle(chart.COLOURS)):
         if isinstance(each, Sample):
             edges = _edges(first, last, width)
-            handles.append(_histogram(ax, each, edges, next(nth_sample), len(samples) == 1))
+            handles.append(_histogram(ax, each, edges, colour, next(nth_sample), len(samples) == 1))
         else:
-            nth = next(nth_exact)
-            colour = chart.COLOURS[(nth + (0 if paired else len(samples))) % len(chart.COLOURS)]
             edges = _edges(first, last, round_up((last - first) / 500))
-            handles.append(_curve(ax, each, edges, colour, nth, not samples))
-        captions.append(_caption(each, name, samples, chart.room(ax) < 5.5))
+            handles.append(_curve(ax, each, edges, colour, next(nth_exact), not samples))
 
     unit = distributions[0].unit
     per = "" if width == 1 and last - first <= 500 else f", per {unit[:-1]}"
-    tail = _tail(distributions, last)
-    what = f"Length of the game in {unit}" if unit in UNITS else f"Number of {unit} in a game"
-    ax.set(xlim=(first - 0.5, last + 0.5), xlabel=what + tail)
-    ax.set(ylim=(0, _top(ax, distributions, first, last)), ylabel=f"Share of games{per}")
-    chart.percent_ticks(ax.yaxis)
+    what = f"{unit.capitalize()} in {whose}{_tail(distributions, last)}"
+    ax.set(xlim=(first - 0.5, last + 0.5), xlabel=what)
+    top = ax.dataLim.y1 * (1.8 if chart.is_narrow(ax) else 1.15)  # with room for the legend
+    ax.set(ylim=(0, max(ax.get_ylim()[1], top)), ylabel=f"Share of games{per}")
+    ax.yaxis.set_major_formatter(lambda share, _: f"{100 * share:.3g}%")
     chart.whole_ticks(ax.xaxis)
     chart.tidy(ax)
-    chart.legend(ax, handles, captions)
+    captions = []
+    for each, name, kind in zip(distributions, names, kinds, strict=True):
+        aside = "" if kind in (whose, chart.ANY_GAME) else f" ({kind})"
+        captions.append(f"{name}{aside}: {_caption(each, samples)}")
+    chart.legend(ax, handles, captions, loc="upper right" if chart.is_narrow(ax) else "best")
     boards = {each.label for each in distributions} - {""}
     name = boards.pop() if len(boards) == 1 else ""
-    return chart.entitle(ax, _finding(distributions, names, samples), name)
+    return chart.entitle(ax, _finding(distributions, samples, whose), name)
 
 
 def running_mean(sample: Sample, exact: Distribution, *, ax: Axes | None = None) -> Axes:
@@ -81,7 +84,7 @@ def running_mean(sample: Sample, exact: Distribution, *, ax: Axes | None = None)
     mean, spread, games = exact.mean(), Z * exact.std(), len(sample.values)
     if math.isinf(mean):
         raise ValueError(
-            "The exact mean is infinite, so there is nothing to converge on. Use plot.lengths."
+            "The solved mean is infinite, so there is nothing to converge on. Use plot.lengths."
         )
     ns = np.unique(np.geomspace(1, games, POINTS).round().astype(np.int64))
     means = np.cumsum([part.sum(dtype=float) for part in np.split(sample.values, ns[:-1])]) / ns
@@ -96,14 +99,15 @@ def running_mean(sample: Sample, exact: Distribution, *, ax: Axes | None = None)
     reach = 1.08 * max(0.7 * spread, np.abs(means - mean).max()) or 1
     ax.set(xscale="log", xlim=(1, smooth[-1]), ylim=(max(0, mean - reach), mean + reach))
     ax.set(xlabel="Games played", ylabel=f"Mean so far ({sample.unit})")
-    ax.xaxis.set_major_formatter(FuncFormatter(lambda n, _: typeset(n, 0)))
+    ax.xaxis.set_major_formatter("{x:,.0f}")
     ax.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5) if games < 500 else (1,)))
     ax.xaxis.set_minor_formatter(NullFormatter())
     chart.tidy(ax)
     margin = spread / games**0.5
     decimals = decimals_for(margin / 4)
-    captions = ["Mean so far", f"Exact mean: {typeset(mean, decimals)}", "95% band"]
-    chart.legend(ax, [line, target, band], captions)
+    solved = f"Solved mean of {_whose(exact)}: {typeset(mean, decimals)}"
+    captions = [f"Mean of {_whose(sample)} so far", solved, "95% band"]
+    chart.legend(ax, [line, target, band], captions, loc="upper right")
     where = "inside" if abs(means[-1] - mean) <= margin + 1e-9 * mean else "outside"
     finding = (
         f"after {counted(games, 'game')} the mean is {typeset(means[-1], decimals)}, "
@@ -113,16 +117,29 @@ def running_mean(sample: Sample, exact: Distribution, *, ax: Axes | None = None)
 
 
 def _checked(distributions: Sequence[Lengths]) -> Sequence[Lengths]:
-    mend = "Use solve(board).turns, simulate(board).turns or Sample(lengths)."
+    mend = "Use solve(board).turns, simulate(board).turns or Sample(lengths)"
     if not distributions:
-        raise TypeError(f"lengths needs something to draw. {mend}")
+        raise TypeError(f"lengths needs something to draw. {mend}.")
     for each in distributions:
-        if not isinstance(each, Lengths):
-            kind = type(each).__name__
-            raise TypeError(f"lengths draws Samples and Distributions, not a {kind}. {mend}")
+        expect(each, "each distribution", Sample, Distribution, mend=mend)
     if len(units := sorted({each.unit for each in distributions}, reverse=True)) > 1:
         raise ValueError(f"These count {listed(units)}. Use one unit for all.")
     return distributions
+
+
+def _whose(lengths: Lengths) -> str:
+    """What the lengths are of. A sample shows that only by its label."""
+    if re.fullmatch(r"the winner of \d+|all \d+ players together", lengths.label):
+        return chart.RACE
+    if isinstance(lengths, Distribution):
+        return chart.ONE_TOKEN if _rules_of(lengths) else chart.ANY_GAME
+    built_in = any(board.name == lengths.label for board in BOARDS.values())
+    return chart.ONE_TOKEN if built_in else chart.ANY_GAME
+
+
+def _rules_of(lengths: Lengths) -> Rules | None:
+    """The rules, if these are the solved lengths of one token on a board."""
+    return lengths.rules if isinstance(lengths, GameLength) else None
 
 
 def _names(distributions: Sequence[Lengths], labels: Iterable[str] | None) -> list[str]:
@@ -131,23 +148,19 @@ def _names(distributions: Sequence[Lengths], labels: Iterable[str] | None) -> li
         labels = several(labels, "labels", "a list, one for each distribution")
         names = [chart.shortened(str(label)) for label in labels]
         if len(names) != len(distributions):
-            raise ValueError(
-                f"There are {counted(len(distributions), 'distribution')} and "
-                f"{counted(len(names), 'label')}. Give one label for each."
-            )
+            raise ValueError(f"Give each distribution one label, not {len(names)} labels in all.")
         return names
     boards_differ = len({each.label for each in distributions} - {""}) > 1
-    rules = {each.rules for each in distributions if isinstance(each, GameLength) and each.rules}
-    alone = sum(isinstance(each, Distribution) for each in distributions) == 1
+    rules = {own for own in map(_rules_of, distributions) if own}
     names = []
     for each in distributions:
         parts = [chart.shortened(each.label)] if boards_differ and each.label else []
         if isinstance(each, Sample):
-            parts.append(_games(each))
-        elif len(rules) > 1 and isinstance(each, GameLength) and each.rules:
-            parts.append(chart.shortened(_differences(each.rules, rules)))
-        elif alone or not parts or any(isinstance(other, Sample) for other in distributions):
-            parts.append("exact" if parts else "Exact")
+            parts.append(counted(len(each), "game"))
+        elif len(rules) > 1 and (own := _rules_of(each)):
+            parts.append(chart.shortened(_differences(own, rules)))
+        else:
+            parts.append("solved" if parts else "Solved")
         names.append(", ".join(parts))
     return names
 
@@ -155,10 +168,6 @@ def _names(distributions: Sequence[Lengths], labels: Iterable[str] | None) -> li
 def _differences(own: Rules, among: set[Rules]) -> str:
     settings = vars(own).items()
     return ", ".join(f"{k}={v!r}" for k, v in settings if any(vars(r)[k] != v for r in among))
-
-
-def _games(sample: Sample) -> str:
-    return f"{typeset(len(sample), 0)} game{'s' * (len(sample) > 1)}"
 
 
 def _finishing(each: Lengths) -> float:
@@ -198,8 +207,8 @@ def _heights(each: Lengths, edges: Ints) -> Floats:
     return binned(each, edges)[1:-1] / float(edges[1] - edges[0])
 
 
-def _histogram(ax: Axes, sample: Sample, edges: Ints, nth: int, alone: bool) -> Any:
-    colour, heights = chart.COLOURS[nth % len(chart.COLOURS)], _heights(sample, edges)
+def _histogram(ax: Axes, sample: Sample, edges: Ints, colour: str, nth: int, alone: bool) -> Any:
+    heights = _heights(sample, edges)
     bars = ax.stairs(
         heights,
         edges + 0.5,
@@ -237,12 +246,12 @@ def _decimals(samples: Sequence[Sample]) -> int:
     return max((decimals_for(sample.sem() / 2) for sample in samples), default=1)
 
 
-def _caption(each: Lengths, name: str, samples: Sequence[Sample], narrow: bool) -> str:
+def _caption(each: Lengths, samples: Sequence[Sample]) -> str:
     decimals = _decimals([each] if isinstance(each, Sample) else samples)
-    caption = f"{name}: mean {typeset(each.mean(), decimals)}"
+    caption = f"mean {typeset(each.mean(), decimals)}"
     if isinstance(each, Sample) and len(each) > 1:
         low, high = (typeset(end, decimals) for end in each.mean_interval())
-        caption += ("\n" if narrow or len(samples) < 3 else ", ") + f"95% interval {low} to {high}"
+        caption += f"\n95% interval {low} to {high}"
     elif _finishing(each) < 1:
         caption += f"\n{percent(_finishing(each))} of games finish"
     return caption
@@ -254,44 +263,23 @@ def _tail(distributions: Sequence[Lengths], last: int) -> str:
     return f" (the longest {percent(beyond)} not shown)" if settled(beyond) >= 1e-4 else ""
 
 
-def _top(ax: Axes, distributions: Sequence[Lengths], first: int, last: int) -> float:
-    """A top for the axes that leaves room for the legend, over the right half of the data."""
-    right = _edges((first + last) // 2, last, round_up((last - first) / 50))
-    under = max(float(_heights(each, right).max()) for each in distributions)
-    return max(ax.get_ylim()[1], ax.dataLim.y1 * 1.15, under * 1.6)
-
-
-def _finding(distributions: Sequence[Lengths], names: list[str], samples: list[Sample]) -> str:
+def _finding(distributions: Sequence[Lengths], samples: list[Sample], whose: str) -> str:
     unit, decimals = distributions[0].unit, _decimals(samples)
     exacts = [each for each in distributions if isinstance(each, Distribution)]
     if len(samples) > 1 or len(exacts) > 1:
-        among = Distribution if len(exacts) > 1 else Sample
-        named = zip(distributions, names, strict=True)
-        means = [(settled(each.mean()), name) for each, name in named if isinstance(each, among)]
-        (low, quickest), (high, slowest) = min(means), max(means)
-        if math.isclose(low, high):
-            return f"every mean is {typeset(low, decimals)}" + f" {unit}" * (low < math.inf)
-        if math.isinf(high):
-            return f"the mean runs from {typeset(low, decimals)} {unit} to infinity ({slowest})"
-        decimals = max(decimals, decimals_for(2 * (high - low)))
-        return (
-            f"the mean runs from {typeset(low, decimals)} {unit} ({quickest}) "
-            f"to {typeset(high, decimals)} ({slowest})"
-        )
-    if exacts and (finishing := _finishing(exacts[0])) < 1:
-        some = f"{percent(finishing)} of games finish" if finishing else "no game finishes"
-        return f"{some}, so the mean is infinite"
-    if not samples:
-        verb = "last" if unit in UNITS else "take"
-        average = f"games {verb} {typeset(exacts[0].mean())} {unit} on average"
-        try:
-            mode = exacts[0].mode()
-        except ValueError:  # Games this long have no mode within reach.
-            return average
-        joint = "and" if abs(mode - settled(exacts[0].mean())) < 1 else "but"
-        return f"{average}, {joint} {typeset(mode, 0)} is the most common"
-    (sample,) = samples
-    played = f"{_games(sample)} averaged {typeset(sample.mean(), decimals)} {unit}"
-    if exacts:
-        return f"{played}; the exact mean is {typeset(exacts[0].mean(), decimals)}"
-    return f"{played}, and the longest took {typeset(sample.quantile(1), 0)}"
+        means = sorted(each.mean() for each in distributions)
+        low, high = typeset(means[0], decimals), typeset(means[-1], decimals)
+        same = f"every mean is {low}"
+        return same if low == high else f"the means run from {low} to {high} {unit}"
+    if samples:
+        games, mean = counted(len(samples[0]), "game"), typeset(samples[0].mean(), decimals)
+        played = f"{games} averaged {mean} {unit}"
+        if exacts:
+            return f"{played}; the solved mean is {typeset(exacts[0].mean(), decimals)}"
+        return f"{played}, and the longest took {typeset(samples[0].quantile(1), 0)}"
+    if (finishing := exacts[0].finishes) < 1:
+        return f"{percent(finishing)} of games finish, so the mean is infinite"
+    average = f"{whose} takes {typeset(exacts[0].mean())} {unit} on average"
+    with suppress(ValueError):  # Games this long have no mode within reach.
+        average += f", and most often {typeset(exacts[0].mode(), 0)}"
+    return average

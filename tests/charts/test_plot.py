@@ -11,6 +11,8 @@ import numpy as np
 import pytest
 from matplotlib.figure import Figure
 from matplotlib.patches import StepPatch
+from matplotlib.text import Text
+from matplotlib.transforms import Bbox
 
 import snl
 from snl import BOARDS, Board, Die, Model, Rules, Sample, plot, solve
@@ -24,6 +26,7 @@ ONE_STEP = Rules(die=Die.fair(1))
 LENGTHS = [12, 40, 25, 19, 64, 25, 19, 101]
 SIXES = Model(0, lambda n: [(1 / 6, n + 1), (5 / 6, 0)], lambda n: n == 2)
 WEATHER = Model("sun", lambda day: [(0.75, day), (0.25, "rain" if day == "sun" else "sun")])
+STRIDES = Model(0, lambda n, k: [(1, n + k)], lambda n: n >= 100, choices=lambda n: [1, 2])
 PAIRS = Model(
     (0, 0), lambda s: [(0.5, (s[0] + 1, s[1])), (0.5, (s[0], s[1] + 1))], lambda s: 9 in s
 )
@@ -89,6 +92,73 @@ def test_a_chart_draws_on_the_axes_given_or_says_why_not(chart, solution, ax):
         assert "nan" not in title(ax)
 
 
+NARROW = {name: partial(chart, CLASSIC) for name, chart in CHARTS.items()} | {
+    "long names": partial(plot.lengths, CLASSIC.turns, TWO_DICE.turns, CLASSIC.race(2).rounds),
+    "verdicts": partial(plot.jump_effects, "classic", TWO_DICE.rules),
+    "waiting": partial(plot.transition_matrix, solve(Board({}, size=9, miss_turn=[3]))),
+    "bars": partial(plot.remaining, SIXES),
+    "policy": partial(plot.policy, STRIDES, "classic"),
+}
+
+
+@pytest.mark.parametrize("chart", NARROW)
+@pytest.mark.parametrize(("across", "height"), [(1, 2.8), (1, 4.2), (2, 3.4)])
+def test_a_chart_keeps_its_words_within_a_column_of_a_page(chart, across, height):
+    figure = Figure(figsize=(3.4 * across, height), layout="constrained")
+    panels = [NARROW[chart](ax=ax) for ax in figure.subplots(1, across, squeeze=False).flat]
+    figure.draw_without_rendering()
+    for column, ax in enumerate(panels):
+        texts = [ax.title, ax.xaxis.label, ax.yaxis.label]  # A layout ignores their lengths.
+        boxes = [text.get_window_extent() for text in texts if text.get_text()]
+        left, bottom, right, top = Bbox.union([ax.get_tightbbox(), *boxes]).extents / figure.dpi
+        assert 3.4 * column <= left < right <= 3.4 * (column + 1)
+        assert 0 <= bottom < top <= height
+        ticks = [tick.get_window_extent() for tick in ax.get_yticklabels()]
+        assert not any(text.get_window_extent().count_overlaps(ticks) for text in ax.texts)
+
+
+def wording(ax):
+    """Every word that Matplotlib writes on a chart."""
+    return " ".join(" ".join(text.get_text() for text in ax.findobj(Text)).split())
+
+
+@pytest.mark.parametrize("chart", sorted(CHARTS.keys() - {"transition_matrix"}))
+def test_a_chart_of_a_board_is_of_one_token_and_never_exact(chart, ax):
+    words = wording(CHARTS[chart](solve("classic"), ax=ax)).lower()
+    assert "one token" in words
+    assert "exact" not in words
+
+
+@pytest.mark.parametrize(
+    ("played", "solved", "whose"),
+    [
+        (snl.simulate("classic", games=9, rng=1).turns, CLASSIC.turns, "one token's game"),
+        (
+            snl.simulate("classic", games=9, players=4, rng=1).turns,
+            CLASSIC.race(4).rounds,
+            "a race",
+        ),
+        (SIXES.simulate(games=9, rng=1), SIXES.turns, "a game"),
+    ],
+)
+def test_lengths_are_said_to_be_of_a_token_a_race_or_a_model(played, solved, whose, ax):
+    for drawn in ([played], [solved], [played, solved]):
+        assert plot.lengths(*drawn, ax=ax).get_xlabel().startswith(f"Turns in {whose}")
+    assert wording(plot.running_mean(played, solved, ax=ax)).count(f"ean of {whose}") == 2
+
+
+def test_a_token_beside_a_race_is_told_apart_whatever_the_labels(ax):
+    drawn = CLASSIC.turns, CLASSIC.race(2).total_turns, Sample([9])
+    plot.lengths(*drawn, labels=["A", "B", "C"], ax=ax)
+    assert [key.split(":")[0] for key in legend(ax)] == ["A (one token's game)", "B (a race)", "C"]
+    assert ax.get_xlabel().startswith("Turns in a game")
+
+
+@pytest.mark.parametrize("chart", [plot.remaining, plot.visits, partial(plot.occupancy, turns=9)])
+def test_a_models_game_is_not_a_tokens(chart, ax):
+    assert "token" not in wording(chart(SIXES, ax=ax))
+
+
 @pytest.mark.parametrize("games", [1, 30, 5_000])
 def test_bars_sit_on_whole_numbers_and_hold_their_share_of_the_games(games, ax):
     lengths = np.random.default_rng(1).geometric(1 / 30, games)
@@ -101,7 +171,7 @@ def test_bars_sit_on_whole_numbers_and_hold_their_share_of_the_games(games, ax):
 def test_the_curve_is_the_exact_distribution(ax):
     ks, chances = plot.lengths(WAIT_FOR_A_SIX.turns, ax=ax).lines[0].get_data()
     assert chances == pytest.approx(np.where(ks > 0, (5 / 6) ** (ks - 1) / 6, 0))
-    assert title(ax) == "Games last 6.0 turns on average, but 1 is the most common"
+    assert title(ax) == "One token's game takes 6.0 turns on average, and most often 1"
     assert f"longest {(5 / 6) ** int(ax.get_xlim()[1]):.1%} not shown" in ax.get_xlabel()
 
 
@@ -111,12 +181,12 @@ def test_both_means_and_the_interval_are_marked(ax):
     margin = 2.364624 * np.std(LENGTHS, ddof=1) / 8**0.5  # Student's t with 7 degrees of freedom
     band = ax.patches[1]
     assert (band.get_x(), band.get_width()) == pytest.approx((38.125 - margin, 2 * margin))
-    assert title(ax) == "Classic: 8 games averaged 38.1 turns; the exact mean is 39.2"
+    assert title(ax) == "Classic: 8 games averaged 38.1 turns; the solved mean is 39.2"
 
 
 def test_a_trillion_games_get_the_digits_they_have_earned(ax):
     plot.lengths(snl.tally("classic", EXACT, games=10**12, rng=1), CLASSIC.turns, ax=ax)
-    assert "10¹² games averaged 39.225" in title(ax)
+    assert "1,000,000,000,000 games averaged 39.225" in title(ax)
     assert title(ax).endswith("39.225122")
 
 
@@ -136,8 +206,8 @@ def test_an_infinite_mean_is_said_and_not_marked(ax):
 
 def test_several_distributions_are_told_apart_without_colour(ax):
     plot.lengths(solve("classic").turns, solve("empty").turns, ax=ax)
-    assert legend(ax) == ["Classic: mean 35.8", "Empty: mean 29.0"]
-    assert title(ax) == "The mean runs from 29.0 turns (Empty) to 35.8 (Classic)"
+    assert legend(ax) == ["Classic, solved: mean 35.8", "Empty, solved: mean 29.0"]
+    assert title(ax) == "The means run from 29.0 to 35.8 turns"
     assert ax.lines[0].get_linestyle() != ax.lines[2].get_linestyle()
 
 
@@ -177,25 +247,30 @@ def test_a_running_mean_that_strays_is_said_to(ax):
 
 def test_the_titles_of_the_maps(ax):
     assert "7 rolls" in title(plot.shortest_game(CLASSIC, ax=ax))
-    assert "0.2% of tokens have finished" in title(plot.occupancy(CLASSIC, 7, ax=ax))
-    assert "off the board" in title(plot.occupancy(CLASSIC, 0, ax=ax))
-    assert "and 63.9% finish" in title(plot.remaining(TWO_DICE, ax=ax))
-    assert "square 99 for ever" in title(plot.visits(TWO_DICE, ax=ax))
+    assert "0.2% likely to be over" in title(plot.occupancy(CLASSIC, 7, ax=ax))
+    assert "at square 0" in title(plot.occupancy(CLASSIC, 0, ax=ax))
+    assert "63.9% of games finish" in title(plot.remaining(TWO_DICE, ax=ax))
+    assert "99 is the busiest, with infinite visits" in title(plot.visits(TWO_DICE, ax=ax))
     one_ladder = solve(Board({1: 5}, size=9))
-    assert "ladder 1→5 is taken most, 0.17 times" in title(plot.jump_uses(one_ladder, ax=ax))
+    assert "ladder 1→5 most, 0.17 times" in title(plot.jump_uses(one_ladder, ax=ax))
 
 
 def test_the_matrix_of_a_small_board_is_written_out(ax):
     plot.transition_matrix(solve(Board({1: 3}, size=3), Rules(die=Die.fair(3))), ax=ax)
     written = {text.get_position()[::-1]: text.get_text() for text in ax.texts}
-    assert [written[0, 2], written[0, 3], written[3, 3]] == ["1/3", "2/3", "1"]
+    assert [written[0, 2], written[0, 3], written[3, 3]] == ["33%", "67%", "100%"]
     assert (0, 1) not in written
+
+
+def test_six_sixths_are_written_as_a_certainty(ax):
+    plot.transition_matrix(solve(Board({}, size=1)), ax=ax)
+    assert [text.get_text() for text in ax.texts] == ["100%", "100%"]
 
 
 def test_a_turn_to_miss_is_no_extra_square_in_the_matrix(ax):
     plot.transition_matrix(solve(Board({}, size=3, miss_turn=[1]), ONE_STEP), ax=ax)
     names = [tick.get_text() for tick in ax.get_xticklabels()]
-    assert names == ["0", "1", "2", "3", "1"]
+    assert names == ["0", "1", "2", "3", "1, waiting"]
     assert {text.get_position()[::-1] for text in ax.texts} >= {(0, 4), (4, 1), (1, 2)}
 
 
@@ -207,7 +282,9 @@ def test_the_maps_count_a_missed_turn_and_no_turn_on_a_roll_again_square(ax):
     assert "3 rolls, such as 1 1 1" in title(plot.shortest_game(solution, ax=ax))
     # Three in four tokens win at once. The rest miss a turn, and win with the next.
     solution = solve(Board({}, size=2, miss_turn=[1]), Rules(die=Die({1: 1, 2: 3})))
-    assert "with 2.0 turns to go against 1.5" in title(plot.remaining(solution, ax=ax))
+    assert "1.5 turns to go at the start of one token's game, but 2.0 from square 1" in title(
+        plot.remaining(solution, ax=ax)
+    )
 
 
 def test_a_lone_jump_shows_in_a_large_matrix(ax):
@@ -229,8 +306,8 @@ def test_the_slider_redraws_and_leaves_a_picture_in_a_saved_notebook():
     widget.slider.value = 6
     before = page.value
     widget.slider.value = 7
-    assert "no token has finished" in before
-    assert "After 7 turns 0.2% of tokens have finished" in page.value
+    assert "game is likeliest to be at" in before
+    assert "After 7 turns one token&#x27;s game is 0.2% likely to be over" in page.value
     assert page.value.partition("<svg")[2] != before.partition("<svg")[2]
     bundle = widget._repr_mimebundle_()
     assert bundle["text/plain"].startswith("<Slider over 0 to 20 turns of Classic")
@@ -250,9 +327,13 @@ def by_state(ax):
         (
             partial(plot.occupancy, SIXES, 2),
             {"0": 100 * 30 / 36, "1": 100 * 5 / 36, "2": 100 / 36},
-            "2.8% of tokens have finished",
+            "2.8% likely to be over",
         ),
-        (partial(plot.occupancy, WEATHER, 2), {"rain": 37.5, "sun": 62.5}, "state sun (62.5%)"),
+        (
+            partial(plot.occupancy, WEATHER, 2),
+            {"rain": 37.5, "sun": 62.5},
+            "likeliest to be at state sun",
+        ),
     ],
 )
 def test_a_model_has_a_bar_for_each_state(ax, chart, heights, finding):
@@ -264,7 +345,7 @@ def test_a_model_has_a_bar_for_each_state(ax, chart, heights, finding):
 def test_an_infinite_bar_is_said_to_be(ax):
     plot.visits(Model(0, lambda n: [(0.5, 1), (0.5, 2)] if n == 0 else [(1, n)], (2).__eq__), ax=ax)
     assert (legend(ax), by_state(ax)["1"]) == (["Infinite"], ax.get_ylim()[1])
-    assert "state 1 for ever" in title(ax)
+    assert "tate 1 is the busiest, with infinite visits" in title(ax)
 
 
 @pytest.mark.parametrize("chart", [plot.remaining, plot.visits, partial(plot.occupancy, turns=9)])
@@ -275,15 +356,16 @@ def test_a_model_of_squares_has_the_findings_of_the_board(ax, chart):
         return [(1, BOARDS["classic"].jumps.get(state[0], state[0]))]
 
     model = Model(0, turn, lambda state: state in range(100, 106))
-    assert title(chart(model, board="classic", ax=ax)) == title(chart(solve("classic"), ax=ax))
+    of_the_board = title(chart(solve("classic"), ax=ax)).replace("one token's game", "a game")
+    assert title(chart(model, board="classic", ax=ax)) == of_the_board
 
 
 def test_the_matrix_of_a_model_names_its_states(ax):
     plot.transition_matrix(WEATHER, ax=ax)
     assert [tick.get_text() for tick in ax.get_yticklabels()] == ["rain", "sun"]
-    assert [text.get_text() for text in ax.texts] == ["3/4", "1/4", "1/4", "3/4"]
+    assert [text.get_text() for text in ax.texts] == ["75%", "25%", "25%", "75%"]
     rare = Model(0, lambda n: [(0.9998, 0), (0.0002, 1)], bool)
-    assert plot.transition_matrix(rare).texts[0].get_text() == "1.000"
+    assert plot.transition_matrix(rare).texts[0].get_text() == ">99%"
     assert plot.transition_matrix(PAIRS).get_xticklabels()[1].get_text() == "(1, 0)"
 
 
@@ -299,11 +381,25 @@ def test_a_policy_for_a_score_states_the_score(ax):
     assert title(plot.policy(sure, Board({}, size=4))).endswith("expected score is 1")
 
 
-@pytest.mark.parametrize(("board", "place"), [(None, "in state 0"), ("empty", "off the board")])
+@pytest.mark.parametrize(
+    ("near", "far", "key"),
+    [("low", "$^$", ["$^$", "low"]), ("one step", "two steps", ["A: one step", "B: two steps"])],
+)
+def test_a_policy_has_a_key_with_the_choice_at_the_start(near, far, key, ax):
+    def turn(square, choice):  # From 2 the long step overshoots. At 0 the two tie.
+        return [(1, (square + (1 if choice == near else 2)) % 4)]
+
+    model = Model(0, turn, (3).__eq__, choices=lambda square: [far, near])
+    plot.policy(model, Board({}, size=3), ax=ax).figure.savefig(io.BytesIO(), dpi=30)
+    assert legend(ax) == key
+    assert ax.get_legend().get_title().get_text() == f"Choice ({far} at the start)"
+
+
+@pytest.mark.parametrize(("board", "place"), [(None, "at state 0"), ("empty", "at square 0")])
 def test_the_slider_takes_a_model(board, place):
     widget = plot.occupancy_slider(SIXES, turns=9, board=board)
     widget.slider.value = 2
-    assert re.search(f"2.8% of tokens have finished.*{place}.*<svg", widget.children[1].value)
+    assert re.search(f"2.8% likely to be over.*{place}.*<svg", widget.children[1].value)
     bundle = widget._repr_mimebundle_()
     assert bundle["text/plain"].startswith("<Slider over 0 to 9 turns")
     assert bundle["image/png"].startswith("iVBOR")
