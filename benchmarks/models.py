@@ -100,7 +100,8 @@ def pig_turn(state: tuple[int, ...], choice: str) -> list:
     mine, yours, total, seat = state
     if choice == "hold":
         return [(1, (yours, mine + total, 0, 1 - seat))]
-    onward = [(1 / 6, (mine, yours, min(total + n, 100 - mine), seat), 0) for n in range(2, 7)]
+    totals = [min(total + n, 100 - mine) for n in range(2, 7)]
+    onward = [(1 / 6, (mine, yours, t, seat), int(mine + t == 100)) for t in totals]
     return [(1 / 6, (yours, mine, 0, 1 - seat)), *onward]
 
 

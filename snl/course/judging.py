@@ -33,6 +33,7 @@ Case = tuple[Any, ...]  # the arguments of one call of a student's function
 EXERCISES: dict[str, Exercise] = {}
 
 MAX_STEPS = 200_000  # lines that one call of a student's function may run
+_SPIN = bytes([dis.opmap["JUMP_BACKWARD"], 1])  # a jump to itself
 SLACK = 1 + 1e-9  # An answer on the very edge of its tolerance passes, whatever the last bit is.
 
 
@@ -160,8 +161,7 @@ def near(
     if abs(given - right) <= within:
         return
     for value, its_hint in slips:
-        # A slip that gives a far smaller number has to be met more closely.
-        if abs(given - value) <= within * min(1, abs(2 * value / right) if right else 1):
+        if abs(given - value) <= min(within, abs(value) / 5):  # 0 is not every tiny slip.
             raise Wrong(its_hint)
     if 0 < right < 1 < given and abs(given / 100 - right) <= max(within, 0.0051):
         raise Wrong("That looks like a percentage. Give a number from 0 to 1.")
@@ -211,6 +211,8 @@ def run(function: Any, *arguments: object) -> Any:
         notebook = notebook or frame.f_globals
         if frame.f_globals is not notebook and frame.f_globals.get("__name__") != "__main__":
             return None  # A library's first import could use up the steps.
+        if event == "call":  # Python 3.11 sees no new line in `while True: pass`.
+            frame.f_trace_opcodes = _SPIN in frame.f_code.co_code
         if next(steps, None) is None:
             outcome.put(Endless())
             threading.Event().wait()

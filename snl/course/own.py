@@ -16,7 +16,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from snl.course.judging import Wrong, described, near, one_number, run
+from snl.course.judging import SLACK, Wrong, described, near, one_number, run
 from snl.words import counted
 
 _KINDS = {float: "a number", bool: "True or False", str: "text", list: "a list", dict: "a dict"}
@@ -62,12 +62,13 @@ class OwnExercise:
     def judge(self, given: Any) -> str:
         """Like a lesson's exercise, raise `Wrong` with a hint or say what was right."""
         right = self.answer
-        if isinstance(right, float):
-            near(given, right, self.tolerance, self.hints, "")
-            return f"It is {right:.6g}."
         if not self._same(given, right):
-            hints = (hint for slip, hint in self.hints if self._same(given, slip))
-            raise Wrong(next(hints, "") or self._fault(given, right))
+            hint = next((hint for slip, hint in self.hints if self._same(given, slip)), "")
+            if isinstance(right, float) and not hint:
+                near(given, right, self.tolerance, [], "")
+            raise Wrong(hint or self._fault(given, right))
+        if isinstance(right, float):
+            return f"It is {right:.6g}."
         if self.labels:
             return f"It agrees in {counted(len(self.labels), 'case')}."
         return f"It is {right!r}." if isinstance(right, str | bool) else "Every item agrees."
@@ -75,7 +76,7 @@ class OwnExercise:
     def _same(self, given: Any, right: Any) -> bool:
         if isinstance(right, float):
             with suppress(Wrong):
-                return abs(one_number(given) - right) <= self.tolerance
+                return abs(one_number(given) - right) <= self.tolerance * SLACK
         if type(given) is not type(right):
             return False
         if isinstance(right, list):

@@ -37,9 +37,11 @@ def print_out(board: object, name: object, *, paper: str = "a4") -> Board | None
     with suppress(OSError, ValueError):
         if read_board(EDITED) != named:
             print(
-                "This is not the board that is in the editor now. To print that one, write "
-                "my_board = editor in exercise 7.1, and run that cell and this one again."
+                "Nothing is saved, as the editor has another board. To print that one, write "
+                "my_board = editor in exercise 7.1. To print this one, put it in the editor, "
+                "with editor.board = my_board."
             )
+            return None
     stem = "-".join(re.findall(r"\w+", named.name.lower()))[:50] or "board"
     file = free_name(Path(f"{stem}.toml"), content=board_text(named).encode(), beside=[".pdf"])
     if not file.exists():

@@ -36,6 +36,7 @@ def draw(
     *,
     heat: Mapping[int, float] | None = None,
     label: str = "",
+    scale: Iterable[float] = (),
     route: Iterable[Move] | None = None,
     marked: Iterable[int] = (),
     grey: bool = False,
@@ -45,6 +46,7 @@ def draw(
 
     heat    {square: number}, or a Series, to shade the squares by; the rest stay plain
     label   what those numbers are, for the legend
+    scale   numbers that the legend must span too, such as (0, 5), to compare several pictures
     route   moves to draw as a numbered path, such as a game's `history`
     marked  squares to flag, such as traps
     grey    whether to do without colour, for a grey printer
@@ -61,9 +63,10 @@ def draw(
     seats = _squares(tokens, "tokens", "a token's square", board)
     whole(len(seats), "the number of tokens", 0, MAX_PLAYERS)
     palette = GREY if grey else COLOUR
-    scale = None if heat is None else Scale(_values(heat, board), label, palette)
+    ends = [real(end, "each end of scale") for end in several(scale, "scale", "like (0, 5)")]
+    shading = None if heat is None else Scale(_values(heat, board), label, palette, ends)
     moves = [] if route is None else _moves(route, board)
-    return Drawing(board, compose(board, palette, scale, moves, flagged, seats))
+    return Drawing(board, compose(board, palette, shading, moves, flagged, seats))
 
 
 def portrait(board: Board) -> "Drawing":

@@ -25,9 +25,13 @@ class Scale:
 
     size = 48  # of a label
 
-    def __init__(self, values: Mapping[int, float], label: str, palette: Palette) -> None:
+    def __init__(
+        self, values: Mapping[int, float], label: str, palette: Palette, ends: list[float]
+    ) -> None:
         self.values, self.label, self.ramp = values, label, palette.heat
-        self.finite = [settled(value) for value in values.values() if math.isfinite(value)]
+        self.finite = [
+            settled(value) for value in [*values.values(), *ends] if math.isfinite(value)
+        ]
         self.low, self.high = min(self.finite, default=0), max(self.finite, default=0)
         self.fills = {
             square: ENDLESS if math.isinf(value) else blend(self.ramp, self.share(value))

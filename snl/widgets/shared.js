@@ -63,7 +63,7 @@ export function keepKeys(root) {
 
 /**
  * Let a double click or a held key press a button once: by the second time, something else may be
- * in its place. A button with `data-counts`, such as Undo, counts every click.
+ * in its place. A button with `data-counts`, such as Undo, counts clicks that many ms apart.
  */
 export function pressOnce(root, pressable = "button") {
   let pressedAt = -Infinity;
@@ -74,10 +74,10 @@ export function pressOnce(root, pressable = "button") {
   }
 
   function click(event) {
-    if (!event.target.closest(pressable) || event.target.closest("[data-counts]")) return;
+    if (!event.target.closest(pressable)) return;
+    const slipMs = Number(event.target.closest("[data-counts]")?.dataset.counts ?? BURST_MS);
     // A browser counts on for as long as the clicks keep coming, and those cannot all be slips.
-    const isSoon = event.timeStamp - pressedAt < BURST_MS;
-    if (event.detail === 2 || (event.detail > 2 && isSoon)) swallow(event);
+    if (event.detail > 1 && event.timeStamp - pressedAt < slipMs) swallow(event);
     else pressedAt = event.timeStamp;
   }
 

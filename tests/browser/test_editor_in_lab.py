@@ -192,6 +192,33 @@ def test_typing_in_the_list(editor):
     editor.shows({12: 14})
 
 
+def test_a_refused_edit_is_tried_again_once_its_cause_is_gone(editor):
+    for end, is_cancelled in (("2", True), ("9", False)):
+        editor.root.get_by_label("Start of a new jump").fill("27")
+        editor.enter("End of a new jump", end)
+        expect(editor.refusals).to_contain_text("27")
+        if is_cancelled:
+            editor.press("Escape")
+            expect(editor.refusals).to_have_count(0)
+    editor.button("Remove the snake from 27 to 6").click()
+    editor.shows({4: 14, 27: 9})
+    editor.tab("Size and rules")
+    editor.enter("Squares", "20")
+    expect(editor.refusals).to_contain_text("27→9")
+    editor.click(27)
+    editor.press("Delete")
+    expect(editor.root.locator(".snl-title")).to_contain_text("20 squares")
+    expect(editor.refusals).to_have_count(0)
+
+
+def test_delete_removes_the_jump_that_is_highlighted(editor):
+    editor.click(4)
+    editor.page.mouse.move(*editor.centre(27))
+    lit = editor.root.locator("[data-start].snl-in-hand").first.get_attribute("data-start")
+    editor.press("Delete")
+    editor.shows({start: end for start, end in {4: 14, 27: 6}.items() if start != int(lit)})
+
+
 def test_no_enter_key_runs_the_cell_again(editor):
     editor.tab("Paste or upload")
     editor.root.get_by_label("A board as text").fill("5 to 40")

@@ -49,8 +49,22 @@ def test_a_game_by_pointer_and_keyboard_through_a_reload(page, lab):
     game.get_by_role("button", name="Hint").press("1")
     expect(status).to_contain_text("Player 2 wins!")
     expect(game).to_contain_text("“II” at move 1: it cost 100.0 percentage points. “I” was")
+    game.locator(".snl-choices").click()  # One click too many leaves the review, which is in sight.
+    assert game.locator(".snl-review").bounding_box()["y"] < stage.bounding_box()["y"] + 150
     game.get_by_text("What each choice cost").click()
     assert lab.python("game.state") == [0, 0]
     assert axe_violations(page, ".snl-model") == []
     lab.set_dark()
     assert axe_violations(page, ".snl-model") == []
+
+
+def test_quick_clicks_all_count_while_the_turn_stays_with_one_seat(page, lab):
+    lab.open("import snl\nsnl.Model(0, lambda n: [(1, n + 1)], lambda n: n == 9).play()")
+    lab.run_all()
+    stage = page.locator(".snl-stage")
+    page.get_by_role("button", name="Go on").hover()
+    for count in (1, 2, 3):
+        page.mouse.down(click_count=count)
+        page.mouse.up(click_count=count)
+        expect(stage).to_have_text(str(count))
+        page.wait_for_timeout(300)

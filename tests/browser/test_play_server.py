@@ -124,3 +124,9 @@ def test_a_game_goes_on_when_its_server_is_started_again(page, tmp_path):
         assert Table(page).squares() == later
         table.act(table.undo_button.click)
         assert table.squares() == squares
+
+    with pytest.raises(Error, match="REFUSED"):
+        page.reload()
+    with running(again, tmp_path, r"Play at (\S+)\s"):
+        page.goto(server.url.partition("?")[0])
+        assert Table(page).squares() == squares

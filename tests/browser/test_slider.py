@@ -2,6 +2,8 @@
 
 from driving import expect
 
+SLOW_PLAY = "{ const wait = setTimeout; setTimeout = (f, ms) => wait(f, ms == 350 ? 1e6 : ms) }"
+
 
 def test_the_slider_and_its_play_button_redraw_the_board_until_the_kernel_goes(lab, page):
     lab.open("import snl", "snl.plot.occupancy_slider(snl.solve('classic'), turns=9)")
@@ -26,5 +28,9 @@ def test_the_slider_and_its_play_button_redraw_the_board_until_the_kernel_goes(l
     lab.run_all()
     expect(words).to_contain_text("After 5 turns")
     expect(page.get_by_text("Python no longer has this")).to_have_count(0)
+    page.evaluate(SLOW_PLAY)
+    page.locator(".widget-play button").first.click()
+    expect(page.locator(".widget-play .fa-pause")).to_have_count(1)
     lab.command("kernelmenu:shutdown")
     expect(page.get_by_text("Python no longer has this")).to_be_visible()
+    expect(page.locator(".widget-play .fa-pause")).to_have_count(0)

@@ -102,3 +102,8 @@ def test_a_function_cannot_spoil_its_cases():
 def test_an_exercises_name_stays_text():
     add_exercise("<b>", 1)
     assert "Exercise &lt;b&gt;: right" in check("<b>", 1)._repr_html_()
+
+
+def test_her_hints_have_her_tolerance():
+    add_exercise("B.8", 100, tolerance=0.5, hints={1: "Far too few.", 0: "None?"})
+    assert [check("B.8", given).message for given in (1.4, -0.3)] == ["Far too few.", "None?"]

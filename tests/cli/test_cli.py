@@ -126,7 +126,7 @@ def test_every_command_uses_a_files_rules_and_says_so(run, monkeypatch):
     run("draw house.toml -o bare.svg", remark="Only a page states the rules")
 
     served = []
-    monkeypatch.setattr("snl.widgets.game.page.serve", lambda b, **k: served.append(b.rules))
+    monkeypatch.setattr("snl.widgets.game.page.serve", lambda setup, *_: served.append(setup.rules))
     assert said in run("play house.toml")
     assert served == [HOUSE]
 

@@ -603,3 +603,16 @@ def test_a_chart_that_fails_says_so_and_recovers():
 def test_vary_refuses(choices, words):
     with pytest.raises((TypeError, ValueError), match=words):
         vary(lambda n: None, **choices)
+
+
+def test_a_loop_on_one_line_is_stopped():
+    exec("def spins(*given):\n    while True: pass", names := {})
+    assert "still running" in check("2.2", names["spins"]).message
+
+
+@pytest.mark.parametrize(
+    ("exercise", "answer", "hint"),
+    [("10.4", 0.141, "bold"), ("11.2", 12.4, "within reach"), ("11.2", float("inf"), "rests")],
+)
+def test_a_slip_that_is_rounded_as_asked_gets_its_hint(exercise, answer, hint):
+    assert hint in check(exercise, answer).message.lower()

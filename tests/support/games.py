@@ -15,7 +15,8 @@ def pig(goal, faces=6, **options):
         mine, yours, total, seat = state
         if choice == "hold":
             return [(1, (yours, mine + total, 0, 1 - seat))]
-        onward = [(1 / faces, (mine, yours, min(total + n, goal - mine), seat), 0) for n in points]
+        totals = [min(total + n, goal - mine) for n in points]
+        onward = [(1 / faces, (mine, yours, t, seat), int(mine + t == goal)) for t in totals]
         return [(1 / faces, (yours, mine, 0, 1 - seat)), *onward]
 
     return Model(

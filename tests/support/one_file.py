@@ -14,6 +14,7 @@ PLAY = """async (luck) => {
     Element.prototype.animate = function (frames) { return animate.call(this, frames, 0); };
     const all = (selector) => [...document.querySelectorAll(selector)];
     const words = (selector) => all(selector).map((element) => element.textContent);
+    const numbers = (piece) => piece.style.transform.match(/-?[\\d.]+/g);
     const [root, shown] = [document.querySelector(".snl-play"), []];
     for (const u of luck) {
         crypto.getRandomValues = (array) => array.fill(u * 2 ** 32);
@@ -28,7 +29,7 @@ PLAY = """async (luck) => {
             where: words(".snl-where"),
             chances: words(".snl-share"),
             card: words(".snl-card:not([hidden]) :is(.snl-news, .snl-verdict)"),
-            places: all(".snl-piece").flatMap((p) => p.style.transform.match(/-?[\\d.]+/g)).map(Number),
+            places: all(".snl-piece").flatMap(numbers).map(Number),
         });
     }
     return JSON.stringify(shown);

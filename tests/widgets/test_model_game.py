@@ -1,6 +1,7 @@
 """`Model.play`'s Python side, asked as a view would ask it."""
 
 from collections import namedtuple
+from decimal import Decimal
 
 import numpy as np
 import pytest
@@ -193,3 +194,26 @@ def test_a_picture_is_shown_and_saved_and_a_fault_in_it_does_not_stop_the_game()
 def test_a_bad_argument_is_named(options, error, words):
     with pytest.raises(error, match=words):
         duel(**options)
+
+
+@pytest.mark.parametrize("actions", [["undo"], ["new_game", "undo", "undo"]])
+def test_giving_the_only_persons_seat_to_the_computer_loses_no_game(actions):
+    game = Model(0, lambda n: [(1, n + 1)], lambda n: n == 9).play()
+    choose(game, "Go on", "Go on")
+    ask(game, "seat", seat=0, kind="computer")
+    choose(game, None)
+    for action in actions:
+        ask(game, action)
+    assert (game.state, game._view["seats"][0]["kind"]) == (2, "person")
+
+
+def test_the_printed_parts_of_a_review_add_up():
+    model, luck = pig(12), np.random.default_rng(1)
+    for seed in range(40):
+        game = model.play(players=["person", "person"], rng=seed)
+        while game._view["turn"] is not None:
+            choose(game, luck.choice(["roll", "hold"], p=[0.7, 0.3]))
+        for review in game._view["reviews"]:
+            words = (text.split()[0].strip("%").replace("−", "-") for _, text in review["rows"])
+            *parts, total = (0 if "<" in word else Decimal(word) for word in words)
+            assert sum(parts) == total

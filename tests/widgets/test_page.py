@@ -11,7 +11,6 @@ from tornado.httpclient import AsyncHTTPClient, HTTPClientError, HTTPRequest
 from tornado.httpserver import HTTPServer
 from tornado.websocket import websocket_connect
 
-import snl
 from snl.widgets.game.commentary import Odds
 from snl.widgets.game.page import application, serve
 from snl.widgets.game.setups import Setup

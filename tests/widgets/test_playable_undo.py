@@ -242,3 +242,21 @@ def test_a_memory_that_cannot_be_read_gives_a_notice_and_a_new_game(memory):
     tab.memory = memory
     assert tab.load().game.board == SHORT
     assert "could not be read" in tab.state["notices"][0]
+
+
+def test_undo_after_a_change_from_computer_to_person_takes_back_only_that():
+    widget = snl.play("classic", players=["person", "computer"])
+    roll(widget, None, None)
+    ask(widget, "seat", seat=1, kind="person")
+    ask(widget, "undo")
+    assert [player["kind"] for player in widget._state["players"]] == ["person", "computer"]
+    assert (len(widget.game.history), widget.game.no_record) == (2, "")
+
+
+def test_the_bare_address_of_another_game_keeps_the_tabs_game_for_undo():
+    posts = []
+    roll(PageGame(SOLO, "", None, posts.append), 1)
+    page = PageGame("", "?board=classic", json.loads(posts[-1])["memory"], posts.append)
+    assert page.game.board == snl.BOARDS["classic"]
+    ask(page, "undo")
+    assert page.game.squares == (1,)

@@ -29,12 +29,15 @@ def test_the_page_that_is_offered_is_on_the_paper_asked_for(papers, capsys):
         print_out(DRAFT, "Jungle", paper="a3")
 
 
-def test_it_prints_the_latest_edit_or_says_that_it_does_not(capsys):
+def test_it_prints_the_latest_edit_and_no_stale_board(capsys):
     editor = snl.explore(DRAFT, file="my-board.toml")
     editor.board = snl.Board({2: 9, 30: 4}, size=36)
     earlier = editor.board
     editor.board = snl.Board({2: 9, 30: 5}, size=36)
     assert print_out(editor, "Jungle").jumps[30] == 5
     assert "editor" not in capsys.readouterr().out
+    assert print_out(earlier, "Stale") is None
+    assert "the editor has another board" in capsys.readouterr().out
+    assert not [*Path().glob("stale*")]
+    editor.board = earlier
     assert print_out(earlier, "Jungle").jumps[30] == 4
-    assert "not the board that is in the editor now" in capsys.readouterr().out

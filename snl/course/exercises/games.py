@@ -193,6 +193,10 @@ def shares_by_hand(answer: Any) -> str:
 
 @exercise("11.2")
 def between_bites(answer: Any) -> str:
+    if isinstance(answer, float) and answer == math.inf:
+        raise Wrong(
+            "No turn begins on 87, since no token rests there. Where do bitten turns begin?"
+        )
     lap = solve("classic", EXACT)  # What happens in one lap, over its length, is a long-run share.
     turns, bites, visits = lap.turns.mean(), lap.jump_uses()[87], lap.visits()
     gap = turns / bites

@@ -144,14 +144,18 @@ export function createBoard(ask, labels, lit, begun) {
     );
   }
 
+  const nearby = () => (showsCursor ? handlesOn(cursor)[0] : null);
+
+  /** What is highlighted, which is what Delete removes. */
+  const inHand = () => held ?? (chosen ? { jump: chosen } : nearby()) ?? { jump: outside };
+
   function paint() {
-    const near = showsCursor ? handlesOn(cursor)[0] : null;
-    const jump = held ? held.jump : (near?.jump ?? outside ?? chosen);
+    const [near, { jump }] = [nearby(), inHand()];
     const shapes = [];
     for (const part of picture.querySelectorAll(`.snl-in-hand, [data-start="${jump}"]`)) {
       part.classList.toggle("snl-in-hand", Number(part.dataset.start) === jump);
     }
-    const isRinged = near?.jump && !held && !surface.matches(":focus-visible");
+    const isRinged = near?.jump && near.jump === jump && !held && !surface.matches(":focus-visible");
     if (showsCursor && !isRinged) shapes.push(...frame(cursor, "snl-cursor"));
     if (held) {
       if (showsCursor) shapes.push(...thread(held.fixed, cursor), grip(cursor));
@@ -222,10 +226,8 @@ export function createBoard(ask, labels, lit, begun) {
     ask("special", { square, kind: kind === specials.get(square) ? "" : kind });
   }
 
-  /** Remove what is held, or else what is chosen, or else what is under the cursor. */
   function remove() {
-    const near = showsCursor ? handlesOn(cursor)[0] : null;
-    const { jump, fixed } = held ?? (chosen ? { jump: chosen } : near) ?? {};
+    const { jump, fixed } = inHand();
     letGo();
     if (jump) ask("remove", { jump });
     else if (specials.has(fixed)) ask("special", { square: fixed, kind: "" });

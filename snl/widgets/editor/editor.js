@@ -64,6 +64,8 @@ function render({ model, el }) {
   const boardSlot = html("div", {}, link.alert);
   const formSlot = html("div", {}, offers, refusals);
 
+  let edited = null; // the board and its rules, when they were last shown
+
   const takeFocus = () => root.focus({ preventScroll: true });
 
   /** An `ask` whose refusal is shown in `slot`, beside what was just touched. */
@@ -89,12 +91,13 @@ function render({ model, el }) {
       }),
     );
 
-  /** Ask for what was typed. If Python refuses, say so until it is mended or cancelled. */
-  async function attempt([action, details], cancel) {
+  /** Ask for what was typed. If Python refuses, say so, and `retry` after every other edit. */
+  async function attempt([action, details], cancel, retry) {
     const problem = await askInForm(action, details, { aside: true });
     if (!problem) return null;
     const back = html("button", { onclick: () => (takeFocus(), cancel()) }, "Cancel this edit");
-    return refusals.appendChild(pendingNote(problem, waysOut(cancel), back));
+    const note = pendingNote(problem, waysOut(cancel), back);
+    return refusals.appendChild(Object.assign(note, { retry }));
   }
 
   /** A click that leaves a field sends its edit, and must act on the board that comes back. */
@@ -198,6 +201,8 @@ function render({ model, el }) {
     allow(redo, state.canRedo);
     for (const part of [jumps, board, figures, settings, shadings, footer]) part.show(state);
     root.style.setProperty("--snl-shape", board.shape());
+    if (edited !== state.download.text) for (const note of [...refusals.children]) note.retry();
+    edited = state.download.text;
     // If the control in use has gone, Ctrl+Z must still reach the editor.
     if (hadFocus && !root.querySelector(":focus")?.offsetParent) takeFocus();
   }

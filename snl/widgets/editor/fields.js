@@ -17,7 +17,7 @@ export function setField(field, value) {
 
 /**
  * Make some fields one edit: Enter or leaving them all asks for `request()`, and Escape cancels.
- * `attempt(request, cancel)` resolves to a note on show, if Python refuses.
+ * `attempt(request, cancel, retry)` resolves to a note on show, if Python refuses.
  * Return a function that cancels.
  */
 export function onCommit(fields, attempt, request) {
@@ -40,7 +40,7 @@ export function onCommit(fields, attempt, request) {
   async function commit() {
     if (!sent && !fields.some(isTyped)) return;
     const own = (sent = typing());
-    const note = await attempt(request(), cancel);
+    const note = await attempt(request(), cancel, () => typing() === sent && commit());
     if (sent !== own) return note?.remove();
     mark(note);
     if (note) return;

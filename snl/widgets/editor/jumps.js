@@ -71,19 +71,31 @@ function newJumpRow(ask, attempt) {
     start.value = end.value = "";
   }
 
-  async function add(event) {
+  async function offer(jump) {
+    const drop = () => (note === refusal ? wipe() : note.remove());
+    const isRetyped = () => note === refusal && `${[start.value, end.value]}` !== `${jump}`;
+    const retry = () => (isRetyped() ? note.remove() : (drop(), offer(jump)));
+    const note = await attempt(["add", { start: jump[0], end: jump[1] }], drop, retry);
+    if (note && start.value) note.firstChild.prepend(`${jump.join("→")}: `);
+    else if (note) [start.value, end.value, refusal] = [...jump, note];
+  }
+
+  function add(event) {
     event.preventDefault();
-    const jump = { start: start.value, end: end.value };
+    offer([start.value, end.value]);
     wipe(); // At once, since a quick typist does not wait for Python.
     start.focus();
-    const note = await attempt(["add", jump], () => (note === refusal ? wipe() : note.remove()));
-    if (note && start.value) note.firstChild.prepend(`${jump.start}→${jump.end}: `);
-    else if (note) [start.value, end.value, refusal] = [jump.start, jump.end, note];
+  }
+
+  function press(event) {
+    if (event.key !== "Escape" || !(refusal || start.value || end.value)) return;
+    wipe();
+    event.stopPropagation();
   }
 
   return html(
     "form",
-    { class: "snl-adder", onsubmit: add },
+    { class: "snl-adder", onsubmit: add, onkeydown: press },
     html("span", { class: "snl-kind" }, "New"),
     start,
     html("span", { "aria-hidden": "true" }, "→"),

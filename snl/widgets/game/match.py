@@ -28,7 +28,7 @@ class Match(Game):
         self.thrown: list[bool] = []  # for each roll, whether chance chose its face
         self.postponed: list[int] = []  # faces that computers must roll again, the next one last
         self.entered: list[int] = []  # a real die's faces that wait for people's turns
-        self.handed_over: list[list[int]] = []  # each seat that a person left, and at which roll
+        self.handed_over: list[list[int]] = []  # each seat that changed hands, and at which roll
         self.no_record = ""  # why this game can set none
         self.beaten: int | None = None  # the record that stood before this game's win
         self.submitted: int | None = None  # the winner's rolls, if the records have them
@@ -61,21 +61,16 @@ class Match(Game):
             self.postponed.append(super().undo().face)
         return self._undo()
 
-    def reseat(self, seat: int, kind: str) -> None:
-        """Give a seat to a person or a computer."""
+    def reseat(self, seat: int) -> None:
+        """Give a person's seat to a computer, or the reverse."""
         players = [*self.setup.players]
-        if players[seat] == kind:
-            return
-        players[seat] = kind
+        players[seat] = "computer" if self.is_person(seat) else "person"
         self.setup = replace(self.setup, players=tuple(players))
-        self.handed_over = [each for each in self.handed_over if each[0] != seat]
-        if kind == "computer":
-            self.handed_over.append([seat, len(self.history)])
         if self.postponed:  # Those faces would no longer go to the seats that rolled them.
             self.no_record, self.postponed = ROLLED_AGAIN, []
 
-    def last_seat_left(self) -> int | None:
-        """The seat that a person left to a computer, if no person has rolled since."""
+    def last_reseated(self) -> int | None:
+        """The seat that last changed hands, if no person has rolled since."""
         if not self.handed_over:
             return None
         seat, rolls = self.handed_over[-1]

@@ -24,17 +24,18 @@ function send(request) {
 
 /**
  * The game's memory lies in the tab's history, where a reload and Back find it. A reload that finds
- * no server wipes that, so the tab's storage has a copy, under the game's address.
+ * no server wipes that, so the tab's storage has a copy, under the game's address and the bare one.
  */
 function remember(memory, address) {
   if (memory === history.state) return; // Browsers ration these changes.
   const parts = [address.slice(1), theme && `theme=${encodeURIComponent(theme)}`];
-  ifAllowed(() => sessionStorage.removeItem(location.search));
+  ifAllowed(() => sessionStorage.removeItem(query()));
   history.replaceState(memory, "", `?${parts.filter(Boolean).join("&")}`);
-  ifAllowed(() => sessionStorage.setItem(location.search, memory));
+  for (const key of [query(), ""]) ifAllowed(() => sessionStorage.setItem(key, memory));
 }
 
-const recall = () => history.state ?? ifAllowed(() => sessionStorage.getItem(location.search));
+const query = () => location.search.replace(/^\?theme=[^&]*$/, "");
+const recall = () => history.state ?? ifAllowed(() => sessionStorage.getItem(query()));
 
 function hear({ traits, fits, memory, ...reply }) {
   if (!traits) {

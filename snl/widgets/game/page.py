@@ -85,7 +85,10 @@ class PageGame(Playable):
         self._custom = memory["custom"] and read_address(memory["custom"])[0].board
         self._exact_finish = memory["exact_finish"]
         self._earlier.extend(earlier)
+        asked = self._setup
         self._switch_to(game)
+        if all((each.board, each.rules) != (asked.board, asked.rules) for each in games):
+            self._start(asked)  # The bare address stands for another game than it did.
 
 
 HOST = "127.0.0.1"

@@ -4,7 +4,6 @@ from collections import deque
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
 from os import PathLike
 from typing import Any
 
@@ -151,7 +150,9 @@ class Playable(Widget):
 
     def _on_seat(self, seat: int, kind: str) -> None:
         one_of(kind, "a player", PLAYERS)
-        self._game.reseat(whole(seat, "seat", 0, len(self._setup.players) - 1), kind)
+        if kind != self._setup.players[whole(seat, "seat", 0, len(self._setup.players) - 1)]:
+            self._game.handed_over.append([seat, len(self._game.history)])
+            self._game.reseat(seat)
         self._show()
 
     def _on_switch(self, name: str, on: bool) -> None:
@@ -183,9 +184,9 @@ class Playable(Widget):
             game.entered.pop()
             self._show()
 
-        def give_back(seat: int) -> None:
-            game.reseat(seat, "person")
-            self._moved(remark=f"Player {seat + 1} is a person again.")
+        def give_back() -> None:
+            game.reseat(seat := game.handed_over.pop()[0])
+            self._moved(remark=f"Player {seat + 1} is a {self._setup.players[seat]} again.")
 
         def take_back() -> None:
             self._moved(remark=commentary.taken_back(game.take_back(), game.no_record))
@@ -195,8 +196,9 @@ class Playable(Widget):
 
         if game.entered:
             return f"Take back the {game.entered[-1]}", drop_face
-        if (seat := game.last_seat_left()) is not None:
-            return f"Make Player {seat + 1} a person again", partial(give_back, seat)
+        if (seat := game.last_reseated()) is not None:
+            kind = "computer" if game.is_person(seat) else "person"
+            return f"Make Player {seat + 1} a {kind} again", give_back
         if move := game.last_persons_move():
             return f"Take back Player {move.player + 1}’s {move.face}", take_back
         return ("Bring back the last game", bring_back) if self._earlier else None

@@ -59,6 +59,7 @@
       else if (!notice.parentNode) renderer.node.prepend(notice);
       // Our own views say when Python is silent, and the editor's can still be downloaded.
       node.inert = isGone && STOCK.includes(OURS.exec(data["text/plain"])[2]);
+      if (node.inert) node.querySelector(".widget-play .fa-pause")?.parentNode.click();
       node.style.opacity = node.inert ? 0.5 : "";
     }
     // With the renderer as their receiver, these end when it does.

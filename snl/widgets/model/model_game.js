@@ -12,6 +12,7 @@ import {
 } from "../shared.js";
 
 const THINKING_MS = 1100; // before a computer chooses: time to read the last move
+const SLIP_MS = 250; // While the turn stays with one seat, a slower second click is meant.
 const SLIDE = { duration: 450, easing: "ease-in-out" };
 const COLUMNS = ["Move", "State", "Choice", "Cost", "Better"];
 
@@ -107,24 +108,26 @@ function render({ model, el }) {
       { class: "snl-panel" },
       choices,
       html("div", { class: "snl-tools" }, hint, undo, again),
+      reviews,
       html("div", {}, link.alert, problem, html("div", { class: "snl-story" }, status, earlier)),
       html("p", { class: "snl-stakes" }, latest().stakes),
       html("ul", { class: "snl-seats" }, seats.map(({ element }) => element)),
     ),
-    reviews,
   );
   const root = html("div", { class: "snl snl-model", lang: "en" }, layout);
   const inSight = watchSight(root, cue, life.signal);
 
-  function showChoices({ step, turn, choices: offered }) {
+  function showChoices({ step, turn, next, choices: offered }) {
     const buttons = offered.map(({ label, worth, best }, choice) => {
       const made = button(label, choice < 9 && choice + 1, () => ask("choose", { step, choice }));
       if (worth) made.append(html("small", {}, best ? ` ★ ${worth}` : ` ${worth}`));
       made.classList.toggle("snl-best", Boolean(best));
+      if (turn === shown.turn) made.dataset.counts = SLIP_MS;
       allow(made, whoChooses() === "person");
       return made;
     });
-    if (turn === null) buttons.push(button("Play again", null, () => ask("new_game")));
+    // The result takes their place, so that one click too many does nothing.
+    if (turn === null) buttons.push(html("button", { "aria-disabled": "true" }, next));
     const focused = [...choices.children].indexOf(document.activeElement);
     choices.replaceChildren(...buttons);
     if (focused >= 0) (buttons[focused] ?? buttons.at(-1)).focus({ preventScroll: true });
@@ -144,9 +147,9 @@ function render({ model, el }) {
     if (view === shown) return;
     const [last, ...before] = view.told;
     if (view.svg !== shown.svg || view.text !== shown.text) showState(stage, view);
-    shown = view;
     layout.style.setProperty("--snl-player", view.seats[view.turn ?? 0].colour);
     showChoices(view);
+    shown = view;
     allow(hint, view.hint);
     allow(undo, view.undo);
     status.replaceChildren(last ? `${last} ` : "", html("b", {}, view.next));

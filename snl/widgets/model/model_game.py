@@ -2,6 +2,7 @@
 
 import math
 import textwrap
+from collections import deque
 from collections.abc import Callable, Iterable
 from typing import Any
 
@@ -21,6 +22,7 @@ from snl.widgets.model.review import Ply, Stakes, label, review
 from snl.words import counted, listed, percent
 
 RECENT = 4  # moves on show
+MOST_UNDOS = 500
 
 
 class ModelGame(Widget):
@@ -45,7 +47,8 @@ class ModelGame(Widget):
         # A game with no end has no worth, and so no best choice.
         self._stakes = Stakes(model) if self._space.game.finished else None
         self._plies: list[Ply] = []
-        self._earlier: list[Ply] = []  # the last game, which Undo can bring back
+        # How the plies and the seats stood before each thing that a person did, and Undo's words.
+        self._past: deque[tuple[list[Ply], list[str], str]] = deque(maxlen=MOST_UNDOS)
         self._step = 0  # counts changes of position. A choice asked for at an earlier one is stale.
         self._picture()  # A fault in `show` is best reported in the cell that has it.
         super().__init__()
@@ -80,29 +83,25 @@ class ModelGame(Widget):
         action = int(process.first_actions[self._number])
         if choice is not None:
             action += whole(choice, "the choice", 0, len(self._actions()) - 1)
+            self._keep("Taken back.")
         elif self._actions()[1:]:
             action = int(self._model.best_actions[self._number])
         possible = process.outcomes_of(action)
         outcome = int(self._rng.choice(possible, p=process.table.chances[possible]))
-        self._plies.append(
-            Ply(self._number, action, outcome, int(process.table.targets[outcome]), seat)
-        )
+        after = int(process.table.targets[outcome])
+        self._plies.append(Ply(self._number, action, outcome, after, seat))
         self._moved()
 
     def _on_undo(self) -> None:
-        """Take back a person's last choice or, before the first, the start of this game."""
-        if (last := self._last_persons_ply()) is not None:
-            del self._plies[last:]
-            self._moved("Taken back.")
-        elif self._earlier:
-            self._plies, self._earlier = self._earlier, []
-            self._moved("The last game is back.")
+        if self._past:
+            self._plies, self._players, remark = self._past.pop()
+            self._moved(remark)
 
     def _on_new_game(self) -> None:
-        if self._last_persons_ply() is not None:
-            self._earlier = self._plies
+        if is_begun := bool(self._plies):
+            self._keep("The last game is back.")
         self._plies = []
-        self._moved("A new game." + " Undo brings back the last one." * bool(self._earlier))
+        self._moved("A new game." + " Undo brings back the last one." * is_begun)
 
     def _on_hint(self, step: int) -> None:
         if step == self._step and self._can_hint():
@@ -110,8 +109,11 @@ class ModelGame(Widget):
             self._show()
 
     def _on_seat(self, seat: int, kind: str) -> None:
-        self._players[whole(seat, "seat", 0, len(self._players) - 1)] = self._checked(kind)
-        self._moved()
+        before = self._players[whole(seat, "seat", 0, len(self._players) - 1)]
+        if self._checked(kind) != before:
+            self._keep(f"Player {seat + 1} is a {before} again.")
+            self._players[seat] = kind
+            self._moved()
 
     # The game.
 
@@ -124,9 +126,8 @@ class ModelGame(Widget):
     def _is_person(self, seat: int | None) -> bool:
         return seat is not None and self._players[seat] == "person"
 
-    def _last_persons_ply(self) -> int | None:
-        persons = (n for n, ply in enumerate(self._plies) if self._is_person(ply.seat))
-        return max(persons, default=None)
+    def _keep(self, remark: str) -> None:
+        self._past.append(([*self._plies], [*self._players], remark))
 
     def _actions(self) -> range:
         return self._space.process.actions_in(self._number)
@@ -169,7 +170,7 @@ class ModelGame(Widget):
             "told": [self._remark, *recent[: RECENT - 1]] if self._remark else recent,
             "next": self._whats_next(),
             "hint": self._can_hint() and not self._hinted,
-            "undo": self._last_persons_ply() is not None or bool(self._earlier),
+            "undo": bool(self._past),
             "reviews": self._reviews(),
         }
 

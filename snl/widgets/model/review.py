@@ -49,6 +49,12 @@ class Stakes:
     def amount(self, worth: float) -> str:
         return percent(worth) if self.kind == "chance" else figure(worth, self._decimals)
 
+    def rounded(self, worth: float) -> float:
+        """To the digits that are shown."""
+        if self.kind == "chance":
+            return round(settled(100 * worth), 1) / 100
+        return round(settled(worth), self._decimals)
+
     def gap(self, size: float) -> str:
         """A difference in worth. Those in a chance can add up to over 100 percentage points."""
         if self.kind == "chance":
@@ -90,8 +96,9 @@ def review(model: Model, stakes: Stakes, plies: Sequence[Ply], seat: int) -> dic
         effects["Their choices"] = gain * sum(costs[n] for n in costs if n not in own)
     rows = [("At the start", stakes.amount(start))]
     rows += [(name, stakes.change(by)) for name, by in effects.items()]
-    if math.isfinite(luck := end - start - sum(effects.values())):
-        rows.append(("Luck", stakes.change(round(luck, 10))))
+    luck = stakes.rounded(end) - sum(map(stakes.rounded, [start, *effects.values()]))
+    if math.isfinite(luck):  # It takes up the rounding of the other rows.
+        rows.append(("Luck", stakes.change(stakes.rounded(luck))))
 
     def told(n: int) -> list[str]:
         ply = chosen[n]
