@@ -33,13 +33,13 @@ def _no_patience(monkeypatch):
 @pytest.mark.parametrize(
     ("patience", "terminal", "shown"), [(-1, True, True), (-1, False, False), (1e9, True, False)]
 )
-def test_only_slow_work_shows_a_bar_and_never_in_a_log(monkeypatch, patience, terminal, shown):
-    bars = []
+def test_only_slow_work_shows_a_bar_and_never_in_a_log(
+    monkeypatch, capsys, patience, terminal, shown
+):
     monkeypatch.setattr(progress, "PATIENCE", patience)
     monkeypatch.setattr(sys.stderr, "isatty", lambda: terminal)
-    monkeypatch.setattr(tqdm, "tqdm", lambda items, desc, **_: bars.append(desc) or items)
     assert list(progress.progress("abc", "Spelling")) == ["a", "b", "c"]
-    assert bars == (["Spelling"] if shown else [])
+    assert ("Spelling" in capsys.readouterr().err) == shown
 
 
 @pytest.mark.parametrize("label", WORK)
