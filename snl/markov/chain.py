@@ -71,15 +71,16 @@ class Chain:
         """The states from which play cannot finish."""
         if (self.recurrent == self.finished).all():
             return np.zeros(len(self), bool)
-        return ~reached(self.graph.T, self.finished)
+        return np.isinf(distances(self.graph.T, self.finished))
 
     @cached_property
     def at_risk(self) -> Bools:
         """The states from which play may never finish."""
-        return reached(self.graph.T, self.doomed)
+        doomed = self.doomed
+        return np.isfinite(distances(self.graph.T, doomed)) if doomed.any() else doomed
 
     def reachable(self, start: int) -> Bools:
-        return reached(self.graph, np.arange(len(self)) == start)
+        return np.isfinite(distances(self.graph, np.arange(len(self)) == start))
 
     # The algebra.
 
@@ -103,6 +104,20 @@ class Chain:
     def remaining(self, counts: Bools) -> Floats:
         """The expected length of the rest of the game, from each state."""
         return np.where(self.at_risk, np.inf, self.total(counts))
+
+    def mean_fraction(self, chances: NDArray[Any], counts: Bools, start: int) -> Fraction:
+        """The same mean, given the chances as fractions. Play must be sure to finish."""
+        playing = self.reachable(start) & ~self.finished
+        # Each state lengthens the numbers by about as many digits as its chances have.
+        digits = playing.sum() * math.log10(max(chance.denominator for chance in chances))
+        if playing.sum() * digits > MAX_NUMBERS:
+            raise ValueError(
+                f"The fraction for {playing.sum():,} states is out of reach, at some "
+                f"{digits:,.0f} digits. Use turns.mean() instead."
+            )
+        exact, made = self.table._replace(chances=chances), playing[self.sources]
+        elimination = Elimination(exact.where(made), np.where(playing, 0, np.array(Fraction(1))))
+        return Fraction(elimination.solve(exact.expected(made & counts), first=start + 1)[start])
 
     def variance(self, counts: Bools, start: int) -> float:
         """The variance of the length from `start`: the same equations, with other gains."""
@@ -158,8 +173,7 @@ class Chain:
         target = self.targets[outcomes[0]]
         if (self.targets[outcomes] == target).all() and not self.recurrent[target]:
             # Play begins afresh there each time, so expected times = chance × (1 + repeats).
-            once = np.bincount(self.sources[outcomes], self.chances[outcomes], len(self))
-            times = self.system.totals(once.astype(float))
+            times = self.system.totals(self.table.where(outcomes).expected(1))
             return float(min(times[start] / (1 + times[target]), 1))
         # Otherwise lead them all to one more state, and ask for the chance of finishing in that.
         goal, targets = len(self), self.targets.copy()
@@ -173,37 +187,7 @@ class Chain:
         return float(Chain(table, np.arange(goal + 1) == goal).finishing[start])
 
 
-def reached(graph: csr_array, starts: Bools) -> Bools:
-    """The states that some path leads to from any of `starts`."""
-    if not starts.any():
-        return starts
-    found: Bools = np.isfinite(dijkstra(graph, indices=np.flatnonzero(starts), min_only=True))
-    return found
-
-
-def mean_fraction(chain: Chain, chances: NDArray[Any], counts: Bools, start: int) -> Fraction:
-    """The mean with no rounding, given the chances as fractions. Play must be sure to finish."""
-    if chain.finished[start]:
-        return Fraction(0)
-    playing = chain.reachable(start) & ~chain.finished
-    states = np.flatnonzero(playing)
-    # Each state lengthens the numbers by about as many digits as its chances have.
-    digits = len(states) * math.log10(max(chance.denominator for chance in chances))
-    if len(states) * digits > MAX_NUMBERS:
-        raise ValueError(
-            f"The fraction for {len(states):,} states is out of reach, at some {digits:,.0f} "
-            "digits. Use turns.mean() instead."
-        )
-    numbers = np.zeros(len(chain), np.int64)
-    numbers[states] = (np.arange(len(states)) - states.searchsorted(start)) % len(states)
-    table = Table(numbers[chain.sources], numbers[chain.targets], chances, states)
-
-    def sums(chosen: Bools) -> list[Fraction]:
-        totals = np.full(len(states), Fraction(0))
-        np.add.at(totals, table.sources[chosen], chances[chosen])
-        return list(totals)
-
-    made, wins = playing[chain.sources], chain.finished[chain.targets]
-    elimination = Elimination(table.where(made & ~wins), leaks=sums(made & wins))
-    mean: Fraction = elimination.substitute(sums(made & counts))[0]  # The start is number 0.
-    return mean
+def distances(graph: csr_array, starts: Bools) -> Floats:
+    """The fewest steps to each state from any of `starts`; infinite where no path leads."""
+    steps: Floats = dijkstra(graph, indices=np.flatnonzero(starts), min_only=True, unweighted=True)
+    return steps

@@ -7,8 +7,9 @@ ordinary chain. `policy.py` finds the best one.
 import itertools
 
 import numpy as np
-from scipy.sparse.csgraph import connected_components, dijkstra
+from scipy.sparse.csgraph import connected_components
 
+from snl.markov.chain import distances
 from snl.markov.table import Bools, Floats, Ints, Table
 from snl.progress import progress
 
@@ -65,9 +66,7 @@ class DecisionProcess:
 
     def distance(self, allowed: Bools, goals: Bools) -> Floats:
         """The fewest steps from each state to one of the `goals`, by allowed actions."""
-        graph = self.table.where(allowed[self.actions]).graph().T
-        distance: Floats = dijkstra(graph, indices=np.flatnonzero(goals), min_only=True)
-        return distance
+        return distances(self.table.where(allowed[self.actions]).graph().T, goals)
 
     def closer(self, distance: Floats) -> Bools:
         """The actions that have some chance of lessening the distance."""

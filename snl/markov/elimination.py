@@ -5,10 +5,10 @@ longest expected game has. Here a pivot is the *sum* of all the ways out of a st
 is accurate however long the game. Given fractions, the same elimination is exact.
 """
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.linalg import solve_triangular
 
 from snl.markov.table import Floats, Table
@@ -22,14 +22,16 @@ class Elimination:
     rows fill in, are left to a `DenseElimination` in floats.
     """
 
-    def __init__(self, table: Table, leaks: Sequence[Any], core: int = 0) -> None:
+    def __init__(self, table: Table, leaks: NDArray[Any], core: int = 0) -> None:
         self._sparse = range(core, table.states)
-        rows = self._rows = table.rows()
-        columns = self._columns = [dict[int, Any]() for _ in rows]
-        pivots = self._pivots = list(leaks)  # Each grows from a leak into a pivot.
-        sources = [set[int]() for _ in rows]
-        for i, row in enumerate(rows):
-            for j in row:
+        rows = self._rows = [dict[int, Any]() for _ in leaks]  # rows[i][j] is the chance of i → j
+        columns = self._columns = [dict[int, Any]() for _ in leaks]
+        pivots = self._pivots = leaks.tolist()  # Each grows from a leak into a pivot.
+        sources = [set[int]() for _ in leaks]
+        outcomes = table.sources.tolist(), table.targets.tolist(), table.chances.tolist()
+        for i, j, chance in zip(*outcomes, strict=True):
+            if i != j:
+                rows[i][j] = rows[i][j] + chance if j in rows[i] else chance
                 sources[j].add(i)
         for k in progress(reversed(self._sparse), "Solving", len(self._sparse)):
             row, leak = rows[k], pivots[k]
@@ -53,24 +55,19 @@ class Elimination:
             dense[i, list(row)] = list(row.values())
         self._core = DenseElimination(dense, np.array(pivots[:core], float))
 
-    def substitute(self, b: Sequence[Any], transposed: bool = False) -> list[Any]:
-        """Carry `b` through the elimination. With no core, that already solves for state 0."""
-        x = list(b)
+    def solve(self, b: Any, transposed: bool = False, first: int | None = None) -> Any:
+        """Solve x = b + Qx, or x = b + xQ if `transposed`: for all states, or the `first` few."""
+        rows, columns = (self._columns, self._rows) if transposed else (self._rows, self._columns)
+        x, core = list(b), self._sparse.start
         for k in reversed(self._sparse):
             x[k] = x[k] / self._pivots[k]
-            for i, chance in (self._rows if transposed else self._columns)[k].items():
+            for i, chance in columns[k].items():
                 x[i] = x[i] + chance * x[k]
-        return x
-
-    def solve(self, b: Any, transposed: bool = False) -> Any:
-        """Solve x = b + Qx, or x = b + xQ if `transposed`."""
-        x, core = self.substitute(b, transposed), self._sparse.start
         if core:
             x[:core] = self._core.solve(np.array(x[:core]), transposed)
-        for k in self._sparse:
-            known = (self._columns if transposed else self._rows)[k]
-            x[k] = x[k] + sum(chance * x[j] for j, chance in known.items()) / self._pivots[k]
-        return np.array(x)
+        for k in self._sparse[:first]:
+            x[k] = x[k] + sum(chance * x[j] for j, chance in rows[k].items()) / self._pivots[k]
+        return np.array(x[:first])
 
 
 class DenseElimination:

@@ -84,4 +84,4 @@ class System:
             )
         if table.states <= MAX_MATRIX:
             return DenseElimination(table.dense(table.chances), self._leaks)
-        return Elimination(table, self._leaks.tolist(), core=SMALL)
+        return Elimination(table, self._leaks, core=SMALL)

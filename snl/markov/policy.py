@@ -161,9 +161,9 @@ def evaluate_in_decimals(process: DecisionProcess, goal: Goal, policy: Ints) -> 
     """The same, with no rounding to speak of but that of the chances, which came as floats."""
     decimals, (kept, stops) = np.vectorize(Decimal, [object]), _played(process, goal, policy)
     table = process.table._replace(chances=decimals(process.table.chances))
-    gains, b = decimals(goal.gains), decimals(goal.payoffs)
+    gains = decimals(goal.gains)
     with localcontext(prec=340):  # the 308 digits of the greatest float, and more to spare
-        np.add.at(b, table.sources[kept], (table.chances * gains)[kept])
+        b = table.expected(np.where(kept, gains, 0)) + decimals(goal.payoffs)
         values = Elimination(table.where(kept), decimals(1.0 * stops)).solve(b)
         changes = _changes(table, gains, values)
         advantages, sizes = process.sum(changes), process.sum(abs(changes))

@@ -34,9 +34,11 @@ class Table(NamedTuple):
             self.sources[kept], self.targets[kept], self.chances[kept], self.positions
         )
 
-    def expected(self, gains: Floats | Bools | float) -> Floats:
+    def expected(self, gains: Floats | Bools | float) -> NDArray[Any]:
         """For each state, the mean of a gain over its next outcome."""
-        return np.bincount(self.sources, self.chances * gains, self.states).astype(float)
+        means = np.zeros(self.states, self.chances.dtype)
+        np.add.at(means, self.sources, self.chances * gains)
+        return means
 
     def matrix(self, weights: Floats | Bools) -> csr_array:
         """A sparse matrix in which entry (i, j) is the total weight of the outcomes from i to j."""
@@ -46,24 +48,13 @@ class Table(NamedTuple):
         return matrix
 
     def graph(self) -> csr_array:
-        """The matrix with a 1 wherever some outcome leads from i to j."""
-        graph = self.matrix(np.ones(len(self.targets)))
-        graph.data[:] = 1
-        return graph
+        """The matrix with an entry wherever some outcome leads from i to j."""
+        return self.matrix(np.ones(len(self.targets)))
 
     def dense(self, weights: Floats) -> Floats:
         """The same matrix, written out in full."""
         cells = self.sources * self.states + self.targets
         return np.bincount(cells, weights, self.states**2).astype(float).reshape(self.states, -1)
-
-    def rows(self) -> list[dict[int, Any]]:
-        """For each state, {another state: the chance of stepping there}."""
-        rows: list[dict[int, Any]] = [{} for _ in range(self.states)]
-        columns = self.sources.tolist(), self.targets.tolist(), self.chances.tolist()
-        for i, j, chance in zip(*columns, strict=True):
-            if i != j:
-                rows[i][j] = rows[i][j] + chance if j in rows[i] else chance
-        return rows
 
     def operations(self) -> int:
         """Estimate the multiplications in an LU factorisation, from the envelope of the matrix."""

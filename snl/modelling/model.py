@@ -12,7 +12,7 @@ import numpy as np
 
 from snl.engine.arguments import Seed, text, whole
 from snl.limits import MAX_GAMES, MAX_OUTCOMES
-from snl.markov.chain import Chain, mean_fraction
+from snl.markov.chain import Chain
 from snl.markov.policy import best_score, fewest_turns
 from snl.markov.table import Bools, Floats, Ints
 from snl.modelling.functions import Functions, Policy, brief, number_from
@@ -232,7 +232,7 @@ class Model:
                 )
         exact = np.array([Fraction(int(each.numerator), int(each.denominator)) for each in given])
         exact /= np.add.reduceat(exact, chain.table.bounds[:-1])[chain.sources]
-        return mean_fraction(chain, exact, self._counts, start=0)
+        return chain.mean_fraction(exact, self._counts, start=0)
 
     def remaining(self) -> "pd.Series":
         """The expected turns left from each state."""

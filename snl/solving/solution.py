@@ -16,7 +16,7 @@ from snl.engine.layouts import as_board
 from snl.engine.rules import Rules, rules_for
 from snl.engine.step import State, lumped, path_from
 from snl.limits import MAX_PLAYERS, MAX_RESOLVED_MOVES
-from snl.markov.chain import Chain, mean_fraction
+from snl.markov.chain import Chain
 from snl.markov.propagation import counting
 from snl.markov.table import Bools, Ints
 from snl.progress import progress
@@ -114,7 +114,7 @@ class Solution:
         if self.traps:
             raise ValueError(f"The mean is infinite, so it is no fraction. {trap_warning(self)}")
         chain = self.chain
-        return mean_fraction(chain, chain.fractions(), chain.counts(unit), self.rules.start)
+        return chain.mean_fraction(chain.fractions(), chain.counts(unit), self.rules.start)
 
     def equations(self, unit: str = "turns") -> Equations:
         """The first-step equations, in which E[s] is the expected length left from square s.
