@@ -6,7 +6,8 @@ are reached step by step, and far ones by repeated squaring. A tail is the mass 
 1 minus the rest, so it keeps its digits.
 """
 
-from functools import cached_property, lru_cache
+from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -14,7 +15,6 @@ from scipy.sparse import csr_array
 from snl.limits import MAX_NUMBERS, MAX_OPERATIONS
 from snl.markov.chain import Chain
 from snl.markov.linear import System
-from snl.markov.paths import ShortestPaths
 from snl.markov.table import Bools, Floats, Ints, Table
 from snl.progress import progress
 
@@ -26,27 +26,15 @@ NEGLIGIBLE = 1e-305  # Below this floats lose digits, and arithmetic on them cra
 
 
 class Propagator:
-    """The matrix T of one step, which is called a `unit`. A token that has finished drops out."""
+    """The matrix T of one step. A token that has finished drops out."""
 
-    def __init__(self, chain: Chain, counts: Bools, unit: str) -> None:
+    def __init__(self, chain: Chain, counts: Bools) -> None:
         playing = ~chain.finished[chain.sources]
-        self.chain, self.unit = chain, unit
-        self.counts, self._free = playing & counts, playing & ~counts
+        self.chain, self.counts, self._free = chain, playing & counts, playing & ~counts
         self._squares: list[Floats] = []
-
-    @cached_property
-    def means(self) -> Floats:
-        """From each state, how long a token plays until it has finished or is trapped."""
-        return self.chain.total(self.counts)
-
-    @cached_property
-    def shortest(self) -> ShortestPaths:
-        return ShortestPaths(self.chain, self.counts)
-
-    @cached_property
-    def horizon(self) -> int:
-        """The most steps that it is reasonable to take one at a time."""
-        return MAX_OPERATIONS // max(4 * self.chain.graph.nnz, 16_000)
+        # The most steps that it is reasonable to take one at a time; and too few to think about.
+        self.horizon: int = MAX_OPERATIONS // max(4 * chain.graph.nnz, 16_000)
+        self.near = min(max(self.horizon // 32, 2 * BLOCK), 2**15)
 
     @cached_property
     def _within(self) -> System | None:
@@ -101,55 +89,93 @@ class Propagator:
             power = np.concatenate([power[i : i + 24] @ power for i in range(0, len(power), 24)])
         return power, ahead
 
-    def square(self, power: int) -> Floats:
-        """T to the 2^power. It has one more state, for having finished before."""
-        for _ in progress(range(len(self._squares), power + 1), "Squaring"):
-            if self._squares:
-                square = self._squares[-1] @ self._squares[-1]
-            else:
-                square = np.pad(self.dense, (0, 1))
-                square[:, -1] = np.append(self.fates[ENDS], 1)
-            # Rows add to 1. Left alone, their rounding error would double with every squaring.
-            self._squares.append(_flushed(square / square.sum(axis=1, keepdims=True)))
-        return self._squares[power]
+    def leaps_to(self, k: int) -> bool:
+        """Whether step k is far, and there is room for the squares of T that lead to it."""
+        return k > self.near and k.bit_length() * len(self.chain) ** 2 <= MAX_NUMBERS
+
+    def leap(self, start: int, ks: Ints) -> Floats:
+        """v·Tᵏ for each k, from the squares of T. One more state is for having finished before."""
+        size, bits = len(self.chain) + 1, int(ks.max()).bit_length()
+        products = int(np.bitwise_count(ks).sum())
+        if len(ks) * size > MAX_NUMBERS or products * size**2 > MAX_OPERATIONS:
+            raise ValueError(f"{len(ks):,} different lengths so great are out of reach. Use fewer.")
+        where = np.zeros((len(ks), size))
+        where[:, start] = 1
+        for bit in progress(range(bits), "Leaping", bits):
+            if bit == len(self._squares):
+                self._squares.append(self._next_square())
+            has_bit = ks & (1 << bit) > 0
+            where[has_bit] = where[has_bit] @ self._squares[bit]
+        return where
+
+    def _next_square(self) -> Floats:
+        if self._squares:
+            square = self._squares[-1] @ self._squares[-1]
+        else:
+            square = np.pad(self.dense, (0, 1))
+            square[:, -1] = np.append(self.fates[ENDS], 1)
+        # Rows add to 1. Left alone, their rounding error would double with every squaring.
+        return _flushed(square / square.sum(axis=1, keepdims=True))
 
 
+@dataclass(frozen=True, repr=False)
 class HittingTime:
-    """One token's chances over time: of finishing just then, by then, later or never."""
+    """How many of the outcomes that `counts` flags come between `start` and the finish."""
 
-    def __init__(self, steps: Propagator, start: int) -> None:
-        self.steps, self.chain, self.start = steps, steps.chain, start
-        self._known, self._where = np.empty((4, 0)), self.chain.only(start)  # after those steps
-        self._leap = lru_cache(maxsize=512)(self._leap_to)
+    chain: Chain = field(compare=False)
+    counts: Bools = field(compare=False)
+    start: int
+    unit: str  # what a step is called
+
+    @cached_property
+    def steps(self) -> Propagator:
+        return Propagator(self.chain, self.counts)
+
+    @cached_property
+    def _walked(self) -> tuple[Floats, Floats]:
+        """The token's fates at each step so far, and where it is after those."""
+        return np.empty((4, 0)), self.chain.only(self.start)
+
+    @cached_property
+    def _means(self) -> Floats:
+        """From each state, how long a token plays until it has finished or is trapped."""
+        return self.chain.total(self.counts)
 
     @cached_property
     def slowest(self) -> float:
         """The greatest mean from any state that the token can reach. It bounds the tail."""
-        return float(self.steps.means[self.chain.reachable(self.start)].max())
+        return float(self._means[self.chain.reachable(self.start)].max())
 
-    def at(self, ks: Ints) -> Floats:
+    def at(self, ks: Ints) -> tuple[Floats, Floats, Floats]:
+        pmf, playing, doomed, cdf = self._fates(ks)
+        sf = playing + doomed
+        # The smaller of the two is known to more digits, and the larger is then 1 minus it.
+        return pmf, np.where(sf < cdf, 1 - sf, cdf), np.where(sf < cdf, sf, 1 - cdf)
+
+    def unfinished(self, k: int) -> tuple[float, float]:
+        _, playing, doomed, _ = self._fates(np.array([k]))[:, 0]
+        return playing, doomed
+
+    def _fates(self, ks: Ints) -> Floats:
         """Four rows, for each k: finishes at step k, plays on, is doomed, has finished by then."""
-        last = int(ks.max(initial=0))
-        self.extend(self._near if self._leaps_to(last) else last)
-        known = self._known.shape[1] - 1
-        readings = self._known[:, np.minimum(ks, known)]
-        if last > known and not self._is_over():
-            far, order = np.unique(ks[ks > known], return_inverse=True)
-            products = np.bitwise_count(far ^ np.append(0, far[:-1])).sum(dtype=float)
-            if products * len(self.chain) ** 2 > MAX_OPERATIONS:
-                raise ValueError(
-                    f"{len(far):,} different lengths above {known:,} are out of reach. Use fewer."
-                )
-            leapt = [self._read(self._leap(k)) for k in progress(far.tolist(), "Leaping", len(far))]
-            readings[:, ks > known] = np.array(leapt)[order].T
-        return readings
+        steps, last = self.steps, int(ks.max(initial=0))
+        leaps = steps.leaps_to(last) and (len(ks) < last / 8 or self.slowest > steps.horizon)
+        self.prepare(steps.near if leaps else last)
+        known = self._walked[0]
+        fates, far = known.take(ks, axis=1, mode="clip"), ks >= known.shape[1]
+        if far.any() and not _is_over(known):
+            distinct, order = np.unique(ks[far], return_inverse=True)
+            where = steps.leap(self.start, distinct)
+            ends, playing, doomed = steps.fates @ where[:, :-1].T
+            fates[:, far] = np.array([ends, playing, doomed, ends + where[:, -1]])[:, order]
+        return fates
 
     def position(self, k: int) -> Floats:
         """The chance of each unfinished state after k steps."""
-        if self._leaps_to(k):
-            where = self._leap(k)[:-1]
+        if self.steps.leaps_to(k):
+            where = self.steps.leap(self.start, np.array([k]))[0, :-1]
         elif k > self.steps.horizon:
-            raise ValueError(f"Following this game for {k:,} {self.steps.unit} is out of reach.")
+            raise ValueError(f"Following this game for {k:,} {self.unit} is out of reach.")
         else:
             where = self.chain.only(self.start)
             for _ in progress(range(k // BLOCK), "Stepping", k // BLOCK):
@@ -158,61 +184,40 @@ class HittingTime:
                 where = self.steps.step(where)
         return where * ~self.chain.finished
 
-    def extend(self, last: int) -> None:
+    def prepare(self, last: int) -> None:
         """Step on until step `last` is known, or no token is still playing."""
-        known, horizon = self._known.shape[1], self.steps.horizon
-        if last < known or self._is_over():
+        (known, where), horizon = self._walked, self.steps.horizon
+        if last < known.shape[1] or _is_over(known):
             return
         # Go far only in a game that is short enough for the steps to get somewhere.
-        if last > self._near:
-            typical = self.steps.means[self.start] if last <= horizon else self.slowest
+        if last > self.steps.near:
+            typical = self._means[self.start] if last <= horizon else self.slowest
             if typical > horizon:
                 raise self._refusal(last)
-        parts, where = [self._known[:ENDED]], self._where
-        blocks = (last - known) // BLOCK + 1
+        parts, blocks = [known[:ENDED]], (last - known.shape[1]) // BLOCK + 1
         for _ in progress(range(blocks), "Stepping", blocks if last <= horizon else None):
             fates, where = self.steps.advance(where)
             parts.append(fates)
-            if not fates[[ENDS, PLAYS_ON], -1].any():
+            if _is_over(fates):
                 break
         # Kept only now, and together, so that an interrupt cannot leave them out of step.
         fates = np.hstack(parts)
-        self._known, self._where = np.vstack([fates, fates[ENDS].cumsum()]), where
+        vars(self).update(_walked=(np.vstack([fates, fates[ENDS].cumsum()]), where))
 
-    def falls_from(self, k: int) -> bool:
-        """If step k lowers the chance of every state that can still finish, so do later ones."""
-        where, playing = self.position(k), ~self.chain.doomed & ~self.chain.finished
+    def _falls_after(self, last: int) -> bool:
+        """If a step lowers the chance of every state that can still finish, so do later ones."""
+        where, playing = self.position(last - 1), ~self.chain.doomed & ~self.chain.finished
         return bool((self.steps.step(where) <= where * (1 - 1e-9))[playing].all())
 
-    def _is_over(self) -> bool:
-        return self._known.size > 0 and not self._known[[ENDS, PLAYS_ON], -1].any()
-
-    @cached_property
-    def _near(self) -> int:
-        """So many steps are too quick to be worth a thought."""
-        return min(max(self.steps.horizon // 32, 2 * BLOCK), 2**15)
-
-    def _leaps_to(self, k: int) -> bool:
-        """Whether step k is far, and there is room for the squares of T that lead to it."""
-        return k > self._near and k.bit_length() * len(self.chain) ** 2 <= MAX_NUMBERS
-
-    def _leap_to(self, k: int) -> Floats:
-        """One product from k less its lowest bit. That is cached, so a bisection is cheap."""
-        if not k:
-            return np.append(self.chain.only(self.start), 0.0)
-        lowest = k & -k
-        return self._leap(k - lowest) @ self.steps.square(lowest.bit_length() - 1)
-
-    def _read(self, where: Floats) -> tuple[float, ...]:
-        ends, playing, doomed = self.steps.fates @ where[:-1]
-        return ends, playing, doomed, ends + where[-1]
-
     def _refusal(self, k: int) -> ValueError:
-        unit = self.steps.unit
         return ValueError(
-            f"Following this game for {k:,} {unit} is out of reach: games last about "
-            f"{self.steps.means[self.start]:.3g} {unit}. Its mean() and std() need no stepping."
+            f"Following this game for {k:,} {self.unit} is out of reach: games last about "
+            f"{self._means[self.start]:.3g} {self.unit}. Its mean() and std() need no stepping."
         )
+
+
+def _is_over(fates: Floats) -> bool:
+    return fates.size > 0 and not fates[[ENDS, PLAYS_ON], -1].any()
 
 
 def _flushed(chances: Floats) -> Floats:

@@ -15,30 +15,32 @@ from snl.engine.arguments import whole
 from snl.engine.rules import Rules
 from snl.limits import MAX_MATRIX
 from snl.markov.chain import Chain
-from snl.markov.paths import longest
+from snl.markov.paths import longest, shortest
 from snl.markov.propagation import HittingTime, Propagator
-from snl.markov.table import Bools, Floats, Ints
+from snl.markov.table import Bools, Floats
 from snl.statistics.distribution import Distribution
 from snl.statistics.lengths import FARTHEST
 
 
 @dataclass(frozen=True, repr=False)
-class GameLength(Distribution):
-    """How many of the outcomes that `counts` flags come between `start` and the finish.
+class GameLength(HittingTime, Distribution):
+    """Its chances come from following the token, in `HittingTime`, and the rest from the chain.
 
     Two are equal if they count the same thing in the same `game`.
     """
 
-    chain: Chain = field(compare=False)
-    counts: Bools = field(compare=False)
-    start: int
-    unit: str
     label: str = field(compare=False)
     game: Hashable
     rules: Rules | None = None  # if it is played on a board
 
     def __getstate__(self) -> dict[str, Any]:
         return {each.name: getattr(self, each.name) for each in fields(self)}
+
+    def starting(self, start: int) -> Self:
+        """The same game from another state. What the two have in common is worked out once."""
+        other = replace(self, start=start)
+        vars(other).update(steps=self.steps)
+        return other
 
     # The moments come from linear systems.
 
@@ -69,44 +71,12 @@ class GameLength(Distribution):
         arrivals = np.bincount(chain.targets[begins], self.flows[begins], len(chain))
         return np.where(chain.finished, 0, arrivals + chain.only(self.start))
 
-    # The chances come from following the token, step by step.
-
-    @cached_property
-    def steps(self) -> Propagator:
-        return Propagator(self.chain, self.counts, self.unit)
-
-    @cached_property
-    def _time(self) -> HittingTime:
-        return HittingTime(self.steps, self.start)
-
-    def starting(self, start: int) -> Self:
-        """The same game from another state. What the two have in common is worked out once."""
-        other = replace(self, start=start)
-        vars(other).update(steps=self.steps)
-        return other
-
-    def at(self, ks: Ints) -> tuple[Floats, Floats, Floats]:
-        pmf, playing, doomed, cdf = self._time.at(ks)
-        sf = playing + doomed
-        # The smaller of the two is known to more digits, and the larger is then 1 minus it.
-        return pmf, np.where(sf < cdf, 1 - sf, cdf), np.where(sf < cdf, sf, 1 - cdf)
-
-    def unfinished(self, k: int) -> tuple[float, float]:
-        _, playing, doomed, _ = self._time.at(np.array([k]))[:, 0]
-        return playing, doomed
-
-    def prepare(self, last: int) -> None:
-        self._time.extend(last)
-
-    def _falls_after(self, last: int) -> bool:
-        return self._time.falls_from(last - 1)
-
-    @property
-    def slowest(self) -> float:
-        return self._time.slowest
+    # The least and the greatest come from the graph.
 
     def min(self) -> float:
-        return self.steps.shortest.length(self.start)
+        if self.chain.doomed[self.start]:
+            return math.inf
+        return int(self.counts[shortest(self.chain, self.counts, self.start)].sum())
 
     def longest(self) -> float:
         return longest(self.chain, self.counts, self.start)
@@ -120,7 +90,7 @@ class GameLength(Distribution):
     def occupancy(self, turns: int) -> Floats:
         """The chance of being in each state after so many steps."""
         if self.sf(whole(turns, "turns", 0, FARTHEST) - 1):
-            return self._for_ever._time.position(int(turns)).clip(max=1)
+            return self._for_ever.position(int(turns)).clip(max=1)
         return self.chain.endings(self.start)
 
     def matrix(self) -> Floats:
@@ -130,4 +100,4 @@ class GameLength(Distribution):
                 f"A matrix of {len(self.chain):,} states is too large to write out; the limit is "
                 f"{MAX_MATRIX:,}. Use occupancy(), visits() or remaining()."
             )
-        return Propagator(self._for_ever.chain, self.counts, self.unit).dense
+        return Propagator(self._for_ever.chain, self.counts).dense

@@ -17,6 +17,7 @@ from snl.engine.rules import Rules, rules_for
 from snl.engine.step import State, lumped, path_from
 from snl.limits import MAX_PLAYERS, MAX_RESOLVED_MOVES
 from snl.markov.chain import Chain
+from snl.markov.paths import shortest
 from snl.markov.propagation import counting
 from snl.markov.table import Bools, Ints
 from snl.progress import progress
@@ -176,7 +177,7 @@ class Solution:
 
     def shortest_game(self, unit: str = "rolls") -> tuple[int, ...]:
         """Faces that win in the fewest rolls (or turns). Give them to a one-player `Game.roll`."""
-        outcomes = self._in(unit).steps.shortest.outcomes(self.rules.start)
+        outcomes = shortest(self.chain, self.chain.counts(unit), self.rules.start)
         if not outcomes:
             raise ValueError(f"No game finishes, so none is shortest. {trap_warning(self)}")
         faces, rolled = self.rules.die.faces, self.chain.counts("rolls")
