@@ -11,7 +11,7 @@ PACKAGE = Path(snl.__file__).parent
 # A part may import those on the lines above its own.
 LAYERS = [
     # The laboratory
-    {"limits", "progress", "words"},
+    {"limits", "progress", "tables", "words"},
     {"engine", "markov"},
     {"statistics"},
     {"solving"},
@@ -73,6 +73,12 @@ def test_playing_a_game_loads_numpy_alone():
     loaded = set(subprocess.check_output([sys.executable, "-c", script], text=True).split())
     assert "numpy" in loaded
     assert not loaded & {"pandas", "scipy", "matplotlib", "ipywidgets", "anywidget", "IPython"}
+
+
+def test_a_mean_does_not_wait_for_pandas():
+    script = "import snl, sys; snl.solve('classic').turns.mean(); snl.Model; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert "pandas" not in loaded
 
 
 def test_the_engine_needs_no_numpy():

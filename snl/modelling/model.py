@@ -20,11 +20,10 @@ from snl.modelling.search import StateSpace
 from snl.simulating.simulation import play_out
 from snl.solving.game_length import GameLength
 from snl.statistics.sample import Sample, sample_of
+from snl.tables import pd
 from snl.words import answer, chance, counted, html_table, settled
 
 if TYPE_CHECKING:
-    import pandas as pd
-
     from snl.widgets.model.model_game import ModelGame
 
 
@@ -142,8 +141,6 @@ class Model:
 
     def choice_values(self, state: Hashable) -> "pd.Series":
         """The expected score after each choice in a state; without `score`, the turns left."""
-        import pandas as pd
-
         self._need("choices", "has none to weigh. Give choices=")
         if not isinstance(state, Hashable) or (number := self.space.numbers.get(state)) is None:
             raise ValueError(f"No game comes to the state {brief(state)}.")
@@ -268,8 +265,6 @@ class Model:
 
     def transition_matrix(self) -> "pd.DataFrame":
         """The chance of going from each state (rows) to each state (columns) in one turn."""
-        import pandas as pd
-
         matrix, order = self.turns.matrix(), self._by_state(np.arange(len(self._chain)), "")
         axes = (order.index.rename(n) if order.index.name else order.index for n in ("from", "to"))
         return pd.DataFrame(matrix[np.ix_(order.to_numpy(), order.to_numpy())], *axes)
@@ -303,8 +298,6 @@ class Model:
         )
 
     def _by_state(self, values: Any, name: str, chosen: Bools | None = None) -> "pd.Series":
-        import pandas as pd
-
         states = self.space.states
         numbers = [*range(len(states))] if chosen is None else np.flatnonzero(chosen).tolist()
         with suppress(TypeError):  # States that have no order stay as they were found.
@@ -344,8 +337,6 @@ class Model:
 
 def _index(labels: list[Any], name: str, *, levels: bool) -> "pd.Index":
     """With `levels`, one for each part of alike tuples, if pandas would not alter them."""
-    import pandas as pd
-
     shapes = {tuple(map(type, label)) if isinstance(label, tuple) else () for label in labels}
     if levels and len(shapes) == 1 and (shape := shapes.pop()) and set(shape) <= {int, bool, str}:
         return pd.MultiIndex.from_tuples(labels, names=getattr(labels[0], "_fields", None))

@@ -5,7 +5,6 @@ import os
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,10 +23,8 @@ from snl.solving.solution import Solution, solve, trap_warning
 from snl.solving.tabulation import BoardChain
 from snl.statistics.distribution import Distribution
 from snl.statistics.sample import Sample, sample_of
+from snl.tables import pd
 from snl.words import counted, figure, html_table, percent
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 # Never change these two, or how `_in_chunks` seeds a chunk: they fix the games that a seed gives.
 CHUNK = 2**16  # tokens played together, from one seed
@@ -54,8 +51,6 @@ class Simulation:
 
     def to_frame(self) -> "pd.DataFrame":
         """One row a game: the winning seat, and its turns and rolls."""
-        import pandas as pd
-
         columns = {"winner": self._winners, "turns": self.turns.values, "rolls": self.rolls.values}
         return pd.DataFrame(columns, dtype=np.int64).rename_axis("game")
 

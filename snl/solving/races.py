@@ -8,7 +8,6 @@ everything left out is smaller than rounding.
 import math
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -16,10 +15,8 @@ from snl.engine.arguments import whole
 from snl.limits import MAX_PLAYERS, MAX_RACE_TURNS
 from snl.markov.table import Floats, Ints
 from snl.statistics.distribution import Distribution
+from snl.tables import pd
 from snl.words import answer, counted, figure, html_table, percent
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 UNSEEN = 1e-18
 
@@ -227,6 +224,4 @@ class RaceLength(Distribution):
 
 def by_seat(shares: "Floats | list[float]") -> "pd.Series":
     """Wins by seat, exact or simulated."""
-    import pandas as pd
-
     return pd.Series(shares, pd.RangeIndex(len(shares), name="seat"), float, "wins")

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -27,11 +27,8 @@ from snl.solving.races import Race, by_seat
 from snl.solving.tabulation import BoardChain, table_size
 from snl.statistics.distribution import Distribution
 from snl.statistics.lengths import UNITS
+from snl.tables import pd
 from snl.words import answer, chance, figure, html_table, on_any
-
-if TYPE_CHECKING:
-    import pandas as pd
-
 
 EFFECT_COLUMNS = {
     "end": int,
@@ -139,8 +136,6 @@ class Solution:
 
     def jump_uses(self) -> "pd.Series":
         """How often one token is expected to take each jump, by the jump's start."""
-        import pandas as pd
-
         board, moved = self.board, self.chain.landings >= 0
         landings = np.bincount(self.chain.landings[moved], self.turns.flows[moved], board.size)
         uses = dict.fromkeys(board.jumps, 0.0)
@@ -190,8 +185,6 @@ class Solution:
         Labelled rows and columns follow for a token that must miss a turn and, per roll, for the
         middle of a turn under `third_in_a_row`.
         """
-        import pandas as pd
-
         one_of(per, "per", ("turn", "roll"))
         chain = self.chain
         squares = np.arange(len(chain)) <= self.board.size
@@ -243,8 +236,6 @@ class Solution:
         return tuple(np.unique(self.chain.squares[states]).tolist())
 
     def _by_square(self, values: Any, name: str) -> "pd.Series":
-        import pandas as pd
-
         return pd.Series(values, pd.RangeIndex(self.board.size + 1, name="square"), float, name)
 
     def _repr_html_(self) -> str:
@@ -288,8 +279,6 @@ def jump_effects(board: Board | str, rules: Rules | None = None) -> "pd.DataFram
     >>> jump_effects("classic", Rules(finish="exact")).loc[56, ["kind", "verdict"]].tolist()
     ['snake', 'helps']
     """
-    import pandas as pd
-
     solution = solve(board, rules)
     board, mean, uses = solution.board, solution.turns.mean(), solution.jump_uses()
     if len(board.jumps) * table_size(board, solution.rules) > MAX_RESOLVED_MOVES:

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,10 +14,8 @@ from scipy.special import stdtrit
 from snl.engine.arguments import one_of, real, whole
 from snl.markov.table import Floats, Ints
 from snl.statistics.lengths import FARTHEST, UNITS, Lengths
+from snl.tables import pd
 from snl.words import counted, figure, some
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 Whole = NDArray[np.integer[Any]]
 
@@ -122,8 +120,6 @@ class Sample(Lengths):
 
     def counts(self) -> "pd.Series":
         """How many games had each length that occurred."""
-        import pandas as pd
-
         lengths, games = self._table
         return pd.Series(games, pd.Index(lengths, name=self.unit), name="games").copy()
 
