@@ -5,7 +5,6 @@ import math
 import sys
 from array import array
 from collections.abc import Iterable, Iterator, Mapping
-from fractions import Fraction
 from itertools import islice
 from types import FunctionType, GeneratorType, ModuleType
 from typing import Any
@@ -40,29 +39,35 @@ class StateSpace:
         self.choices: list[Any] = []  # by action
         self._targets: list[int] = []  # by outcome
         self._uncounted = array("q")  # the outcomes that count no turn
-        self._runs = Runs()
+        # Outcomes in a row mostly share a chance. For each such run: its first outcome, its chance
+        # as the game gave it, and that as a float.
+        self._runs, self._given, self._sizes = array("q", [0]), list[Any]([1]), array("d", [1])
         self._scale = Scale(MAX_STATE_BYTES * max(1, max_outcomes / MAX_OUTCOMES))
         self._add_state(start, ())
         owners, ends, over, seconds = self._search()
 
-        size = len(self.states)
-        self.finished: Bools = _flags(over, size)
-        self.seats: Bools = _flags(seconds, size)  # true where seat 1 chooses
-        self.counts: Bools = ~_flags(self._uncounted, ends[-1])  # the outcomes that end a turn
-        self.scores: Floats = np.zeros(size)
+        every = np.arange(len(self.states))
+        self.finished: Bools = np.isin(every, over)
+        self.seats: Bools = np.isin(every, seconds)  # true where seat 1 chooses
+        self.counts: Bools = np.ones(ends[-1], bool)  # the outcomes that end a turn
+        self.counts[self._uncounted] = False
+        self.scores: Floats = np.zeros(len(every))
         if game.score:
             self.scores[over] = [game.score_of(self.states[number]) for number in over]
         actions = np.arange(len(ends)).repeat(np.diff(ends, prepend=0))
-        chances = self._runs.spread(self._runs.sizes, ends[-1])
+        chances = self._by_outcome(self._sizes)
         chances /= np.bincount(actions, chances)[actions]
         targets = np.fromiter(self._targets, np.int64, ends[-1])
-        table = Table(np.array(owners)[actions], targets, chances, np.arange(size))
+        table = Table(np.array(owners)[actions], targets, chances, every)
         self.process = DecisionProcess(table, actions, self.finished)
         self._targets.clear()
 
     def given(self) -> NDArray[Any]:
         """Each outcome's chance, as the game gave it."""
-        return self._runs.spread(np.fromiter(self._runs.given, object), len(self.counts))
+        return self._by_outcome(np.fromiter(self._given, object))
+
+    def _by_outcome(self, by_run: ArrayLike) -> NDArray[Any]:
+        return np.repeat(by_run, np.diff(self._runs, append=len(self.counts)))
 
     def _search(self) -> tuple[list[int], ...]:
         """Each action's state and last outcome; the finished states; and those of seat 1."""
@@ -121,8 +126,8 @@ class StateSpace:
 
     def _add_outcomes(self, outcomes: list[Any], arguments: tuple[Any, ...]) -> int:
         """Say how many there now are. This loop is most of the search, so it calls little."""
-        numbers, targets, runs = self.numbers, self._targets, self._runs
-        last, size, total = runs.last, runs.size, 0.0
+        numbers, targets, given = self.numbers, self._targets, self._given
+        last, size, total = given[-1], self._sizes[-1], 0.0
         for outcome in outcomes:
             try:
                 if len(outcome := tuple(outcome)) == 2:
@@ -132,7 +137,10 @@ class StateSpace:
                     if not ENDS_TURN[turns] and chance:
                         self._uncounted.append(len(targets))
                 if chance is not last:
-                    last, size = chance, runs.meet(chance, len(targets))
+                    last, size = chance, math.ldexp(chance, 0)  # float() would take text too.
+                    self._runs.append(len(targets))
+                    given.append(chance)
+                    self._sizes.append(size)
             except (TypeError, ValueError, OverflowError, KeyError):
                 raise TypeError(
                     f"{call('turn', *arguments)} gives {brief(outcome)}, which is not a pair of a "
@@ -182,30 +190,6 @@ class StateSpace:
         )
 
 
-class Runs:
-    """Outcomes in a row mostly have the same chance, so it is converted and kept only once."""
-
-    def __init__(self) -> None:
-        self.starts, self.sizes, self.given = array("q"), array("d"), list[Any]()
-        self.last = self._key = object()
-        self.size = 0.0
-
-    def meet(self, chance: Any, outcome: int) -> float:
-        """Note the chance of the next outcome, and give it as a float."""
-        # Comparing fractions is slow. Comparing a short float would round the other to its length.
-        key = chance.as_integer_ratio() if type(chance) is Fraction else (type(chance), chance)
-        if key != self._key:
-            self._key, self.size = key, math.ldexp(chance, 0)  # float() would take text too.
-            self.starts.append(outcome)
-            self.sizes.append(self.size)
-            self.given.append(chance)
-        self.last = chance
-        return self.size
-
-    def spread(self, by_run: ArrayLike, outcomes: int) -> NDArray[Any]:
-        return np.repeat(by_run, np.diff(self.starts, append=outcomes))
-
-
 class Scale:
     """Weighs samples, so that states which grow without end are refused before memory is full."""
 
@@ -225,12 +209,6 @@ class Scale:
             if not isinstance(part, tuple):  # Tuples within tuples are hashed in full every time.
                 self._met[id(part)] = part
         return True
-
-
-def _flags(chosen: ArrayLike, size: int) -> Bools:
-    flags = np.zeros(size, bool)
-    flags[np.asarray(chosen, int)] = True
-    return flags
 
 
 def _is_like_a_list(items: object, name: str) -> bool:
