@@ -108,9 +108,9 @@ class Race:
     @cached_property
     def _pmf(self) -> Floats:
         """The chance that each seat (rows) wins in round 1, 2, ... (columns)."""
-        slowest = max(1, *(token.slowest for token in self._tokens))  # bounds what is left
+        slowest = max(1, self.rounds.slowest)  # bounds what is left
         last = 127
-        while self.unfinished(last)[0] > UNSEEN / slowest / slowest:
+        while self.rounds.unfinished(last)[0] > UNSEEN / slowest / slowest:
             last += last // 2
             if last > 2_000:  # It is a long race, so see at once whether the end is within reach.
                 self._refuse_many(max(last, self._rounds_needed))
@@ -122,13 +122,6 @@ class Race:
         spread = 80 / len(self._tokens) - 3
         ends = min(token.mean() + spread * token.std() for token in set(self._tokens))
         return ends if math.isfinite(ends) else 0
-
-    def unfinished(self, rounds: int) -> tuple[float, float]:
-        """After so many rounds, the chances that someone has yet to win, and that nobody can."""
-        for token in set(self._tokens):
-            token.prepare(rounds)
-        playing, doomed = np.array([token.unfinished(rounds) for token in self._tokens]).T
-        return math.prod(playing + doomed) - math.prod(doomed), math.prod(doomed)
 
     def summary(self) -> dict[str, str]:
         try:
@@ -185,7 +178,8 @@ class RaceLength(Distribution):
         return self._moments[1]
 
     def min(self) -> float:
-        return min(self._length(seat, t.min()) for seat, t in enumerate(self._race._tokens))
+        least = {token: token.min() for token in set(self._race._tokens)}
+        return min(self._length(seat, least[t]) for seat, t in enumerate(self._race._tokens))
 
     def longest(self) -> float:
         seats = [(seat, t) for seat, t in enumerate(self._race._tokens) if t.finishes]
@@ -210,7 +204,10 @@ class RaceLength(Distribution):
             token.prepare(last // self._turns_a_round + 1)
 
     def unfinished(self, k: int) -> tuple[float, float]:
-        return self._race.unfinished(k // self._turns_a_round)
+        self.prepare(k)
+        rounds = k // self._turns_a_round
+        playing, doomed = np.array([token.unfinished(rounds) for token in self._race._tokens]).T
+        return math.prod(playing + doomed) - math.prod(doomed), math.prod(doomed)
 
     def at(self, ks: Ints) -> tuple[Floats, Floats, Floats]:
         if self._in_rounds:

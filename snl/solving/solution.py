@@ -14,7 +14,7 @@ from snl.engine.board import Board, headline, kind, specials
 from snl.engine.game import Game, state_of
 from snl.engine.layouts import as_board
 from snl.engine.rules import Rules, rules_for
-from snl.engine.step import State, lumped, path_from
+from snl.engine.step import lumped, path_from
 from snl.limits import MAX_PLAYERS, MAX_RESOLVED_MOVES
 from snl.markov.chain import Chain
 from snl.markov.paths import shortest
@@ -29,15 +29,6 @@ from snl.statistics.distribution import Distribution
 from snl.statistics.lengths import UNITS
 from snl.tables import pd
 from snl.words import answer, chance, figure, html_table, on_any
-
-EFFECT_COLUMNS = {
-    "end": int,
-    "kind": str,
-    "uses": float,
-    "without": float,
-    "effect": float,
-    "verdict": str,
-}
 
 
 def solve(board: Board | str, rules: Rules | None = None) -> "Solution":
@@ -206,7 +197,7 @@ class Solution:
         starts = [whole(square, "a racer's square", 0, self.board.size - 1) for square in squares]
         if players not in (None, whole(len(starts), "the number of squares", 1, MAX_PLAYERS)):
             raise ValueError(f"players={players} does not match the squares {starts}. Give one.")
-        return self._race([State(square) for square in starts])
+        return self._race(starts)
 
     def chances(self, game: Game) -> "pd.Series":
         """Each seat's chance of winning a game in progress, in the middle of a turn too."""
@@ -215,22 +206,16 @@ class Solution:
             raise ValueError("That game has another board or other rules. Solve those instead.")
         if game.winner is not None:
             return by_seat([float(seat == game.winner) for seat in range(len(game.squares))])
-        for square in game.squares:
-            whole(square, "a token's square", 0, self.board.size - 1)
         states = [lumped(state_of(game, seat), self.rules) for seat in range(len(game.squares))]
-        race = self._race(states[game.player :] + states[: game.player])
+        if any(self.chain.numbers.get(state) in (None, self.board.size) for state in states):
+            raise ValueError(f"No rolls lead to {game} as it stands. Use race(squares=...).")
+        starts = [self.chain.numbers[state] for state in states]
+        race = self._race(starts[game.player :] + starts[: game.player])
         return by_seat(np.roll(race.wins, game.player))
 
-    def _race(self, states: list[State]) -> Race:
-        lengths = {state: self._turns_from(state) for state in set(states)}
-        return Race(tuple(lengths[state] for state in states))
-
-    def _turns_from(self, state: State) -> GameLength:
-        if state in self.chain.numbers:
-            return self.turns.starting(self.chain.numbers[state])
-        chain = BoardChain(self.board, self.rules, state)  # The token was put there by hand.
-        length = self._length(chain, chain.counts("turns"), "turns")
-        return replace(length, start=chain.numbers[state], game=(self.board, state))
+    def _race(self, starts: list[int]) -> Race:
+        lengths = {start: self.turns.starting(start) for start in set(starts)}
+        return Race(tuple(lengths[start] for start in starts))
 
     def _squares_of(self, states: Ints) -> tuple[int, ...]:
         return tuple(np.unique(self.chain.squares[states]).tolist())
@@ -297,7 +282,8 @@ def jump_effects(board: Board | str, rules: Rules | None = None) -> "pd.DataFram
             harm = _difference(changed.finish_probability, solution.finish_probability)
         verdict = "hurts" if harm > 0 else "helps" if harm < 0 else "no effect"
         rows.append((end, kind(start, end), uses[start], without, effect, verdict))
-    return pd.DataFrame(rows, uses.index, list(EFFECT_COLUMNS)).astype(EFFECT_COLUMNS)
+    table = pd.DataFrame(rows, uses.index, ["end", "kind", "uses", "without", "effect", "verdict"])
+    return table.astype({"uses": float, "without": float, "effect": float})  # even with no rows
 
 
 def _difference(first: float, second: float) -> float:

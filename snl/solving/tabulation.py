@@ -24,15 +24,15 @@ from snl.statistics.lengths import UNITS
 class BoardChain(Chain):
     """States 0 to `size` are the squares between turns, and any others follow as they are found.
 
-    Each state has one outcome for each face. `also` are states to include although no game leads
-    to them. Seeded simulations depend on this order of the states, so it may never change.
+    Each state has one outcome for each face. Seeded simulations depend on this order of the
+    states, so it may never change.
     """
 
-    def __init__(self, board: Board, rules: Rules, *also: State) -> None:
+    def __init__(self, board: Board, rules: Rules) -> None:
         self.board, self.rules, faces = board, rules, rules.die.faces
         _refuse_above_the_limit(table_size(board, rules), rules)
         waits = [State(square, waits=1) for square in board.miss_turn]
-        states = self.states = [*map(between_turns, range(board.size + 1)), *waits, *also]
+        states = self.states = [*map(between_turns, range(board.size + 1)), *waits]
         numbers = self.numbers = {state: number for number, state in enumerate(states)}
         targets, landings, repeats = [], [], []
         for number, state in enumerate(progress(states, "Tabulating")):  # The list grows.

@@ -211,14 +211,16 @@ def test_bad_questions_are_named(ask, error, words):
         ask()
 
 
-def test_a_question_about_a_game_set_up_by_hand_changes_nothing():
+def test_a_game_set_up_by_hand_is_answered_if_rolls_could_lead_to_it():
     board, rules = Board({}, size=6), Rules(die=Die.fair(2), again_on=(1,), third_in_a_row="undo")
-    game, solution, plain = Game(board, rules), solve(board, rules), Solver(board, rules)
+    game, solution = Game(board, rules), solve(board, rules)
+    game.squares = (4, 3)
+    assert solution.chances(game)[0] == pytest.approx(Solver(board, rules).race([4, 3])[0][0])
+    game = Game(board, rules)
     game.roll(1), game.roll(1)
-    game.squares = (4, 3)  # No two 1s lead from 0 to 4. Now a 2 wins, and a 1 goes back to 0.
-    assert solution.chances(game)[0] == pytest.approx(float((1 + plain.race([3, 0])[0][1]) / 2))
-    assert solution.remaining()[0] == pytest.approx(float(plain.mean()))
-    assert solution.visits().sum() == pytest.approx(float(plain.mean()))
+    game.squares = (4, 3)  # No two 1s lead from 0 to 4.
+    with pytest.raises(ValueError, match="No rolls lead to"):
+        solution.chances(game)
 
 
 def test_a_square_that_is_only_passed_in_mid_turn_is_no_trap():
