@@ -20,8 +20,6 @@ from snl.simulating.strides import Int32s, Strides
 from snl.solving.game_length import GameLength
 from snl.solving.races import by_seat
 from snl.solving.solution import Solution, solve, trap_warning
-from snl.solving.tabulation import BoardChain
-from snl.statistics.distribution import Distribution
 from snl.statistics.sample import Sample, sample_of
 from snl.tables import pd
 from snl.words import counted, figure, html_table, percent
@@ -85,9 +83,8 @@ def simulate(
     if games > MAX_GAMES:
         raise ValueError(f"simulate plays at most {MAX_GAMES:,} games, not {games:,}. Use tally.")
     solution = solve(board, rules)
-    chain = _playable(solution)
-    work = _rolls_needed(solution.rolls, games * players)
-    strides = Strides(chain, work)
+    _refuse_traps(solution)
+    strides = Strides(solution.chain, _work(solution.rolls, games * players))
     rolls = np.empty(games, np.int32)
     turns = np.empty(games, np.int32) if strides.uncounted else rolls
     winners = np.zeros(games, np.uint8)
@@ -101,7 +98,7 @@ def simulate(
             each_turns, each_rolls = each_turns[best], each_rolls[best]
         turns[part], rolls[part] = each_turns, each_rolls
 
-    _in_chunks(play_chunk, games, max(1, _chunk_size(solution.rolls) // players), rng)
+    _in_chunks(play_chunk, solution.rolls, games, players, rng)
     label = solution.board.name if players == 1 else f"the winner of {players}"
     samples = sample_of(turns, "turns", label), sample_of(rolls, "rolls", label)
     return Simulation(*samples, players, winners)
@@ -126,7 +123,9 @@ def tally(
     """
     games = whole(games, "games", 1, MAX_TALLY)
     solution = solve(board, rules)
-    chain = _playable(solution)
+    _refuse_traps(solution)
+    _work(solution.rolls, tokens=1)
+    chain = solution.chain
     size, last, draw = len(chain), solution.board.size, generator(rng)
     chances = chain.chances[: len(solution.rules.die.faces)]
 
@@ -147,43 +146,28 @@ def tally(
     return sample_of((lengths, np.array(finished)[lengths]), unit, solution.board.name)
 
 
-def _playable(solution: Solution) -> BoardChain:
-    """The chain of a game that can be played out."""
+def _refuse_traps(solution: Solution) -> None:
     if solution.traps:
         raise ValueError(
             f"Some games here never end, so they cannot be played out. {trap_warning(solution)} "
             "Use solve, or change the board or the rules."
         )
-    _refuse_a_long_game(solution.rolls)
-    return solution.chain
 
 
-def _refuse_a_long_game(length: Distribution) -> None:
-    """Refuse a game in which one token alone could take minutes to play."""
-    if length.slowest > MAX_GAME_ROLLS:
-        raise ValueError(
-            f"That is out of reach: a token may need {length.slowest:.3g} {length.unit}. "
-            "Use solve, or a model's turns, for the exact answer."
-        )
+def _work(length: GameLength, tokens: int) -> float:
+    """The expected steps of so many tokens, unless they, or one alone, could take too long."""
+    mend = "Use solve, or a model's turns, for the exact answer."
+    if (slowest := length.slowest) > MAX_GAME_ROLLS:
+        raise ValueError(f"Playing {slowest:.3g} {length.unit} a game is out of reach. {mend}")
+    if (work := tokens * length.mean()) > MAX_ROLLS:
+        raise ValueError(f"{work:.3g} {length.unit} in all are out of reach. Play fewer. {mend}")
+    return work
 
 
-def _rolls_needed(length: Distribution, tokens: int) -> float:
-    """The expected work of playing so many tokens, unless it is too much."""
-    if (rolls := tokens * length.mean()) > MAX_ROLLS:
-        raise ValueError(
-            f"That is out of reach: these games need about {rolls:.3g} {length.unit} in all. "
-            "Use solve for the exact answer, or tally, or fewer games."
-        )
-    return rolls
-
-
-def _chunk_size(length: Distribution) -> int:
-    """How many tokens to play together. It depends on the game alone, and never on the machine."""
-    return int(min(CHUNK, CHUNK_ROLLS / max(length.slowest, 1)))
-
-
-def _in_chunks(play: Play, games: int, chunk: int, rng: Seed) -> None:
+def _in_chunks(play: Play, length: GameLength, games: int, players: int, rng: Seed) -> None:
     """Share the games among the cores. Each chunk has its own seed, whichever core plays it."""
+    tokens = int(min(CHUNK, CHUNK_ROLLS / max(length.slowest, 1)))  # whatever the machine
+    chunk = max(1, tokens // players)
     entropy, firsts = generator(rng).integers(2**32, size=4).tolist(), range(0, games, chunk)
 
     def play_from(first: int, sweeps: Iterable[int]) -> None:
@@ -208,8 +192,7 @@ def play_out(chain: Chain, counts: Bools, games: int, rng: Seed) -> Int32s:
     """
     unit = "turns" if counts.all() else "steps"
     steps = GameLength(chain, np.ones_like(counts), 0, unit, "", None)
-    _refuse_a_long_game(steps)
-    _rolls_needed(steps, games)
+    _work(steps, games)
     # Each state's outcomes share out a stretch of length 1, from the state's own number upwards.
     cuts, lasts = chain.chances.cumsum(), chain.table.bounds[1:] - 1
     cuts += (np.arange(1, len(chain) + 1) - cuts[lasts])[chain.sources]
@@ -227,5 +210,5 @@ def play_out(chain: Chain, counts: Bools, games: int, rng: Seed) -> Int32s:
             states = chain.targets[drawn]
             lengths[playing] += counts[drawn]
 
-    _in_chunks(play_chunk, games, _chunk_size(steps), rng)
+    _in_chunks(play_chunk, steps, games, 1, rng)
     return lengths
