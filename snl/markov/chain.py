@@ -170,21 +170,16 @@ class Chain:
         """The chance that any of these outcomes ever happens."""
         if not len(outcomes):
             return 0.0
-        target = self.targets[outcomes[0]]
+        target, once = self.targets[outcomes[0]], self.table.where(outcomes).expected(1)
         if (self.targets[outcomes] == target).all() and not self.recurrent[target]:
             # Play begins afresh there each time, so expected times = chance × (1 + repeats).
-            times = self.system.totals(self.table.where(outcomes).expected(1))
+            times = self.system.totals(once)
             return float(min(times[start] / (1 + times[target]), 1))
-        # Otherwise lead them all to one more state, and ask for the chance of finishing in that.
-        goal, targets = len(self), self.targets.copy()
-        targets[outcomes] = goal
-        table = Table(
-            sources=np.append(self.sources, goal),
-            targets=np.append(targets, goal),
-            chances=np.append(self.chances, 1),
-            positions=np.append(self.table.positions, goal),
-        )
-        return float(Chain(table, np.arange(goal + 1) == goal).finishing[start])
+        # Otherwise play stops at the first of them, or where none can be reached any more.
+        is_one = np.isin(np.arange(len(self.sources)), outcomes)
+        hopeless = np.isinf(distances(self.graph.T, once > 0))
+        stopping = System(self.table, ~is_one & ~hopeless[self.sources], once + hopeless)
+        return float(min(stopping.totals(once)[start], 1))
 
 
 def distances(graph: csr_array, starts: Bools) -> Floats:

@@ -85,12 +85,9 @@ def fewest_turns(process: DecisionProcess, counts: Bools) -> Ints:
     policy, best, values = solve(process, quickest, safe_distance)
     policy = break_ties(process, best, policy, values, nobody)
 
-    if (unsure := np.isfinite(distance) & ~sure).any():
-        likeliest = Goal(unsure, process.every, 0, sure.astype(float), 1, nobody)
-        best = np.where(unsure[process.owners], solve(process, likeliest, distance)[1], best)
-        policy = np.where(unsure, process.earliest(best, policy), policy)
-        stuck = np.isinf(process.distance(process.taken(policy), finished))
-        policy = np.where(stuck, process.earliest(process.finishing(best), policy), policy)
+    if (unsure := np.isfinite(distance) & ~sure).any():  # There, to win is to become sure.
+        until_sure = DecisionProcess(process.table, process.actions, finished=sure)
+        policy = np.where(unsure, best_score(until_sure, sure.astype(float), nobody)[0], policy)
     return policy
 
 
