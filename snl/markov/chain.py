@@ -136,35 +136,10 @@ class Chain:
         visits = np.where(self.recurrent, np.inf, self.system.visits(self.only(start)))
         return np.where(self.reachable(start) & ~self.finished, visits, 0.0)
 
-    def endings(self, start: int) -> Floats:
-        """The chance of ending in each finished state."""
-        return np.minimum(self.system.visits(self.only(start)), 1) * self.finished
-
-    def long_run(self, counts: Bools, start: int) -> Floats:
-        """In the limit, the share of counted outcomes that lead to each state.
-
-        A token ends in one recurrent class. There it begins afresh whenever it is back in one
-        *anchor* state, so the shares are those of a single round trip, periodic or not.
-        """
-        anchors = self._anchors()
-        within, home = self.recurrent[self.sources], anchors[self.targets]
-        trips = System(self.table, within & ~home, self.table.expected(~within | home))
-        flows = trips.visits(anchors.astype(float))[self.sources] * self.chances
-        arrivals = np.bincount(self.targets, flows * counts, len(self))
-        lengths = np.bincount(self.components, arrivals)[self.components]
-        entries = self.system.visits(self.only(start)) * self.recurrent
-        chances = np.bincount(self.components, entries)[self.components]
-        shares: Floats = np.divide(arrivals, lengths, where=lengths > 0, out=0 * lengths) * chances
-        return shares
-
-    def _anchors(self) -> Bools:
-        """A busy state of each recurrent class. Trips from a rare one would be very long."""
-        onward, where = self.table.matrix(self.chances).T, 1.0 * self.recurrent
-        for _ in range(64):
-            where = (where + onward @ where) / 2
-        busiest_first = np.argsort(-where)
-        firsts = np.unique(self.components[busiest_first], return_index=True)[1]
-        return self.recurrent & np.isin(np.arange(len(self)), busiest_first[firsts])
+    def entries(self, start: int) -> Floats:
+        """The chance that each recurrent state, such as a finished one, is the first reached."""
+        visits = self.system.solve(self.only(start), transposed=True)
+        return np.where(self.recurrent, np.minimum(visits, 1), 0).astype(float)
 
     def ever(self, outcomes: Ints, start: int) -> float:
         """The chance that any of these outcomes ever happens."""

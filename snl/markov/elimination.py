@@ -2,9 +2,11 @@
 
 An ordinary pivot is 1 minus the chance of coming back, which loses about as many digits as the
 longest expected game has. Here a pivot is the *sum* of all the ways out of a state, so each answer
-is accurate however long the game. Given fractions, the same elimination is exact.
+is accurate however long the game. Given fractions, the same elimination is exact. Given
+decimals, it keeps chances that would underflow a float.
 """
 
+from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
 from typing import Any
 
 import numpy as np
@@ -13,6 +15,9 @@ from scipy.linalg import solve_triangular
 
 from snl.markov.table import Floats, Table
 from snl.progress import progress
+
+VAST = Context(prec=28, Emin=MIN_EMIN, Emax=MAX_EMAX)
+decimals = np.vectorize(Decimal, [object])
 
 
 class Elimination:
@@ -35,7 +40,7 @@ class Elimination:
                 sources[j].add(i)
         for k in progress(reversed(self._sparse), "Solving", len(self._sparse)):
             row, leak = rows[k], pivots[k]
-            pivots[k] = _checked(leak + sum(row.values()))
+            pivots[k] = leak + sum(row.values())
             # Whoever could step to k now steps straight on to wherever k leads.
             for i in sorted(i for i in sources[k] if i < k):
                 target = rows[i]
@@ -77,7 +82,7 @@ class DenseElimination:
         self._pivots = leaks.copy()
         for k in progress(reversed(range(len(chances))), "Solving", len(chances)):
             row, leak = chances[k, :k], self._pivots[k]
-            self._pivots[k] = _checked(leak + row.sum())
+            self._pivots[k] = leak + row.sum()
             above, onward = np.flatnonzero(chances[:k, k]), np.flatnonzero(row)
             shares = chances[above, k] / self._pivots[k]
             self._pivots[above] += shares * leak
@@ -94,9 +99,3 @@ class DenseElimination:
         scaled = (solve_triangular(factors, b, check_finite=False).T * self._pivots).T
         x: Floats = solve_triangular(factors, scaled, lower=True, check_finite=False)
         return x
-
-
-def _checked(pivot: Any) -> Any:
-    if isinstance(pivot, float) and pivot < 1e-300:
-        raise ValueError("This game is too long for a float to hold. Try mean_fraction().")
-    return pivot

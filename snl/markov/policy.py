@@ -12,7 +12,7 @@ It is looked for in the graph: as a reply for the opponent, and among the choice
 import itertools
 import math
 from collections.abc import Callable
-from decimal import Decimal, localcontext
+from decimal import localcontext
 from typing import NamedTuple
 
 import numpy as np
@@ -20,7 +20,7 @@ from scipy.sparse import csr_array
 
 from snl.markov.chain import Chain
 from snl.markov.decisions import DecisionProcess
-from snl.markov.elimination import Elimination
+from snl.markov.elimination import VAST, Elimination, decimals
 from snl.markov.linear import TRUSTED_STEPS, System
 from snl.markov.table import Bools, Floats, Ints, Table
 from snl.progress import progress
@@ -149,17 +149,24 @@ def evaluate(process: DecisionProcess, goal: Goal, policy: Ints) -> Evaluation:
     """Solve the policy's chain."""
     table, (kept, stops) = process.table, _played(process, goal, policy)
     b = table.expected(np.where(kept, goal.gains, 0)) + goal.payoffs
-    values = System(table, kept, stops.astype(float)).totals(b)
+    system = System(table, kept, stops.astype(float))
+    values = system.solve(b)
+    if values.dtype == object and system.solve(np.ones(len(b))).max() > TIE / NEGLIGIBLE:
+        raise ValueError(
+            "This game can last so long that what a choice gains is too small for a float. "
+            "Make the choices with following(), and compare the results."
+        )
+    values = values.astype(float)
     advantages = process.sum(_changes(table, goal.gains, values))
     return Evaluation(values, advantages, TIE * values[process.owners] + NEGLIGIBLE)
 
 
 def evaluate_in_decimals(process: DecisionProcess, goal: Goal, policy: Ints) -> Evaluation:
     """The same, with no rounding to speak of but that of the chances, which came as floats."""
-    decimals, (kept, stops) = np.vectorize(Decimal, [object]), _played(process, goal, policy)
+    kept, stops = _played(process, goal, policy)
     table = process.table._replace(chances=decimals(process.table.chances))
     gains = decimals(goal.gains)
-    with localcontext(prec=340):  # the 308 digits of the greatest float, and more to spare
+    with localcontext(VAST, prec=340):  # the 308 digits of the greatest float, and more to spare
         b = table.expected(np.where(kept, gains, 0)) + decimals(goal.payoffs)
         values = Elimination(table.where(kept), decimals(1.0 * stops)).solve(b)
         changes = _changes(table, gains, values)

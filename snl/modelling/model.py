@@ -13,6 +13,7 @@ import numpy as np
 from snl.engine.arguments import Seed, text, whole
 from snl.limits import MAX_GAMES, MAX_OUTCOMES
 from snl.markov.chain import Chain
+from snl.markov.long_run import long_run
 from snl.markov.policy import best_score, fewest_turns
 from snl.markov.table import Bools, Floats, Ints
 from snl.modelling.functions import Functions, Policy, brief, number_from
@@ -203,7 +204,7 @@ class Model:
 
     def endings(self) -> "pd.Series":
         """The chance of ending in each finished state."""
-        return self._by_state(self._chain.endings(0), "chance", self._chain.finished)
+        return self._by_state(self._chain.entries(0), "chance", self._chain.finished)
 
     # How long it takes, and what happens on the way.
 
@@ -261,7 +262,7 @@ class Model:
 
     def long_run(self) -> "pd.Series":
         """The share of turns begun in each state, in the limit: the stationary distribution."""
-        return self._by_state(self._chain.long_run(self._counts, 0), "share")
+        return self._by_state(long_run(self._chain, self._counts, 0), "share")
 
     def transition_matrix(self) -> "pd.DataFrame":
         """The chance of going from each state (rows) to each state (columns) in one turn."""

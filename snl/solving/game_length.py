@@ -91,7 +91,7 @@ class GameLength(HittingTime, Distribution):
         """The chance of being in each state after so many steps."""
         if self.sf(whole(turns, "turns", 0, FARTHEST) - 1):
             return self._for_ever.position(int(turns)).clip(max=1)
-        return self.chain.endings(self.start)
+        return self.chain.entries(self.start)
 
     def matrix(self) -> Floats:
         """The chance of going from each state to each in one step."""

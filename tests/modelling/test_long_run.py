@@ -92,6 +92,85 @@ def test_a_start_that_is_all_but_never_seen_again():
     assert drift[[1000, 500]].tolist() == pytest.approx([2 / 3, 2 / 3**501], rel=1e-10, abs=0)
 
 
+def sliding(*turning_points):
+    """A walk over hills. The turning points are a valley, a peak, a valley and so on."""
+
+    def turn(n, climb=Fraction(1, 1000)):
+        slides_down = sum(n >= place for place in turning_points) % 2
+        down, up = (Fraction(9, 10), climb) if slides_down else (climb, Fraction(9, 10))
+        return [(down, n - 1), (up, n + 1), (1 - down - up, n)]
+
+    return turn
+
+
+def between(low, high, turn):
+    return lambda n: [(chance, min(max(to, low), high), *rest) for chance, to, *rest in turn(n)]
+
+
+@pytest.mark.parametrize("start", [0, 299, 300, 900])
+@pytest.mark.parametrize("top", [599, 600, 900, 5_000])
+def test_two_deep_valleys_share_the_time_by_detailed_balance(start, top):
+    turn, weights = sliding(0, 300), [Fraction(1)]
+    for n in range(top):
+        weights.append(weights[-1] * turn(n)[1][0] / turn(n + 1)[0][0])
+    shares = Model(min(start, top), between(0, top, turn)).long_run()
+    total = sum(weights)
+    due = [float(weights[n] / total) for n in (0, 40, top - 40, top)]
+    assert shares[[0, 40, top - 40, top]].tolist() == pytest.approx(due, rel=1e-11, abs=0)
+
+
+@pytest.mark.parametrize("start", [0, 1500])
+def test_ehrenfests_urn_is_binomial(start):
+    shares = Model(start, lambda k: [(k / 3000, k - 1), (1 - k / 3000, k + 1)]).long_run()
+    due = [math.comb(3000, k) / 2**3000 for k in (1500, 1000)]
+    assert shares[[1500, 1000]].tolist() == pytest.approx(due, rel=1e-11, abs=0)
+
+
+def test_turns_that_all_but_never_end_are_shared_out_too():
+    def turn(n):  # Only a step from the top counts, and it leads to 300 or 299.
+        return [(0.9, n - 1, n == 300), (0.001, n + 1, n == 300), (0.099, n, n == 300)]
+
+    shares = Model(0, between(0, 300, turn)).long_run()
+    assert shares[[299, 300]].tolist() == pytest.approx([0.9, 0.1])
+
+
+@pytest.mark.parametrize("start", [1, 300, 600, 900, 1198])
+def test_the_way_out_of_two_deep_valleys(start):
+    """Gambler's ruin: the chance of the top is the share of the resistances that lie below."""
+    turn, resistances = sliding(300, 600, 900), [Fraction(1)]
+    for n in range(1, 1199):
+        resistances.append(resistances[-1] * turn(n)[0][0] / turn(n)[1][0])
+    due = pytest.approx(float(sum(resistances[:start]) / sum(resistances)), rel=1e-11, abs=0)
+
+    game = Model(start, turn, lambda n: n in (0, 1199), score=lambda n: n == 1199)
+    assert (game.value, game.endings()[1199], game.long_run()[1199]) == (due, due, due)
+    trapping = Model(start, lambda n: turn(n) if n else [(1, 0)], lambda n: n == 1199)
+    assert trapping.finish_probability == due
+    with pytest.raises(ValueError, match="too large for a float"):
+        game.visits()
+
+
+def test_a_wait_too_long_for_a_float_still_ends_somewhere():
+    wait = Model(0, lambda _: [(1e-310, 1), (3e-310, 2), (1, 0)], bool)
+    assert wait.endings().tolist() == pytest.approx([1 / 4, 3 / 4])
+
+
+def test_what_hangs_on_less_than_a_float_holds_is_refused():
+    choosing = Model(
+        300,
+        sliding(300),
+        lambda n: n in (0, 599),
+        choices=lambda n: [Fraction(1, 1000), Fraction(9, 1000)][: 1 + (n == 301)],
+        score=lambda n: n == 599,
+    )
+    with pytest.raises(ValueError, match=r"too small for a float.*following"):
+        _ = choosing.value
+    assert choosing.following(lambda n: Fraction(9, 1000)).value == pytest.approx(0.9)
+    tiny = Fraction(1, 10**400)
+    with pytest.raises(ValueError, match="a chance that is too small for a float"):
+        Model(0, lambda side: [(tiny, 1 - side), (1 - tiny, side)]).long_run()
+
+
 def test_monopoly():
     """As Project Euler 84 sets it. A state is the square, and the doubles rolled in a row."""
 
