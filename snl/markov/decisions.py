@@ -5,6 +5,7 @@ ordinary chain. `policy.py` finds the best one.
 """
 
 import itertools
+from collections import defaultdict
 
 import numpy as np
 from scipy.sparse.csgraph import connected_components
@@ -79,24 +80,52 @@ class DecisionProcess:
     def safe(self, distance: Floats) -> tuple[Bools, Floats]:
         """The actions that keep finishing certain, and the distances by those alone."""
         safe = self.every.copy()
-        for _ in progress(itertools.count(), "Searching"):
+        for rounds in progress(itertools.count(1), "Searching"):
             if not (risky := safe & self.any(np.isinf(distance)[self.table.targets])).any():
                 break
-            safe &= ~risky
+            self._disallow(safe, risky, rounds)
             distance = self.distance(safe, self.finished)
         return safe, distance
 
     def stalling(self, allowed: Bools) -> Bools:
         """The allowed actions that can keep play going round for ever: the end components."""
-        outcomes = np.flatnonzero((allowed & ~self.finished[self.owners])[self.actions])
-        stalling = np.zeros(len(allowed), bool)
-        stalling[self.actions[outcomes]] = True
-        while len(outcomes):
+        stalling = allowed & ~self.finished[self.owners]
+        outcomes = np.flatnonzero(stalling[self.actions])
+        for rounds in progress(itertools.count(1), "Searching"):
             table = self.table.where(outcomes)
             components = connected_components(table.graph(), connection="strong")[1]
             leaving = outcomes[components[table.sources] != components[table.targets]]
             if not len(leaving):
                 break
-            stalling[self.actions[leaving]] = False
+            self._disallow(stalling, self.actions[leaving], rounds)
             outcomes = outcomes[stalling[self.actions[outcomes]]]
         return stalling
+
+    def _disallow(self, allowed: Bools, actions: Bools | Ints, rounds: int) -> None:
+        """Disallow some actions and, after many `rounds` of that, those that lead into a dead end.
+
+        A *dead end* is some unfinished states that no allowed action leaves. To bar the way into
+        one may make the next, right across the game. A search of the whole graph finds one a round,
+        so small ones are looked for on the spot, wherever a state has just lost an action.
+        """
+        allowed[actions] = False
+        if rounds % 8:
+            return
+        ways_out, ways_in, kept = defaultdict(list), defaultdict(list), allowed[self.actions]
+        columns = self.actions[kept], self.table.sources[kept], self.table.targets[kept]
+        for action, source, target in zip(*(column.tolist() for column in columns), strict=True):
+            ways_out[source].append((action, target))
+            ways_in[target].append((action, source))
+        suspects = set(self.owners[actions].tolist())
+        while suspects:
+            found = [suspects.pop()]
+            for state in found:  # The list grows.
+                found += {to for action, to in ways_out[state] if allowed[action]}.difference(found)
+                if len(found) > rounds or self.finished[state]:
+                    break
+            else:
+                suspects.difference_update(found)
+                for action, source in itertools.chain(*(ways_in[state] for state in found)):
+                    if allowed[action] and source not in found:
+                        allowed[action] = False
+                        suspects.add(source)

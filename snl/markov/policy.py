@@ -30,6 +30,7 @@ NEGLIGIBLE = 1e-300  # So do those closer than this, where floats lose digits.
 QUICK = 2e6  # multiplications in decimals: a few seconds
 MANY = 500  # states; with more, value iteration finds the first policy
 SWEEPS = 1_000  # of value iteration, at most
+TIE_ROUNDS = 100  # of passing over stalls, each of which may uncover just one more
 
 
 class Goal(NamedTuple):
@@ -227,12 +228,19 @@ def break_ties(
     """Each state's earliest `best` action that does not stall, whatever the `hostile` states do.
 
     The `proven` policy does not stall, so wherever play does, some other action is to blame.
+    If there is no end to those, every state that still leads to one keeps its proven action.
     """
     policy, theirs = process.earliest(best, proven), hostile[process.owners]
-    while (policy != proven).any():
-        stalls = process.stalling((theirs | process.taken(policy)) & _level(process, values))
+    for rounds in itertools.count():
+        if (policy == proven).all():
+            break
+        possible = theirs | process.taken(policy)
+        stalls = process.stalling(possible & _level(process, values))
         if not (blamed := stalls & best & ~theirs & ~process.taken(proven)).any():
             break
+        if rounds == TIE_ROUNDS:
+            to_a_stall = process.distance(possible, goals=process.most(blamed.astype(float)) > 0)
+            return np.where(np.isfinite(to_a_stall), proven, policy)
         best = best & ~blamed
         policy = process.earliest(best, proven)
     return policy

@@ -90,6 +90,42 @@ def test_a_gambler_who_may_stake_nothing_never_does():
     assert set(gambler(0.5, 7, 20, lambda most: range(most + 1)).policy) == {1}
 
 
+@pytest.mark.parametrize("score", [None, bool])
+@pytest.mark.parametrize("seats", [1, 2, 20])
+def test_a_gambler_who_may_wait_and_can_be_trapped(seats, score):
+    """Waiting is going round some seats. From 100 up, there is also a sure way to the goal."""
+
+    def turn(state, choice):
+        cash, seat = state
+        if choice == "wait" or not cash:
+            return [(1, (cash, (seat + 1) % seats))]
+        return [(0.5, (cash + 1, 0)), (0.5, (cash - (choice == "bet"), 0))]
+
+    def choices(state):
+        return ["wait", "bet", "save"] if state[0] >= 100 else ["wait", "bet"]
+
+    model = Model((30, 0), turn, lambda state: state[0] == 120, choices=choices, score=score)
+    assert model.finish_probability == pytest.approx(30 / 100)
+    assert model.policy[[(30, 0), (100, 0)]].tolist() == ["bet", "save"]
+    assert score or model.remaining()[[(99, 0), (100, 0)]].tolist() == [math.inf, close(40)]
+
+
+@pytest.mark.parametrize(("waits", "value"), [(set(), 1), ({1}, 0), ({150}, 0)])
+def test_an_opponent_who_may_wait_anywhere_on_a_long_walk(waits, value):
+    def turn(place, stride):
+        return [(0.5, place + stride), (0.5, max(place - stride, 1))]
+
+    options = {"choices": lambda n: [1, 0] if n in waits else [1, 1], "player": lambda n: 1}
+    assert Model(1, turn, lambda n: n == 200, score=bool, **options).value == close(value)
+
+
+@pytest.mark.parametrize("length", [50, 500])
+def test_a_corridor_in_which_every_step_back_ties_and_stalls(length):
+    options = {"choices": lambda place: [-1, 1], "score": bool}
+    model = Model(0, lambda n, step: [(1, max(n + step, 0))], lambda n: n == length, **options)
+    assert (set(model.policy), model.value) == ({1}, 1)
+
+
 def test_a_tiny_chance_in_a_large_tangled_game_keeps_its_digits():
     def turn(state):  # A gambler with a poor coin, while a dial spins wildly.
         cash, dial = state
