@@ -139,7 +139,8 @@ class HittingTime:
     @cached_property
     def _means(self) -> Floats:
         """From each state, how long a token plays until it has finished or is trapped."""
-        return self.chain.total(self.counts)
+        gains = self.chain.table.expected(self.counts) * ~self.chain.recurrent
+        return self.chain.system.solve(gains).astype(float)  # infinite, if too large for a float
 
     @cached_property
     def slowest(self) -> float:
@@ -175,7 +176,7 @@ class HittingTime:
         if self.steps.leaps_to(k):
             where = self.steps.leap(self.start, np.array([k]))[0, :-1]
         elif k > self.steps.horizon:
-            raise ValueError(f"Following this game for {k:,} {self.unit} is out of reach.")
+            raise self._refusal(k)
         else:
             where = self.chain.only(self.start)
             for _ in progress(range(k // BLOCK), "Stepping", k // BLOCK):
@@ -210,9 +211,12 @@ class HittingTime:
         return bool((self.steps.step(where) <= where * (1 - 1e-9))[playing].all())
 
     def _refusal(self, k: int) -> ValueError:
+        steps, may_not_end = self.steps, self.chain.at_risk[self.start]
+        most = steps.near if self._means[self.start] > steps.horizon else steps.horizon
+        instead = "finish_probability or a model's long_run()" if may_not_end else "mean() or std()"
         return ValueError(
-            f"Following this game for {k:,} {self.unit} is out of reach: games last about "
-            f"{self._means[self.start]:.3g} {self.unit}. Its mean() and std() need no stepping."
+            f"Following this game for {k:,} {self.unit} is out of reach. Ask about {most:,} or "
+            f"fewer, or for {instead}, which need no stepping."
         )
 
 

@@ -157,8 +157,8 @@ def _refuse_traps(solution: Solution) -> None:
 def _work(length: GameLength, tokens: int) -> float:
     """The expected steps of so many tokens, unless they, or one alone, could take too long."""
     mend = "Use solve, or a model's turns, for the exact answer."
-    if (slowest := length.slowest) > MAX_GAME_ROLLS:
-        raise ValueError(f"Playing {slowest:.3g} {length.unit} a game is out of reach. {mend}")
+    if length.slowest > MAX_GAME_ROLLS:
+        raise ValueError(f"Over {MAX_GAME_ROLLS:,} {length.unit} a game are out of reach. {mend}")
     if (work := tokens * length.mean()) > MAX_ROLLS:
         raise ValueError(f"{work:.3g} {length.unit} in all are out of reach. Play fewer. {mend}")
     return work

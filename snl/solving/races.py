@@ -102,7 +102,7 @@ class Race:
         if rounds * len(self._tokens) > MAX_RACE_TURNS:
             raise ValueError(
                 f"Following {len(self._tokens)} players for {rounds:,.0f} rounds is out of reach. "
-                "Use fewer players, or simulate."
+                "Use fewer players, or a shorter game."
             )
 
     @cached_property

@@ -2,6 +2,7 @@
 
 import math
 import random
+import re
 import subprocess
 import sys
 from fractions import Fraction
@@ -169,6 +170,26 @@ def test_what_hangs_on_less_than_a_float_holds_is_refused():
     tiny = Fraction(1, 10**400)
     with pytest.raises(ValueError, match="a chance that is too small for a float"):
         Model(0, lambda side: [(tiny, 1 - side), (1 - tiny, side)]).long_run()
+
+
+@pytest.mark.parametrize(
+    ("turn", "finished", "instead"),
+    [
+        (lambda n: [(1, (n + 1) % 2000)], None, "long_run"),
+        (lambda n: [(1, n + 1 if n < 2000 else 1000)], None, "long_run"),
+        (lambda n: [(1, n + 1)] if n < 2000 else [(1e-9, -1), (1 - 1e-9, 0)], (-1).__eq__, "mean"),
+        (between(0, 2000, sliding(0, 2001)), (2000).__eq__, "mean"),
+    ],
+    ids=["a ring", "a way into a ring", "long", "too long for a float"],
+)
+def test_a_refused_occupancy_says_how_far_it_can_go(monkeypatch, turn, finished, instead):
+    monkeypatch.setattr("snl.markov.propagation.MAX_OPERATIONS", 10**8)
+    model = Model(0, turn, finished)
+    with pytest.raises(ValueError, match=f"out of reach.*{instead}") as refusal:
+        model.occupancy(10**12)
+    most = int(re.search(r"Ask about (\S+) or fewer", str(refusal.value))[1].replace(",", ""))
+    assert most > 100
+    assert model.occupancy(most).sum() == pytest.approx(1)
 
 
 def test_monopoly():
