@@ -7,7 +7,7 @@ are reached step by step, and far ones by repeated squaring. A tail is the mass 
 """
 
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -32,6 +32,7 @@ class Propagator:
         playing = ~chain.finished[chain.sources]
         self.chain, self.counts, self._free = chain, playing & counts, playing & ~counts
         self._squares: list[Floats] = []
+        self.leap = lru_cache(maxsize=512)(self._leap)
         # The most steps that it is reasonable to take one at a time; and too few to think about.
         self.horizon: int = MAX_OPERATIONS // max(4 * chain.graph.nnz, 16_000)
         self.near = min(max(self.horizon // 32, 2 * BLOCK), 2**15)
@@ -93,29 +94,36 @@ class Propagator:
         """Whether step k is far, and there is room for the squares of T that lead to it."""
         return k > self.near and k.bit_length() * len(self.chain) ** 2 <= MAX_NUMBERS
 
-    def leap(self, start: int, ks: Ints) -> Floats:
-        """v·Tᵏ for each k, from the squares of T. One more state is for having finished before."""
-        size, bits = len(self.chain) + 1, int(ks.max()).bit_length()
-        products = int(np.bitwise_count(ks).sum())
-        if len(ks) * size > MAX_NUMBERS or products * size**2 > MAX_OPERATIONS:
-            raise ValueError(f"{len(ks):,} different lengths so great are out of reach. Use fewer.")
-        where = np.zeros((len(ks), size))
-        where[:, start] = 1
-        for bit in progress(range(bits), "Leaping", bits):
-            if bit == len(self._squares):
-                self._squares.append(self._next_square())
-            has_bit = ks & (1 << bit) > 0
-            where[has_bit] = where[has_bit] @ self._squares[bit]
-        return where
+    def square(self, power: int) -> Floats:
+        """T to the 2^power. It has one more state, for having finished before."""
+        for _ in progress(range(len(self._squares), power + 1), "Squaring"):
+            if self._squares:
+                square = self._squares[-1] @ self._squares[-1]
+            else:
+                square = np.pad(self.dense, (0, 1))
+                square[:, -1] = np.append(self.fates[ENDS], 1)
+            # Rows add to 1. Left alone, their rounding error would double with every squaring.
+            self._squares.append(_flushed(square / square.sum(axis=1, keepdims=True)))
+        return self._squares[power]
 
-    def _next_square(self) -> Floats:
-        if self._squares:
-            square = self._squares[-1] @ self._squares[-1]
-        else:
-            square = np.pad(self.dense, (0, 1))
-            square[:, -1] = np.append(self.fates[ENDS], 1)
-        # Rows add to 1. Left alone, their rounding error would double with every squaring.
-        return _flushed(square / square.sum(axis=1, keepdims=True))
+    def _leap(self, start: int, k: int) -> Floats:
+        """v·Tᵏ, by one product from k less its lowest bit. A cache makes bisecting cheap."""
+        if not k:
+            return np.append(self.chain.only(start), 0.0)
+        lowest = k & -k
+        return self.leap(start, k - lowest) @ self.square(lowest.bit_length() - 1)
+
+    def fates_after(self, start: int, ks: Ints) -> Floats:
+        """The four fates at each of these far steps, which ascend."""
+        products = np.bitwise_count(ks ^ np.append(0, ks[:-1])).sum(dtype=float)
+        if products * len(self.chain) ** 2 > MAX_OPERATIONS:
+            raise ValueError(f"{len(ks):,} different lengths so great are out of reach. Use fewer.")
+        fates = np.empty((len(ks), 4))
+        for row, k in zip(fates, progress(ks.tolist(), "Leaping", len(ks)), strict=True):
+            where = self.leap(start, k)
+            row[:ENDED] = self.fates @ where[:-1]
+            row[ENDED] = row[ENDS] + where[-1]
+        return fates.T
 
 
 @dataclass(frozen=True, repr=False)
@@ -160,21 +168,18 @@ class HittingTime:
     def _fates(self, ks: Ints) -> Floats:
         """Four rows, for each k: finishes at step k, plays on, is doomed, has finished by then."""
         steps, last = self.steps, int(ks.max(initial=0))
-        leaps = steps.leaps_to(last) and (len(ks) < last / 8 or self.slowest > steps.horizon)
-        self.prepare(steps.near if leaps else last)
+        self.prepare(steps.near if steps.leaps_to(last) else last)
         known = self._walked[0]
         fates, far = known.take(ks, axis=1, mode="clip"), ks >= known.shape[1]
         if far.any() and not _is_over(known):
             distinct, order = np.unique(ks[far], return_inverse=True)
-            where = steps.leap(self.start, distinct)
-            ends, playing, doomed = steps.fates @ where[:, :-1].T
-            fates[:, far] = np.array([ends, playing, doomed, ends + where[:, -1]])[:, order]
+            fates[:, far] = steps.fates_after(self.start, distinct)[:, order]
         return fates
 
     def position(self, k: int) -> Floats:
         """The chance of each unfinished state after k steps."""
         if self.steps.leaps_to(k):
-            where = self.steps.leap(self.start, np.array([k]))[0, :-1]
+            where = self.steps.leap(self.start, k)[:-1]
         elif k > self.steps.horizon:
             raise self._refusal(k)
         else:
