@@ -71,15 +71,16 @@ class Chain:
         """The states from which play cannot finish."""
         if (self.recurrent == self.finished).all():
             return np.zeros(len(self), bool)
-        return ~reached(self.graph.T, self.finished)
+        return np.isinf(distances(self.graph.T, self.finished))
 
     @cached_property
     def at_risk(self) -> Bools:
         """The states from which play may never finish."""
-        return reached(self.graph.T, self.doomed)
+        doomed = self.doomed
+        return np.isfinite(distances(self.graph.T, doomed)) if doomed.any() else doomed
 
     def reachable(self, start: int) -> Bools:
-        return reached(self.graph, np.arange(len(self)) == start)
+        return np.isfinite(distances(self.graph, np.arange(len(self)) == start))
 
     # The algebra.
 
@@ -104,6 +105,20 @@ class Chain:
         """The expected length of the rest of the game, from each state."""
         return np.where(self.at_risk, np.inf, self.total(counts))
 
+    def mean_fraction(self, chances: NDArray[Any], counts: Bools, start: int) -> Fraction:
+        """The same mean, given the chances as fractions. Play must be sure to finish."""
+        playing = self.reachable(start) & ~self.finished
+        # Each state lengthens the numbers by about as many digits as its chances have.
+        digits = playing.sum() * math.log10(max(chance.denominator for chance in chances))
+        if playing.sum() * digits > MAX_NUMBERS:
+            raise ValueError(
+                f"The fraction for {playing.sum():,} states is out of reach, at some "
+                f"{digits:,.0f} digits. Use turns.mean() instead."
+            )
+        exact, made = self.table._replace(chances=chances), playing[self.sources]
+        elimination = Elimination(exact.where(made), np.where(playing, 0, np.array(Fraction(1))))
+        return Fraction(elimination.solve(exact.expected(made & counts), first=start + 1)[start])
+
     def variance(self, counts: Bools, start: int) -> float:
         """The variance of the length from `start`: the same equations, with other gains."""
         if self.at_risk[start]:
@@ -121,89 +136,28 @@ class Chain:
         visits = np.where(self.recurrent, np.inf, self.system.visits(self.only(start)))
         return np.where(self.reachable(start) & ~self.finished, visits, 0.0)
 
-    def endings(self, start: int) -> Floats:
-        """The chance of ending in each finished state."""
-        return np.minimum(self.system.visits(self.only(start)), 1) * self.finished
-
-    def long_run(self, counts: Bools, start: int) -> Floats:
-        """In the limit, the share of counted outcomes that lead to each state.
-
-        A token ends in one recurrent class. There it begins afresh whenever it is back in one
-        *anchor* state, so the shares are those of a single round trip, periodic or not.
-        """
-        anchors = self._anchors()
-        within, home = self.recurrent[self.sources], anchors[self.targets]
-        trips = System(self.table, within & ~home, self.table.expected(~within | home))
-        flows = trips.visits(anchors.astype(float))[self.sources] * self.chances
-        arrivals = np.bincount(self.targets, flows * counts, len(self))
-        lengths = np.bincount(self.components, arrivals)[self.components]
-        entries = self.system.visits(self.only(start)) * self.recurrent
-        chances = np.bincount(self.components, entries)[self.components]
-        shares: Floats = np.divide(arrivals, lengths, where=lengths > 0, out=0 * lengths) * chances
-        return shares
-
-    def _anchors(self) -> Bools:
-        """A busy state of each recurrent class. Trips from a rare one would be very long."""
-        onward, where = self.table.matrix(self.chances).T, 1.0 * self.recurrent
-        for _ in range(64):
-            where = (where + onward @ where) / 2
-        busiest_first = np.argsort(-where)
-        firsts = np.unique(self.components[busiest_first], return_index=True)[1]
-        return self.recurrent & np.isin(np.arange(len(self)), busiest_first[firsts])
+    def entries(self, start: int) -> Floats:
+        """The chance that each recurrent state, such as a finished one, is the first reached."""
+        visits = self.system.solve(self.only(start), transposed=True)
+        return np.where(self.recurrent, np.minimum(visits, 1), 0).astype(float)
 
     def ever(self, outcomes: Ints, start: int) -> float:
         """The chance that any of these outcomes ever happens."""
         if not len(outcomes):
             return 0.0
-        target = self.targets[outcomes[0]]
+        target, once = self.targets[outcomes[0]], self.table.where(outcomes).expected(1)
         if (self.targets[outcomes] == target).all() and not self.recurrent[target]:
             # Play begins afresh there each time, so expected times = chance × (1 + repeats).
-            once = np.bincount(self.sources[outcomes], self.chances[outcomes], len(self))
-            times = self.system.totals(once.astype(float))
+            times = self.system.totals(once)
             return float(min(times[start] / (1 + times[target]), 1))
-        # Otherwise lead them all to one more state, and ask for the chance of finishing in that.
-        goal, targets = len(self), self.targets.copy()
-        targets[outcomes] = goal
-        table = Table(
-            sources=np.append(self.sources, goal),
-            targets=np.append(targets, goal),
-            chances=np.append(self.chances, 1),
-            positions=np.append(self.table.positions, goal),
-        )
-        return float(Chain(table, np.arange(goal + 1) == goal).finishing[start])
+        # Otherwise play stops at the first of them, or where none can be reached any more.
+        is_one = np.isin(np.arange(len(self.sources)), outcomes)
+        hopeless = np.isinf(distances(self.graph.T, once > 0))
+        stopping = System(self.table, ~is_one & ~hopeless[self.sources], once + hopeless)
+        return float(min(stopping.totals(once)[start], 1))
 
 
-def reached(graph: csr_array, starts: Bools) -> Bools:
-    """The states that some path leads to from any of `starts`."""
-    if not starts.any():
-        return starts
-    found: Bools = np.isfinite(dijkstra(graph, indices=np.flatnonzero(starts), min_only=True))
-    return found
-
-
-def mean_fraction(chain: Chain, chances: NDArray[Any], counts: Bools, start: int) -> Fraction:
-    """The mean with no rounding, given the chances as fractions. Play must be sure to finish."""
-    if chain.finished[start]:
-        return Fraction(0)
-    playing = chain.reachable(start) & ~chain.finished
-    states = np.flatnonzero(playing)
-    # Each state lengthens the numbers by about as many digits as its chances have.
-    digits = len(states) * math.log10(max(chance.denominator for chance in chances))
-    if len(states) * digits > MAX_NUMBERS:
-        raise ValueError(
-            f"The fraction for {len(states):,} states is out of reach, at some {digits:,.0f} "
-            "digits. Use turns.mean() instead."
-        )
-    numbers = np.zeros(len(chain), np.int64)
-    numbers[states] = (np.arange(len(states)) - states.searchsorted(start)) % len(states)
-    table = Table(numbers[chain.sources], numbers[chain.targets], chances, states)
-
-    def sums(chosen: Bools) -> list[Fraction]:
-        totals = np.full(len(states), Fraction(0))
-        np.add.at(totals, table.sources[chosen], chances[chosen])
-        return list(totals)
-
-    made, wins = playing[chain.sources], chain.finished[chain.targets]
-    elimination = Elimination(table.where(made & ~wins), leaks=sums(made & wins))
-    mean: Fraction = elimination.substitute(sums(made & counts))[0]  # The start is number 0.
-    return mean
+def distances(graph: csr_array, starts: Bools) -> Floats:
+    """The fewest steps to each state from any of `starts`; infinite where no path leads."""
+    steps: Floats = dijkstra(graph, indices=np.flatnonzero(starts), min_only=True, unweighted=True)
+    return steps

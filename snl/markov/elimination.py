@@ -2,17 +2,22 @@
 
 An ordinary pivot is 1 minus the chance of coming back, which loses about as many digits as the
 longest expected game has. Here a pivot is the *sum* of all the ways out of a state, so each answer
-is accurate however long the game. Given fractions, the same elimination is exact.
+is accurate however long the game. Given fractions, the same elimination is exact. Given
+decimals, it keeps chances that would underflow a float.
 """
 
-from collections.abc import Sequence
+from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.linalg import solve_triangular
 
 from snl.markov.table import Floats, Table
 from snl.progress import progress
+
+VAST = Context(prec=28, Emin=MIN_EMIN, Emax=MAX_EMAX)
+decimals = np.vectorize(Decimal, [object])
 
 
 class Elimination:
@@ -22,18 +27,20 @@ class Elimination:
     rows fill in, are left to a `DenseElimination` in floats.
     """
 
-    def __init__(self, table: Table, leaks: Sequence[Any], core: int = 0) -> None:
+    def __init__(self, table: Table, leaks: NDArray[Any], core: int = 0) -> None:
         self._sparse = range(core, table.states)
-        rows = self._rows = table.rows()
-        columns = self._columns = [dict[int, Any]() for _ in rows]
-        pivots = self._pivots = list(leaks)  # Each grows from a leak into a pivot.
-        sources = [set[int]() for _ in rows]
-        for i, row in enumerate(rows):
-            for j in row:
+        rows = self._rows = [dict[int, Any]() for _ in leaks]  # rows[i][j] is the chance of i → j
+        columns = self._columns = [dict[int, Any]() for _ in leaks]
+        pivots = self._pivots = leaks.tolist()  # Each grows from a leak into a pivot.
+        sources = [set[int]() for _ in leaks]
+        outcomes = table.sources.tolist(), table.targets.tolist(), table.chances.tolist()
+        for i, j, chance in zip(*outcomes, strict=True):
+            if i != j:
+                rows[i][j] = rows[i][j] + chance if j in rows[i] else chance
                 sources[j].add(i)
         for k in progress(reversed(self._sparse), "Solving", len(self._sparse)):
             row, leak = rows[k], pivots[k]
-            pivots[k] = _checked(leak + sum(row.values()))
+            pivots[k] = leak + sum(row.values())
             # Whoever could step to k now steps straight on to wherever k leads.
             for i in sorted(i for i in sources[k] if i < k):
                 target = rows[i]
@@ -53,24 +60,19 @@ class Elimination:
             dense[i, list(row)] = list(row.values())
         self._core = DenseElimination(dense, np.array(pivots[:core], float))
 
-    def substitute(self, b: Sequence[Any], transposed: bool = False) -> list[Any]:
-        """Carry `b` through the elimination. With no core, that already solves for state 0."""
-        x = list(b)
+    def solve(self, b: Any, transposed: bool = False, first: int | None = None) -> Any:
+        """Solve x = b + Qx, or x = b + xQ if `transposed`: for all states, or the `first` few."""
+        rows, columns = (self._columns, self._rows) if transposed else (self._rows, self._columns)
+        x, core = list(b), self._sparse.start
         for k in reversed(self._sparse):
             x[k] = x[k] / self._pivots[k]
-            for i, chance in (self._rows if transposed else self._columns)[k].items():
+            for i, chance in columns[k].items():
                 x[i] = x[i] + chance * x[k]
-        return x
-
-    def solve(self, b: Any, transposed: bool = False) -> Any:
-        """Solve x = b + Qx, or x = b + xQ if `transposed`."""
-        x, core = self.substitute(b, transposed), self._sparse.start
         if core:
             x[:core] = self._core.solve(np.array(x[:core]), transposed)
-        for k in self._sparse:
-            known = (self._columns if transposed else self._rows)[k]
-            x[k] = x[k] + sum(chance * x[j] for j, chance in known.items()) / self._pivots[k]
-        return np.array(x)
+        for k in self._sparse[:first]:
+            x[k] = x[k] + sum(chance * x[j] for j, chance in rows[k].items()) / self._pivots[k]
+        return np.array(x[:first])
 
 
 class DenseElimination:
@@ -80,7 +82,7 @@ class DenseElimination:
         self._pivots = leaks.copy()
         for k in progress(reversed(range(len(chances))), "Solving", len(chances)):
             row, leak = chances[k, :k], self._pivots[k]
-            self._pivots[k] = _checked(leak + row.sum())
+            self._pivots[k] = leak + row.sum()
             above, onward = np.flatnonzero(chances[:k, k]), np.flatnonzero(row)
             shares = chances[above, k] / self._pivots[k]
             self._pivots[above] += shares * leak
@@ -97,9 +99,3 @@ class DenseElimination:
         scaled = (solve_triangular(factors, b, check_finite=False).T * self._pivots).T
         x: Floats = solve_triangular(factors, scaled, lower=True, check_finite=False)
         return x
-
-
-def _checked(pivot: Any) -> Any:
-    if isinstance(pivot, float) and pivot < 1e-300:
-        raise ValueError("This game is too long for a float to hold. Try mean_fraction().")
-    return pivot

@@ -12,7 +12,7 @@ It is looked for in the graph: as a reply for the opponent, and among the choice
 import itertools
 import math
 from collections.abc import Callable
-from decimal import Decimal, localcontext
+from decimal import localcontext
 from typing import NamedTuple
 
 import numpy as np
@@ -20,7 +20,7 @@ from scipy.sparse import csr_array
 
 from snl.markov.chain import Chain
 from snl.markov.decisions import DecisionProcess
-from snl.markov.elimination import Elimination
+from snl.markov.elimination import VAST, Elimination, decimals
 from snl.markov.linear import TRUSTED_STEPS, System
 from snl.markov.table import Bools, Floats, Ints, Table
 from snl.progress import progress
@@ -30,6 +30,7 @@ NEGLIGIBLE = 1e-300  # So do those closer than this, where floats lose digits.
 QUICK = 2e6  # multiplications in decimals: a few seconds
 MANY = 500  # states; with more, value iteration finds the first policy
 SWEEPS = 1_000  # of value iteration, at most
+TIE_ROUNDS = 100  # of passing over stalls, each of which may uncover just one more
 
 
 class Goal(NamedTuple):
@@ -85,12 +86,9 @@ def fewest_turns(process: DecisionProcess, counts: Bools) -> Ints:
     policy, best, values = solve(process, quickest, safe_distance)
     policy = break_ties(process, best, policy, values, nobody)
 
-    if (unsure := np.isfinite(distance) & ~sure).any():
-        likeliest = Goal(unsure, process.every, 0, sure.astype(float), 1, nobody)
-        best = np.where(unsure[process.owners], solve(process, likeliest, distance)[1], best)
-        policy = np.where(unsure, process.earliest(best, policy), policy)
-        stuck = np.isinf(process.distance(process.taken(policy), finished))
-        policy = np.where(stuck, process.earliest(process.finishing(best), policy), policy)
+    if (unsure := np.isfinite(distance) & ~sure).any():  # There, to win is to become sure.
+        until_sure = DecisionProcess(process.table, process.actions, finished=sure)
+        policy = np.where(unsure, best_score(until_sure, sure.astype(float), nobody)[0], policy)
     return policy
 
 
@@ -152,18 +150,25 @@ def evaluate(process: DecisionProcess, goal: Goal, policy: Ints) -> Evaluation:
     """Solve the policy's chain."""
     table, (kept, stops) = process.table, _played(process, goal, policy)
     b = table.expected(np.where(kept, goal.gains, 0)) + goal.payoffs
-    values = System(table, kept, stops.astype(float)).totals(b)
+    system = System(table, kept, stops.astype(float))
+    values = system.solve(b)
+    if values.dtype == object and system.solve(np.ones(len(b))).max() > TIE / NEGLIGIBLE:
+        raise ValueError(
+            "This game can last so long that what a choice gains is too small for a float. "
+            "Make the choices with following(), and compare the results."
+        )
+    values = values.astype(float)
     advantages = process.sum(_changes(table, goal.gains, values))
     return Evaluation(values, advantages, TIE * values[process.owners] + NEGLIGIBLE)
 
 
 def evaluate_in_decimals(process: DecisionProcess, goal: Goal, policy: Ints) -> Evaluation:
     """The same, with no rounding to speak of but that of the chances, which came as floats."""
-    decimals, (kept, stops) = np.vectorize(Decimal, [object]), _played(process, goal, policy)
+    kept, stops = _played(process, goal, policy)
     table = process.table._replace(chances=decimals(process.table.chances))
-    gains, b = decimals(goal.gains), decimals(goal.payoffs)
-    with localcontext(prec=340):  # the 308 digits of the greatest float, and more to spare
-        np.add.at(b, table.sources[kept], (table.chances * gains)[kept])
+    gains = decimals(goal.gains)
+    with localcontext(VAST, prec=340):  # the 308 digits of the greatest float, and more to spare
+        b = table.expected(np.where(kept, gains, 0)) + decimals(goal.payoffs)
         values = Elimination(table.where(kept), decimals(1.0 * stops)).solve(b)
         changes = _changes(table, gains, values)
         advantages, sizes = process.sum(changes), process.sum(abs(changes))
@@ -223,12 +228,19 @@ def break_ties(
     """Each state's earliest `best` action that does not stall, whatever the `hostile` states do.
 
     The `proven` policy does not stall, so wherever play does, some other action is to blame.
+    If there is no end to those, every state that still leads to one keeps its proven action.
     """
     policy, theirs = process.earliest(best, proven), hostile[process.owners]
-    while (policy != proven).any():
-        stalls = process.stalling((theirs | process.taken(policy)) & _level(process, values))
+    for rounds in itertools.count():
+        if (policy == proven).all():
+            break
+        possible = theirs | process.taken(policy)
+        stalls = process.stalling(possible & _level(process, values))
         if not (blamed := stalls & best & ~theirs & ~process.taken(proven)).any():
             break
+        if rounds == TIE_ROUNDS:
+            to_a_stall = process.distance(possible, goals=process.most(blamed.astype(float)) > 0)
+            return np.where(np.isfinite(to_a_stall), proven, policy)
         best = best & ~blamed
         policy = process.earliest(best, proven)
     return policy

@@ -12,7 +12,8 @@ import numpy as np
 
 from snl.engine.arguments import Seed, text, whole
 from snl.limits import MAX_GAMES, MAX_OUTCOMES
-from snl.markov.chain import Chain, mean_fraction
+from snl.markov.chain import Chain
+from snl.markov.long_run import long_run
 from snl.markov.policy import best_score, fewest_turns
 from snl.markov.table import Bools, Floats, Ints
 from snl.modelling.functions import Functions, Policy, brief, number_from
@@ -20,11 +21,10 @@ from snl.modelling.search import StateSpace
 from snl.simulating.simulation import play_out
 from snl.solving.game_length import GameLength
 from snl.statistics.sample import Sample, sample_of
+from snl.tables import pd
 from snl.words import answer, chance, counted, html_table, settled
 
 if TYPE_CHECKING:
-    import pandas as pd
-
     from snl.widgets.model.model_game import ModelGame
 
 
@@ -142,8 +142,6 @@ class Model:
 
     def choice_values(self, state: Hashable) -> "pd.Series":
         """The expected score after each choice in a state; without `score`, the turns left."""
-        import pandas as pd
-
         self._need("choices", "has none to weigh. Give choices=")
         if not isinstance(state, Hashable) or (number := self.space.numbers.get(state)) is None:
             raise ValueError(f"No game comes to the state {brief(state)}.")
@@ -206,7 +204,7 @@ class Model:
 
     def endings(self) -> "pd.Series":
         """The chance of ending in each finished state."""
-        return self._by_state(self._chain.endings(0), "chance", self._chain.finished)
+        return self._by_state(self._chain.entries(0), "chance", self._chain.finished)
 
     # How long it takes, and what happens on the way.
 
@@ -232,7 +230,7 @@ class Model:
                 )
         exact = np.array([Fraction(int(each.numerator), int(each.denominator)) for each in given])
         exact /= np.add.reduceat(exact, chain.table.bounds[:-1])[chain.sources]
-        return mean_fraction(chain, exact, self._counts, start=0)
+        return chain.mean_fraction(exact, self._counts, start=0)
 
     def remaining(self) -> "pd.Series":
         """The expected turns left from each state."""
@@ -264,12 +262,10 @@ class Model:
 
     def long_run(self) -> "pd.Series":
         """The share of turns begun in each state, in the limit: the stationary distribution."""
-        return self._by_state(self._chain.long_run(self._counts, 0), "share")
+        return self._by_state(long_run(self._chain, self._counts, 0), "share")
 
     def transition_matrix(self) -> "pd.DataFrame":
         """The chance of going from each state (rows) to each state (columns) in one turn."""
-        import pandas as pd
-
         matrix, order = self.turns.matrix(), self._by_state(np.arange(len(self._chain)), "")
         axes = (order.index.rename(n) if order.index.name else order.index for n in ("from", "to"))
         return pd.DataFrame(matrix[np.ix_(order.to_numpy(), order.to_numpy())], *axes)
@@ -303,8 +299,6 @@ class Model:
         )
 
     def _by_state(self, values: Any, name: str, chosen: Bools | None = None) -> "pd.Series":
-        import pandas as pd
-
         states = self.space.states
         numbers = [*range(len(states))] if chosen is None else np.flatnonzero(chosen).tolist()
         with suppress(TypeError):  # States that have no order stay as they were found.
@@ -344,8 +338,6 @@ class Model:
 
 def _index(labels: list[Any], name: str, *, levels: bool) -> "pd.Index":
     """With `levels`, one for each part of alike tuples, if pandas would not alter them."""
-    import pandas as pd
-
     shapes = {tuple(map(type, label)) if isinstance(label, tuple) else () for label in labels}
     if levels and len(shapes) == 1 and (shape := shapes.pop()) and set(shape) <= {int, bool, str}:
         return pd.MultiIndex.from_tuples(labels, names=getattr(labels[0], "_fields", None))

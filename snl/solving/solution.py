@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -14,9 +14,10 @@ from snl.engine.board import Board, headline, kind, specials
 from snl.engine.game import Game, state_of
 from snl.engine.layouts import as_board
 from snl.engine.rules import Rules, rules_for
-from snl.engine.step import State, lumped, path_from
+from snl.engine.step import lumped, path_from
 from snl.limits import MAX_PLAYERS, MAX_RESOLVED_MOVES
-from snl.markov.chain import Chain, mean_fraction
+from snl.markov.chain import Chain
+from snl.markov.paths import shortest
 from snl.markov.propagation import counting
 from snl.markov.table import Bools, Ints
 from snl.progress import progress
@@ -26,20 +27,8 @@ from snl.solving.races import Race, by_seat
 from snl.solving.tabulation import BoardChain, table_size
 from snl.statistics.distribution import Distribution
 from snl.statistics.lengths import UNITS
+from snl.tables import pd
 from snl.words import answer, chance, figure, html_table, on_any
-
-if TYPE_CHECKING:
-    import pandas as pd
-
-
-EFFECT_COLUMNS = {
-    "end": int,
-    "kind": str,
-    "uses": float,
-    "without": float,
-    "effect": float,
-    "verdict": str,
-}
 
 
 def solve(board: Board | str, rules: Rules | None = None) -> "Solution":
@@ -114,7 +103,7 @@ class Solution:
         if self.traps:
             raise ValueError(f"The mean is infinite, so it is no fraction. {trap_warning(self)}")
         chain = self.chain
-        return mean_fraction(chain, chain.fractions(), chain.counts(unit), self.rules.start)
+        return chain.mean_fraction(chain.fractions(), chain.counts(unit), self.rules.start)
 
     def equations(self, unit: str = "turns") -> Equations:
         """The first-step equations, in which E[s] is the expected length left from square s.
@@ -138,8 +127,6 @@ class Solution:
 
     def jump_uses(self) -> "pd.Series":
         """How often one token is expected to take each jump, by the jump's start."""
-        import pandas as pd
-
         board, moved = self.board, self.chain.landings >= 0
         landings = np.bincount(self.chain.landings[moved], self.turns.flows[moved], board.size)
         uses = dict.fromkeys(board.jumps, 0.0)
@@ -176,7 +163,7 @@ class Solution:
 
     def shortest_game(self, unit: str = "rolls") -> tuple[int, ...]:
         """Faces that win in the fewest rolls (or turns). Give them to a one-player `Game.roll`."""
-        outcomes = self._in(unit).steps.shortest.outcomes(self.rules.start)
+        outcomes = shortest(self.chain, self.chain.counts(unit), self.rules.start)
         if not outcomes:
             raise ValueError(f"No game finishes, so none is shortest. {trap_warning(self)}")
         faces, rolled = self.rules.die.faces, self.chain.counts("rolls")
@@ -189,8 +176,6 @@ class Solution:
         Labelled rows and columns follow for a token that must miss a turn and, per roll, for the
         middle of a turn under `third_in_a_row`.
         """
-        import pandas as pd
-
         one_of(per, "per", ("turn", "roll"))
         chain = self.chain
         squares = np.arange(len(chain)) <= self.board.size
@@ -212,7 +197,7 @@ class Solution:
         starts = [whole(square, "a racer's square", 0, self.board.size - 1) for square in squares]
         if players not in (None, whole(len(starts), "the number of squares", 1, MAX_PLAYERS)):
             raise ValueError(f"players={players} does not match the squares {starts}. Give one.")
-        return self._race([State(square) for square in starts])
+        return self._race(starts)
 
     def chances(self, game: Game) -> "pd.Series":
         """Each seat's chance of winning a game in progress, in the middle of a turn too."""
@@ -221,29 +206,21 @@ class Solution:
             raise ValueError("That game has another board or other rules. Solve those instead.")
         if game.winner is not None:
             return by_seat([float(seat == game.winner) for seat in range(len(game.squares))])
-        for square in game.squares:
-            whole(square, "a token's square", 0, self.board.size - 1)
         states = [lumped(state_of(game, seat), self.rules) for seat in range(len(game.squares))]
-        race = self._race(states[game.player :] + states[: game.player])
+        if any(self.chain.numbers.get(state) in (None, self.board.size) for state in states):
+            raise ValueError(f"No rolls lead to {game} as it stands. Use race(squares=...).")
+        starts = [self.chain.numbers[state] for state in states]
+        race = self._race(starts[game.player :] + starts[: game.player])
         return by_seat(np.roll(race.wins, game.player))
 
-    def _race(self, states: list[State]) -> Race:
-        lengths = {state: self._turns_from(state) for state in set(states)}
-        return Race(tuple(lengths[state] for state in states))
-
-    def _turns_from(self, state: State) -> GameLength:
-        if state in self.chain.numbers:
-            return self.turns.starting(self.chain.numbers[state])
-        chain = BoardChain(self.board, self.rules, state)  # The token was put there by hand.
-        length = self._length(chain, chain.counts("turns"), "turns")
-        return replace(length, start=chain.numbers[state], game=(self.board, state))
+    def _race(self, starts: list[int]) -> Race:
+        lengths = {start: self.turns.starting(start) for start in set(starts)}
+        return Race(tuple(lengths[start] for start in starts))
 
     def _squares_of(self, states: Ints) -> tuple[int, ...]:
         return tuple(np.unique(self.chain.squares[states]).tolist())
 
     def _by_square(self, values: Any, name: str) -> "pd.Series":
-        import pandas as pd
-
         return pd.Series(values, pd.RangeIndex(self.board.size + 1, name="square"), float, name)
 
     def _repr_html_(self) -> str:
@@ -287,8 +264,6 @@ def jump_effects(board: Board | str, rules: Rules | None = None) -> "pd.DataFram
     >>> jump_effects("classic", Rules(finish="exact")).loc[56, ["kind", "verdict"]].tolist()
     ['snake', 'helps']
     """
-    import pandas as pd
-
     solution = solve(board, rules)
     board, mean, uses = solution.board, solution.turns.mean(), solution.jump_uses()
     if len(board.jumps) * table_size(board, solution.rules) > MAX_RESOLVED_MOVES:
@@ -307,7 +282,8 @@ def jump_effects(board: Board | str, rules: Rules | None = None) -> "pd.DataFram
             harm = _difference(changed.finish_probability, solution.finish_probability)
         verdict = "hurts" if harm > 0 else "helps" if harm < 0 else "no effect"
         rows.append((end, kind(start, end), uses[start], without, effect, verdict))
-    return pd.DataFrame(rows, uses.index, list(EFFECT_COLUMNS)).astype(EFFECT_COLUMNS)
+    table = pd.DataFrame(rows, uses.index, ["end", "kind", "uses", "without", "effect", "verdict"])
+    return table.astype({"uses": float, "without": float, "effect": float})  # even with no rows
 
 
 def _difference(first: float, second: float) -> float:
