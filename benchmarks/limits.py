@@ -24,7 +24,7 @@ ANSWERED = {
     "A race of 100 on 10,000 squares": "solve(huge).race(100).wins",
     "`simulate`, 10⁸ games": "simulate('classic', games=10**8).turns.mean()",
     "`tally`, 10¹⁵ games": "tally('classic', games=10**15)",
-    "A board file of 1 MB": "parse_board('3 22' + ' ' * 999_000)",
+    "A board file of 1 MB": "parse_board('3 22' + '\\n# a comment' * 83_000)",
     "The median of a game of 10¹⁷ turns": "solve(slog, EXACT).turns.median()",
 }
 REFUSED = {

@@ -14,7 +14,8 @@ import nbformat
 from nbclient import NotebookClient
 
 from benchmarks.measuring import Result, agree
-from snl.classroom.notebooks import LESSONS, checks_in, worked_solutions
+from snl.classroom.cells import checks_in
+from snl.classroom.notebooks import LESSONS, worked_solutions
 
 # The peak is the marker's alone, as each kernel is a process of its own. Not for Windows.
 MARKER = """

@@ -83,9 +83,7 @@ def running_mean(sample: Sample, exact: Distribution, *, ax: Axes | None = None)
     check_comparable(sample, exact)
     mean, spread, games = exact.mean(), Z * exact.std(), len(sample.values)
     if math.isinf(mean):
-        raise ValueError(
-            "The solved mean is infinite, so there is nothing to converge on. Use plot.lengths."
-        )
+        raise ValueError("The solved mean is infinite, so no mean settles on it. Use plot.lengths.")
     ns = np.unique(np.geomspace(1, games, POINTS).round().astype(np.int64))
     means = np.cumsum([part.sum(dtype=float) for part in np.split(sample.values, ns[:-1])]) / ns
 

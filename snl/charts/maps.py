@@ -28,6 +28,8 @@ from snl.solving.solution import Solution
 from snl.words import chance, counted, percent, round_up, settled, typeset
 
 ByState = Mapping[Any, float]
+Solved = Solution | Model
+MaybeBoard = Board | str | None
 
 # For the picture of a matrix.
 MAX_CELLS = 250  # along a side; any finer and a lone jump would fall between the pixels
@@ -38,7 +40,7 @@ SHADES = LinearSegmentedColormap.from_list("chance", COLOUR.heat[1:])
 class Subject:
     """The game that a chart is about, and the board that its states are squares of, if any."""
 
-    def __init__(self, game: Solution | Model, board: Board | str | None = None) -> None:
+    def __init__(self, game: Solved, board: MaybeBoard = None) -> None:
         expect(game, "solution", Solution, Model, mend="Use solve(board), or Model(start, turn)")
         self.game, self.board = game, None if board is None else as_board(board)
         self.whose = chart.ONE_TOKEN if isinstance(game, Solution) else chart.ANY_GAME
@@ -80,9 +82,7 @@ class Subject:
             raise ValueError("This game has no end, so that is infinite. Use plot.occupancy.")
 
 
-def remaining(
-    solution: Solution | Model, *, board: Board | str | None = None, ax: Axes | None = None
-) -> Axes:
+def remaining(solution: Solved, *, board: MaybeBoard = None, ax: Axes | None = None) -> Axes:
     """The expected turns left for a token that ends a turn on each square, a missed one too.
 
     A model is drawn on `board` if its states are squares, and with no `board` as bars.
@@ -106,9 +106,7 @@ def remaining(
     return shown(subject.picture(left, label, traps), finding, ax)
 
 
-def visits(
-    solution: Solution | Model, *, board: Board | str | None = None, ax: Axes | None = None
-) -> Axes:
+def visits(solution: Solved, *, board: MaybeBoard = None, ax: Axes | None = None) -> Axes:
     """The expected number of turns that a token begins on each square, or in each state."""
     subject = Subject(solution, board)
     subject.refuse_endless()
@@ -124,11 +122,7 @@ def visits(
 
 
 def occupancy(
-    solution: Solution | Model,
-    turns: int,
-    *,
-    board: Board | str | None = None,
-    ax: Axes | None = None,
+    solution: Solved, turns: int, *, board: MaybeBoard = None, ax: Axes | None = None
 ) -> Axes:
     """The chance of being on each square, or in each state, after so many turns."""
     return shown(*whereabouts(Subject(solution, board), turns), ax)
@@ -208,7 +202,7 @@ def shown(picture: Drawing | StateBars, finding: str, ax: Axes | None) -> Axes:
     return chart.entitle(picture.plot(ax), finding)
 
 
-def _endless(game: Solution | Model) -> str:
+def _endless(game: Solved) -> str:
     return f"{percent(game.finish_probability)} of games finish, so the mean is infinite"
 
 
@@ -226,7 +220,7 @@ def _refuse_strays(states: Iterable[Any], board: Board, mend: str) -> None:
             )
 
 
-def transition_matrix(solution: Solution | Model, *, ax: Axes | None = None) -> Axes:
+def transition_matrix(solution: Solved, *, ax: Axes | None = None) -> Axes:
     """The chance of going from each square or state (rows) to each (columns) in one turn."""
     expect(solution, "solution", Solution, Model, mend="Use solve(board), or Model(start, turn)")
     table = solution.transition_matrix()

@@ -5,7 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from snl.classroom.notebooks import HEADING, Notebook, checks_in, without_solutions
+from snl.classroom.cells import HEADING, checks_in, without_solutions
+from snl.classroom.notebooks import Notebook
 
 _NO_ANSWER = re.compile(r"Next: |Worked solutions|YOUR ANSWER HERE$")
 _KEY = re.compile(r"\b(add_exercise|expect)\(")

@@ -7,8 +7,9 @@ from copy import deepcopy
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from snl.classroom.cells import checks_in
 from snl.classroom.kernel import event_loop, scratch_folder, start_kernel
-from snl.classroom.notebooks import Notebook, checks_in, code_cells, read_notebook
+from snl.classroom.notebooks import Notebook, code_cells, read_notebook
 from snl.course.exercises import EXERCISES
 from snl.course.own import OwnExercise
 

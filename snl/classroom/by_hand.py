@@ -24,9 +24,8 @@ class ByHand:
         for other in filter(Path.exists, map(path.with_suffix, (".xlsx", ".ods", ".numbers"))):
             if not self._sheet or other.stat().st_mtime > path.stat().st_mtime:
                 raise ValueError(f"{other} is newer than {path.name}. Save it as that, in CSV.")
-        if self._sheet and not any(
-            {*COLUMNS[:3]} <= {*map(str.lower, r)} for r in self._sheet.rows
-        ):
+        rows = self._sheet.rows if self._sheet else [COLUMNS]
+        if not any({*COLUMNS[:3]} <= {*map(str.lower, row)} for row in rows):
             raise ValueError(f"{path} needs the headings {', '.join(COLUMNS)}.")
         for line, row in _records(self._sheet):
             try:

@@ -8,19 +8,9 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from snl.classroom.assignment import Own, definitions
+from snl.classroom.cells import MARKER, SOLUTION, calls, parsed, without_solutions
 from snl.classroom.nbgrader import as_source
-from snl.classroom.notebooks import (
-    MARKER,
-    SOLUTION,
-    Cell,
-    Notebook,
-    calls,
-    code_cell,
-    code_cells,
-    parsed,
-    read_notebook,
-    without_solutions,
-)
+from snl.classroom.notebooks import Cell, Notebook, code_cell, code_cells, read_notebook
 
 VERSION = 2  # of what a handout holds: its stamp, and its calls of `expect`
 _LESSON_LINK = re.compile(r"\[([^\]]*)\]\((\d\d-[\w-]+\.ipynb)[^)]*\)")

@@ -8,8 +8,8 @@ from dataclasses import dataclass, field, replace
 
 from snl.classroom.answers import Answer, HandedOut
 from snl.classroom.assignment import Assignment, natural_order
+from snl.classroom.cells import checks_in
 from snl.classroom.kernel import event_loop
-from snl.classroom.notebooks import checks_in
 from snl.classroom.submissions import Submission, Work, rerun
 from snl.course.checking import judged
 from snl.course.own import WRITTEN, shown

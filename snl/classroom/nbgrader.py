@@ -9,17 +9,8 @@ import re
 from pathlib import Path
 
 from snl.classroom.assignment import Own
-from snl.classroom.notebooks import (
-    HEADING,
-    SOLUTION,
-    Cell,
-    Notebook,
-    calls,
-    checks_in,
-    code_cell,
-    parsed,
-    worked_solutions,
-)
+from snl.classroom.cells import HEADING, SOLUTION, calls, checks_in, parsed
+from snl.classroom.notebooks import Cell, Notebook, code_cell, worked_solutions
 from snl.course.exercises import EXERCISES
 from snl.course.own import WRITTEN
 

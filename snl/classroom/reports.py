@@ -12,8 +12,9 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from latex2mathml.converter import convert
 
 from snl.classroom.assignment import Assignment
+from snl.classroom.cells import HEADING
 from snl.classroom.marks import Mark, Results, tidy
-from snl.classroom.notebooks import HEADING, worked_solutions
+from snl.classroom.notebooks import worked_solutions
 from snl.classroom.submissions import Work
 from snl.words import counted, listed
 

@@ -11,15 +11,9 @@ from pathlib import Path
 
 from PIL import Image
 
+from snl.classroom.cells import checks_in
 from snl.classroom.kernel import scratch_folder, start_kernel
-from snl.classroom.notebooks import (
-    Cell,
-    Notebook,
-    checks_in,
-    code_cells,
-    notebook_bytes,
-    read_notebook,
-)
+from snl.classroom.notebooks import Cell, Notebook, code_cells, notebook_bytes, read_notebook
 from snl.files.writing import write_atomically
 
 

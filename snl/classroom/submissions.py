@@ -6,10 +6,11 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from snl.classroom.assignment import Assignment
+from snl.classroom.cells import HEADING, checks_in
 from snl.classroom.downloads import File, lay_out
 from snl.classroom.kernel import Outcome, scratch_folder, start_kernel
 from snl.classroom.matching import Match, match
-from snl.classroom.notebooks import HEADING, LESSONS, Notebook, checks_in, code_cells, read_notebook
+from snl.classroom.notebooks import LESSONS, Notebook, code_cells, read_notebook
 from snl.classroom.roster import Student
 from snl.words import some
 

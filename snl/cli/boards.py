@@ -94,9 +94,8 @@ def chosen_board(name: str, options: Namespace) -> tuple[Board, str]:
     overridden = f", with your {listed(map(_flag, flags))}" if flags else ""
     origin = f"The rules are those in {name}{overridden}." if changed(board.rules) else ""
     try:
-        return replace(
-            board, rules=amended(board.rules, flags), **_flags(options, SPECIALS)
-        ), origin
+        rules = amended(board.rules, flags)
+        return replace(board, rules=rules, **_flags(options, SPECIALS)), origin
     except ValueError as error:
         raise ValueError(f"{origin} {error}".strip()) from None
 

@@ -152,9 +152,7 @@ def _require_writable(path: Path) -> None:
         if path.exists():
             path.open("r+b").close()
     except OSError as error:
-        raise ValueError(
-            f"{path} cannot be written: {error.strerror}. Close it if it is open, or use -o."
-        ) from None
+        raise ValueError(f"{path} cannot be written: {error.strerror}. Is it open?") from None
 
 
 def _save(path: Path, data: bytes) -> Path:

@@ -4,36 +4,25 @@ An exercise is a function of the answer. It raises `Wrong` with a hint, or retur
 answer teaches. It works that answer out afresh, so that reading this package gives none away.
 """
 
-import dis
-import io
 import math
-import re
 import reprlib
-import sys
-import threading
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
-from contextlib import contextmanager, redirect_stdout, suppress
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from decimal import Decimal
 from fractions import Fraction
-from inspect import isfunction
 from numbers import Real
-from queue import SimpleQueue
-from types import FrameType, GeneratorType
 from typing import Any
 
 import numpy as np
 
 from snl.engine.board import Board
 from snl.statistics.lengths import Lengths
-from snl.words import listed, significant
+from snl.words import significant
 
 Exercise = Callable[[Any], str]
-Case = tuple[Any, ...]  # the arguments of one call of a student's function
 
 EXERCISES: dict[str, Exercise] = {}
 
-MAX_STEPS = 200_000  # lines that one call of a student's function may run
-_SPIN = bytes([dis.opmap["JUMP_BACKWARD"], 1])  # a jump to itself
 SLACK = 1 + 1e-9  # An answer on the very edge of its tolerance passes, whatever the last bit is.
 
 
@@ -44,15 +33,6 @@ def exercise(number: str) -> Callable[[Exercise], Exercise]:
 
 class Wrong(Exception):
     """The answer is wrong. The message is a hint."""
-
-
-class Endless(Wrong):
-    """The student's function was stopped before it had finished."""
-
-    def __init__(
-        self, hint: str = "Does everything that its loop depends on change inside the loop?"
-    ) -> None:
-        super().__init__(f"Your function was still running after a very long time. {hint}")
 
 
 class NotTried(Exception):
@@ -67,19 +47,6 @@ def refusals_as_hints() -> Iterator[None]:
     except (ValueError, TypeError) as refusal:
         words = str(refusal)
         raise Wrong(words[:1].upper() + words[1:]) from None
-
-
-@contextmanager
-def luck_as_hint(function: Any, cases: Iterable[Case], mend: str) -> Iterator[None]:
-    """Around the judging of a function that should roll no dice. If it does, that is the hint."""
-    try:
-        yield
-    except Wrong:
-        for case in cases:
-            # Two objects may differ in nothing but the address that they show.
-            if len({re.sub(r"0x\w+", "", repr(run(function, *case))) for _ in range(3)}) > 1:
-                raise Wrong(f"Your function's answer changes from call to call. {mend}") from None
-        raise
 
 
 def require_an_attempt(answer: object) -> None:
@@ -171,82 +138,3 @@ def near(
     if abs(given - right) <= 3 * within:
         raise Wrong(f"That is close, but not within {within:.2g}. Did you round on the way? {hint}")
     raise Wrong(f"That is too {'high' if given > right else 'low'}. {hint}")
-
-
-def call(function: Any, *arguments: object) -> float:
-    """The number that a student's function returns."""
-    result = run(function, *arguments)
-    try:
-        return one_number(result)
-    except Wrong:
-        raise Wrong(f"Your function should return one number, not {described(result)}.") from None
-
-
-def strategy(function: Any, cases: Iterable[Case], choices: Collection[str]) -> dict[Case, str]:
-    """What a student's function chooses in each case. Give a `Model` this, not the function."""
-    chosen = {case: run(function, *case) for case in cases}
-    for case, choice in chosen.items():
-        if not (isinstance(choice, str) and choice in choices):
-            offer = listed((f'"{each}"' for each in choices), "or")
-            raise Wrong(f"Return {offer}. Given {listed(case)}, you return {described(choice)}.")
-    return chosen
-
-
-def run(function: Any, *arguments: object) -> Any:
-    """What a student's function returns, or a list of what it yields, even if it fails or loops.
-
-    A bare `except:` would swallow any exception sent to stop a loop. So the function runs in a
-    thread, which is put to sleep for good when it has used up its steps.
-    """
-    if not callable(function):
-        raise Wrong(
-            "This check needs the function itself, with no brackets after its name, "
-            f"not {described(function)}."
-        )
-    outcome: SimpleQueue[Any] = SimpleQueue()
-    steps, notebook = iter(range(MAX_STEPS)), None
-
-    def count(frame: FrameType, event: str, argument: object) -> Any:
-        nonlocal notebook
-        notebook = notebook or frame.f_globals
-        if frame.f_globals is not notebook and frame.f_globals.get("__name__") != "__main__":
-            return None  # A library's first import could use up the steps.
-        if event == "call":  # Python 3.11 sees no new line in `while True: pass`.
-            frame.f_trace_opcodes = _SPIN in frame.f_code.co_code
-        if next(steps, None) is None:
-            outcome.put(Endless())
-            threading.Event().wait()
-        return count
-
-    def attempt() -> None:
-        sys.settrace(count)
-        try:
-            result = function(*arguments)
-            # A generator's code has not run yet. No other Python may run first, as a test for
-            # abc.Generator would, or its module would be taken for the notebook.
-            outcome.put(list(result) if isinstance(result, GeneratorType) else result)
-        except BaseException as error:
-            outcome.put(Wrong(f"Your function stopped with {type(error).__name__}: {error}"))
-
-    with redirect_stdout(io.StringIO()) as printed:
-        threading.Thread(target=attempt, daemon=True).start()
-        result = outcome.get()
-    if isinstance(result, Wrong):
-        raise result
-    require_an_attempt(result)
-    if result is None:
-        if _is_empty(function):
-            raise NotTried
-        plain = arguments and all(isinstance(each, Real | str | tuple) for each in arguments)
-        when = f" when given {listed(map(described, arguments))}" if plain else ""
-        raise Wrong(
-            f"Your function returned nothing{when}. Every way through it must come to a `return`. "
-            + ("Printing is not enough." if printed.getvalue() else "Is an `else` missing?")
-        )
-    return result
-
-
-def _is_empty(function: Any) -> bool:
-    """Whether its body does nothing, as the `...` that a handout leaves."""
-    idle = ("RESUME", "NOP", "LOAD_CONST", "RETURN_CONST", "RETURN_VALUE")
-    return isfunction(function) and all(i.opname in idle for i in dis.get_instructions(function))

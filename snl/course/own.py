@@ -16,7 +16,8 @@ from typing import Any, Self
 
 import numpy as np
 
-from snl.course.judging import SLACK, Wrong, described, near, one_number, run
+from snl.course.calling import run
+from snl.course.judging import SLACK, Wrong, described, near, one_number
 from snl.words import counted
 
 _KINDS = {float: "a number", bool: "True or False", str: "text", list: "a list", dict: "a dict"}

@@ -52,9 +52,7 @@ def _toml(text: str) -> list[ast.stmt]:
 def _python(text: str) -> list[ast.stmt]:
     try:
         with warnings.catch_warnings(action="ignore"):  # about backslashes
-            statements = (
-                ast.parse(re.sub(r"\A[ \t]+", "", text)).body if _LITERAL.search(text) else []
-            )
+            statements = ast.parse(text.lstrip(" \t")).body if _LITERAL.search(text) else []
     except (SyntaxError, RecursionError, MemoryError) as error:
         if re.match(r'\s*(\[\s*)?\{\s*"', text):
             raise ValueError(f"this JSON is damaged: {error}.") from None

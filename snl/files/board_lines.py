@@ -34,9 +34,7 @@ class Lines:
     def __init__(self, parts: Parts) -> None:
         self._parts = parts
         self._label = ""  # the kind that the lines are listing
-        self._halves: list[
-            str
-        ] = []  # the kinds over the columns, where two lists stand side by side
+        self._halves: list[str] = []  # the kind over each column, for lists side by side
         self._columns: list[Heading] = []
         self._titles: dict[int, str] = {}
 

@@ -186,11 +186,9 @@ class Parts:
     def _turned(self) -> list[Jump]:
         """Under "snakes", 9 31 is from 31 to 9, if all of them are written so."""
         as_written = {j.kind for j in self.jumps if j.is_directed or j.kind == kind(j.start, j.end)}
+        as_written.add("")
         return [
-            jump
-            if jump.kind in ("", *as_written)
-            else jump._replace(start=jump.end, end=jump.start)
-            for jump in self.jumps
+            j if j.kind in as_written else j._replace(start=j.end, end=j.start) for j in self.jumps
         ]
 
     def _rules(self, board: Board) -> Rules | None:

@@ -118,12 +118,8 @@ def _scored(
         counts = {ladders, len(jumps) - ladders, len(jumps), size}
         values = {number.value for number in ignored}
         strays = sum(value - 1 not in values for value in values - counts)  # Ids count as one.
-        score = (
-            shape.prior
-            + prior
-            + _likeness(jumps, size, len(shape.parts))
-            + 2 * math.log(len(jumps))
-        )
+        score = shape.prior + prior + _likeness(jumps, size, len(shape.parts))
+        score += 2 * math.log(len(jumps))
         score -= 10 * (1 - len(fitting) / len(pairs))
         score -= 4 * strays / (strays + len(used)) + 0.5 * min(strays, 4)
         score += 1.3 * len({number.value for number in header[-3:]} & counts)

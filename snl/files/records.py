@@ -144,10 +144,7 @@ class Records:
             return self._read()
         except _DamagedError:
             aside = self.path.rename(free_name(self.path, "-damaged-"))
-            self.notices.append(
-                f"The records file was damaged, so it was set aside as {aside}. "
-                "Records start afresh."
-            )
+            self.notices.append(f"The records file was damaged, so it was set aside as {aside}.")
             return {}
 
     def _note(self, what: str, error: Exception) -> None:

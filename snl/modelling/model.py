@@ -149,9 +149,8 @@ class Model:
             raise ValueError(f"The game is over in the state {brief(state)}, so it has no choices.")
         worths = self.worth_of_actions(number)
         index = _index([self.space.choices[action] for action in worths], "choice", levels=False)
-        return pd.Series(
-            worths.values(), index, float, "value" if self.space.game.score else "turns left"
-        )
+        name = "value" if self.space.game.score else "turns left"
+        return pd.Series(worths.values(), index, float, name)
 
     @property
     def policy(self) -> "pd.Series":
@@ -342,9 +341,8 @@ def _index(labels: list[Any], name: str, *, levels: bool) -> "pd.Index":
     if levels and len(shapes) == 1 and (shape := shapes.pop()) and set(shape) <= {int, bool, str}:
         return pd.MultiIndex.from_tuples(labels, names=getattr(labels[0], "_fields", None))
     plain = {*map(type, labels)} == {int} and max(map(abs, labels)) < 2**63
-    return pd.Index(
-        np.fromiter(labels, int if plain else object), int if plain else object, name=name
-    )
+    kind = int if plain else object
+    return pd.Index(np.fromiter(labels, kind), kind, name=name)
 
 
 def real_choices(model: Model) -> "pd.Series":

@@ -89,9 +89,7 @@ class StateSpace:
     def _choices_in(self, state: Any, seat: int) -> list[Any]:
         """What the game offers in a state, or the one of those that the seat's policy takes."""
         if not (offered := self._listed("choices", self.game.choices, (state,))):
-            raise ValueError(
-                f"{call('choices', state)} gives no choice. Give one, or finish there."
-            )
+            raise ValueError(f"{call('choices', state)} gives no choice. Give one, or finish.")
         if len(offered) == 1:
             self.forced.add(state)
         elif (policy := self.game.policies[seat]) is not None:

@@ -1,6 +1,7 @@
 """A picture of a board: for a notebook, a file or a Matplotlib figure."""
 
 import math
+import textwrap
 from base64 import b64encode
 from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass
@@ -17,11 +18,11 @@ from snl.engine.moves import Move
 from snl.engine.rules import Rules, rules_for
 from snl.files.writing import write_atomically
 from snl.limits import MAX_PLAYERS
-from snl.pictures.colours import COLOUR, GREY
+from snl.pictures.colours import COLOUR, GREY, INK
 from snl.pictures.printout import PAPERS, Printout, on_paper
 from snl.pictures.scene import compose
 from snl.pictures.shading import Scale
-from snl.pictures.shapes import Scene
+from snl.pictures.shapes import Outline, Part, Scene, Shape, Text, box, printable
 from snl.pictures.svg import to_svg
 from snl.progress import progress
 
@@ -74,6 +75,16 @@ def portrait(board: Board) -> "Drawing":
     return Drawing(board, compose(board, caption=contents(board)))
 
 
+def card(title: str, words: str) -> "Drawing":
+    """Words as a picture, for a widget that has no board to leave in a saved notebook."""
+    lines = [printable(line) for each in words.splitlines() for line in textwrap.wrap(each, 36)][:8]
+    part, size = Part("card"), complex(480, 64 + 32 * len(lines))
+    shapes: list[Shape] = [Outline(part, box(0, size, 16), "#fbf7ec")]
+    for n, line in enumerate([printable(title)[:44], *lines]):
+        shapes.append(Text(part, line, complex(240, 36 + 32 * n), 20 if n else 14, INK, "middle"))
+    return Drawing(Board({}), Scene(tuple(shapes), size.real, size.imag, 1, title, words))
+
+
 @dataclass(frozen=True, repr=False)
 class Drawing:
     """What `draw` returns. It shows itself in a notebook."""
@@ -116,7 +127,7 @@ class Drawing:
 
         paper  "a4", as it is unless told otherwise, or "letter"
         tally  whether to add a table for recording ten games
-        rules  the rules to state, if not the plain ones
+        rules  the rules to state, if not the board's own
         note   a few lines to print under the board
         """
         suffix, printout, note = ending(Path(path)), None, text(note, "note")

@@ -86,10 +86,8 @@ class Race:
             for seat, token in reversed([*enumerate(self._tokens)]):  # those who have yet to roll
                 _, own_cdf, own_sf = known[token]
                 sf[seat], cdf[seat] = product, logarithm
-                product, logarithm = (
-                    product * own_sf[before],
-                    logarithm + np.log1p(-own_cdf[before]),
-                )
+                product = product * own_sf[before]
+                logarithm = logarithm + np.log1p(-own_cdf[before])
             product, logarithm = np.ones(len(rounds)), np.zeros(len(rounds))
             for seat, token in enumerate(self._tokens):  # those who have rolled
                 own_pmf, own_cdf, own_sf = known[token]

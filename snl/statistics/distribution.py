@@ -79,9 +79,7 @@ class Distribution(Lengths):
         while self.cdf(high) < levels.max():
             high *= 2
             if high > FARTHEST:
-                raise ValueError(
-                    f"That is beyond {FARTHEST:.2g} {self.unit}. Try a lower quantile."
-                )
+                raise ValueError(f"That is beyond {FARTHEST:.2g} {self.unit}. Try a lower q.")
         short = np.zeros(len(levels), np.int64)
         while high := high // 2:
             short += high * (self.at(short + high)[1] < levels)

@@ -98,9 +98,7 @@ class Sample(Lengths):
     def values(self) -> Ints:
         """Each game's length, in the order given. The array is read-only."""
         if self._values is None:
-            raise ValueError(
-                "A tally or a frequency table keeps no single games. Use counts(), or simulate()."
-            )
+            raise ValueError("A tally or a frequency table keeps no single games. Use counts().")
         # The simulator saves memory with int32, in which a sum of squares would overflow.
         values = self._values.astype(np.int64, copy=False)
         self.__setstate__({"_values": values})
@@ -211,18 +209,12 @@ def refuse_counts(values: Any) -> None:
 def _whole_numbers(values: Iterable[Any]) -> Ints:
     refuse_counts(values)
     if isinstance(values, bytes) or not isinstance(values, Iterable):
-        raise TypeError(
-            f"A Sample takes a list, array or Series of lengths, not {values!r}. "
-            "For a file, use read_lengths."
-        )
+        raise TypeError(f"A Sample takes a list of lengths, not {values!r}. Try read_lengths.")
     given = (
         np.asanyarray(values) if hasattr(values, "ndim") else np.array([*values, None], object)[:-1]
     )
     if given.ndim != 1:
-        raise ValueError(
-            f"Lengths must be one list or column, not a table of shape {given.shape}. "
-            "For a DataFrame, use read_lengths."
-        )
+        raise ValueError(f"Lengths must be one list, not of shape {given.shape}. Try read_lengths.")
     if not len(given):
         raise ValueError("A Sample needs the length of at least one game.")
     numbers = type(given) is np.ndarray and given.dtype.kind in "iuf"
@@ -231,9 +223,7 @@ def _whole_numbers(values: Iterable[Any]) -> Ints:
     read = [_length(value) for value in given.tolist()]
     faults = [f"game {n} {found}" for n, found in enumerate(read, 1) if isinstance(found, str)]
     if faults:
-        raise ValueError(
-            f"Lengths are whole numbers from 1 up, but {some(faults)}. Mend or remove."
-        )
+        raise ValueError(f"Lengths are whole numbers from 1 up, but {some(faults)}.")
     return np.array(read, np.int64)
 
 

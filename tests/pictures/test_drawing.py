@@ -337,6 +337,8 @@ def test_tokens_must_be_squares_in_order(tokens):
 
 def test_pictures_with_one_scale_give_one_value_one_colour():
     def fill(heat):
-        return re.search(r'<[^>]*data-square="1"[^>]*>', draw("empty", heat=heat, scale=(0, 9)).svg)[0]
+        return re.search(
+            r'<[^>]*data-square="1"[^>]*>', draw("empty", heat=heat, scale=(0, 9)).svg
+        )[0]
 
     assert fill({1: 2, 2: 3}) == fill({1: 2, 2: 1}) != fill({1: 3, 2: 1})

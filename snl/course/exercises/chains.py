@@ -56,9 +56,7 @@ def worst_square(answer: Any) -> str:
     if square not in solution.resting_squares:
         raise Wrong(f"No token rests on square {square:g}. Look among solution.resting_squares.")
     if left[int(square)] < left[list(solution.resting_squares)].max():
-        raise Wrong(
-            f"From there {figure(left[int(square)], 2)} turns are left. Another square is worse."
-        )
+        raise Wrong(f"From there {figure(left[int(square)], 2)} turns are left. Another is worse.")
     return (
         f"From there {left[int(square)]:.2f} turns are left, against {left[0]:.2f} before the game "
         "begins. The token has missed the ladder on square 1."

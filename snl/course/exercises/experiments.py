@@ -11,17 +11,9 @@ from typing import Any
 
 import numpy as np
 
+from snl.course.calling import Endless, call, run
 from snl.course.exercises.chains import CLASSIC
-from snl.course.judging import (
-    Endless,
-    Wrong,
-    call,
-    exercise,
-    near,
-    refusals_as_hints,
-    run,
-    whole_numbers,
-)
+from snl.course.judging import Wrong, exercise, near, refusals_as_hints, whole_numbers
 from snl.diagnosing.diagnosis import diagnose
 from snl.engine.board import Board
 from snl.engine.game import Game
@@ -97,26 +89,18 @@ def game_length(answer: Any) -> str:
     if not rolled:
         raise Wrong("Your function never calls roll(). Get every roll from it, not from `random`.")
     if len(rolled) == len(trials):
-        raise Wrong(
-            "You roll only once in a game. roll() belongs in the loop, and `return` after it."
-        )
+        raise Wrong("You roll only once a game. roll() belongs in the loop, and `return` after it.")
 
     def games(finish: str = "overshoot", start: int = 0, **changes: Any) -> list[list[Move]]:
         rules = Rules(finish=finish, start=start)
         return [_played(replace(b, **changes), rules, _loaded_die(b, seed)) for b, seed in trials]
 
     right = games()
-    misses = [
-        trial for trial in zip(right, given, trials, strict=True) if len(trial[0]) != trial[1]
-    ]
+    misses = [each for each in zip(right, given, trials, strict=True) if len(each[0]) != each[1]]
     if not misses:
         return f"It agreed with snl on all {len(trials)} games played with a loaded die."
     slips = [
-        (
-            games(jumps={}),
-            0,
-            "Your token takes no jumps. After each move, is it on a jump's start?",
-        ),
+        (games(jumps={}), 0, "Your token takes no jumps. After a move, is it on a jump's start?"),
         (games(jumps=CLASSIC.jumps), 0, "It always plays the classic board. Use `jumps` instead."),
         (games(size=101), 0, "Your game goes on when the token lands on 100. That should win."),
         (games(finish="exact"), 0, "Your token waits for an exact roll. Passing 100 should win."),
@@ -186,10 +170,7 @@ def two_bugs(answer: Any) -> str:
             answer = [*first, *islice(answer, ENOUGH_GAMES - len(first))]
         sample = answer if isinstance(answer, Sample) else Sample(answer)
     if len(sample) < FEWEST_GAMES:
-        raise Wrong(
-            f"A bug can be too small to see in {counted(len(sample), 'game')}. "
-            f"Give the lengths of {ENOUGH_GAMES:,}."
-        )
+        raise Wrong(f"A bug can hide in {counted(len(sample), 'game')}. Play {ENOUGH_GAMES:,}.")
     exact, counts = getattr(solve("classic-48"), sample.unit), sample.counts()
     fits = compare(sample, exact, confidence=CONFIDENCE).consistent
     if not fits and not (diagnosis := diagnose(sample, "classic-48")).correct:

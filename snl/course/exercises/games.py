@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from snl.course.calling import luck_as_hint, strategy
 from snl.course.exercises.chains import COIN, EXACT, TINY
 from snl.course.exercises.models import DICE
 from snl.course.judging import (
@@ -16,10 +17,8 @@ from snl.course.judging import (
     described,
     exercise,
     is_list,
-    luck_as_hint,
     near,
     one_number,
-    strategy,
     whole_numbers,
 )
 from snl.engine.moves import move
@@ -45,10 +44,7 @@ def two_turns_left(answer: Any) -> str:
     )
     hurried = timed.following(lambda state: "small" if state[0] >= 76 else "big")
     slips = [
-        (
-            hurried.value,
-            "Look again at 76. With one turn left, can the small die reach the ladder?",
-        ),
+        (hurried.value, "Look again at 76. In one turn, can the small die reach the ladder?"),
         (timed.following(lambda _: "big").value, "You can change dice. Which is better on 77?"),
         (timed.choice_values((72, 2))["small"], "That begins with the small die. Try the big one."),
         (0.0, "Square 100 is too far to walk, but a token that lands on 80 climbs there at once."),
@@ -144,12 +140,8 @@ def the_gambler(answer: Any) -> str:
         (_gambler(0.45).value, "Your gambler loses 55% of the stakes."),
         (10 / 100, "That is for a fair coin. Yours is better than fair."),
     ]
-    near(
-        answer, game.value, 0.001, slips, "Let the stake be the choice, and score 1 for 100 coins."
-    )
-    return (
-        f"It is {game.value:.4f}, by staking one coin at a time. Bold play gets {bold.value:.4f}."
-    )
+    near(answer, game.value, 0.001, slips, "Make the stake the choice, and score 1 for 100 coins.")
+    return f"It is {game.value:.4f}, by staking one coin a turn. Bold play gets {bold.value:.4f}."
 
 
 @exercise("11.1")
@@ -170,9 +162,7 @@ def shares_by_hand(answer: Any) -> str:
         return bool(np.allclose(first, second, 0, within * SLACK))
 
     if fits(given, right):
-        return (
-            f"One turn in {1 / right[1]:.0f} begins on square 1, where a snake and the finish lead."
-        )
+        return f"One turn in {1 / right[1]:.0f} begins on 1, where a snake and the finish lead."
     if fits(given, right, 0.01):
         raise Wrong("That is close, but not within 0.001. Keep fractions, or more digits.")
     if fits(sorted(given), sorted(right)):
@@ -194,22 +184,14 @@ def shares_by_hand(answer: Any) -> str:
 @exercise("11.2")
 def between_bites(answer: Any) -> str:
     if isinstance(answer, float) and answer == math.inf:
-        raise Wrong(
-            "No turn begins on 87, since no token rests there. Where do bitten turns begin?"
-        )
+        raise Wrong("No token rests on 87. Where do bitten turns begin?")
     lap = solve("classic", EXACT)  # What happens in one lap, over its length, is a long-run share.
     turns, bites, visits = lap.turns.mean(), lap.jump_uses()[87], lap.visits()
     gap = turns / bites
     slips = [
         (1 / gap, "That is the share of the turns that have a bite. How far apart are they?"),
-        (
-            gap / 6,
-            "That is the gap between turns within reach of the snake. One face in six bites.",
-        ),
-        (
-            turns / visits[24],
-            "That is the return time of its tail, 24. A token can walk there too.",
-        ),
+        (gap / 6, "That is the gap between turns within reach of it. One face in six bites."),
+        (turns / visits[24], "That is the return time of its tail, 24. Tokens walk there too."),
         (turns, "That is one lap. The snake does not bite once in every lap."),
         (1 / bites, "That is in laps. Give it in turns."),
     ]

@@ -6,17 +6,9 @@ from dataclasses import replace
 from numbers import Integral, Real
 from typing import Any
 
+from snl.course.calling import luck_as_hint, run, strategy
 from snl.course.exercises.chains import CLASSIC
-from snl.course.judging import (
-    Wrong,
-    described,
-    exercise,
-    luck_as_hint,
-    near,
-    one_number,
-    run,
-    strategy,
-)
+from snl.course.judging import Wrong, described, exercise, near, one_number
 from snl.engine.die import Die
 from snl.engine.layouts import BOARDS
 from snl.engine.rules import Rules
@@ -48,9 +40,7 @@ def _chances(turn: Any, square: int) -> dict[int, float]:
     """Where a student's `turn` takes a token, as {square: chance}."""
     outcomes, chances = run(turn, square), defaultdict[int, float](float)
     if isinstance(outcomes, list) and not outcomes:
-        raise Wrong(
-            f"From square {square} your function gives no outcome. Does it reach a `yield`?"
-        )
+        raise Wrong(f"From square {square} your function gives nothing. Does it reach a `yield`?")
     for outcome in outcomes if isinstance(outcomes, list | tuple) else [outcomes]:
         match outcome:
             case (Real() as chance, Integral() as end) if 0 <= float(chance) <= 1:
@@ -207,12 +197,8 @@ def a_ladder_to_refuse(answer: Any) -> str:
     refused = replace(hillside, jumps={a: b for a, b in hillside.jumps.items() if a != foot})
     saved = solve(hillside, rules).turns.mean() - solve(refused, rules).turns.mean()
     if saved < 0:
-        raise Wrong(
-            f"Refusing that ladder costs {figure(-saved, 2)} turns. Are you using the small die?"
-        )
-    return (
-        f"Refusing it saves {saved:.2f} turns. With the big die, the same ladder is worth taking."
-    )
+        raise Wrong(f"Refusing that ladder costs {figure(-saved, 2)} turns. Use the small die.")
+    return f"Refusing it saves {saved:.2f} turns. With the big die, it is worth taking."
 
 
 @exercise("9.4")

@@ -4,14 +4,13 @@ from dataclasses import replace
 from itertools import product
 from typing import Any
 
+from snl.course.calling import call, luck_as_hint
 from snl.course.exercises.chains import BOUNCE, CLASSIC, EXACT
 from snl.course.judging import (
     SLACK,
     Wrong,
     board,
-    call,
     exercise,
-    luck_as_hint,
     near,
     one_number,
     refusals_as_hints,
@@ -61,9 +60,7 @@ def bounce(answer: Any) -> str:
             bounces = f"goes up to 100 and back to {right.landed}"
             path = bounces if right.event == "bounce" else f"lands on {right.landed}"
             jumps = f", and then jumps to {right.end}" if right.jumps else ""
-            raise Wrong(
-                f"From {square}, a roll of {face} {path}{jumps}. Your function says {given:g}."
-            )
+            raise Wrong(f"From {square}, a roll of {face} {path}{jumps}. You say {given:g}.")
     return "It agrees with snl on every roll from every square, even a bounce onto a snake."
 
 
@@ -90,9 +87,7 @@ def best_spinner(answer: Any) -> str:
         raise Wrong(f"Give a whole number of faces from 1 to {len(means)}, not {faces:g}.")
     mean = means[int(faces)]
     if mean > min(means.values()):
-        raise Wrong(
-            f"On the empty board that takes {figure(mean, 3)} turns. Another spinner is faster."
-        )
+        raise Wrong(f"That takes {figure(mean, 3)} turns. Another spinner is faster.")
     return f"It takes {mean:.3f} turns. More faces save less on the way than they cost at the end."
 
 
@@ -184,9 +179,7 @@ def a_steady_board(answer: Any) -> str:
             f"The mean is right, but the standard deviation is {figure(spread, 2)} turns. "
             "One big setback varies more than many small ones."
         )
-    return (
-        f"Its mean is {figure(mean, 2)} turns, and its standard deviation only {figure(spread, 2)}."
-    )
+    return f"Its mean is {figure(mean, 2)} turns, its standard deviation {figure(spread, 2)}."
 
 
 @exercise("7.3")

@@ -208,11 +208,8 @@ class Editor(Widget):
     def _opened(self, board: Board) -> None:
         before = self.now.board.rules
         own = "its own rules" if changed(board.rules) else "the plain rules that it states"
-        rules = (
-            f", with {own}"
-            if board.rules != before
-            else ". Your rules stay" * bool(changed(before))
-        )
+        kept = ". Your rules stay" * bool(changed(before))
+        rules = kept if board.rules == before else f", with {own}"
         self.change(board, f"Opened a board of {contents(board)}{rules}.")
 
     # What the views are told.

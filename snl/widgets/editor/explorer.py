@@ -13,9 +13,7 @@ from snl.engine.layouts import as_board
 from snl.engine.rules import Rules, changed, rules_for
 from snl.files.board_file import board_bytes, board_in, board_text
 from snl.files.writing import back_up, expanded, write_atomically
-from snl.pictures.colours import INK, WHITE
-from snl.pictures.drawing import Drawing, thumbnail
-from snl.pictures.shapes import Outline, Part, Text, box, fitted
+from snl.pictures.drawing import card, thumbnail
 from snl.widgets.base import Panel
 from snl.widgets.editor.editor import Draft, Editor
 from snl.widgets.game.playable import Playable, play
@@ -102,27 +100,13 @@ class Explorer(Panel):
         self.children = (self._editor, self._game) if playing["new"] else (self._editor,)
 
     def _thumbnail(self) -> str:
-        picture, file = self._editor.picture(), self._editor.file
+        if not self._editor.file:
+            return thumbnail(self._editor.picture())
         # A notebook keeps the picture from when the cell ran, but the file goes on changing.
-        lines = ["Your edits are kept in", file, "Run this cell to see them"]
-        return thumbnail(_veiled(picture, lines) if file else picture)
+        return thumbnail(card(self._editor.file, "Your edits are kept in this file. Run the cell."))
 
     def __repr__(self) -> str:
         return repr(self._editor)
-
-
-def _veiled(drawing: Drawing, lines: list[str]) -> Drawing:
-    """A picture that has all but faded away, under some words."""
-    scene, part = drawing.scene, Part("veil")
-    extent = complex(scene.width, scene.height)
-    veil = Outline(part, box(scene.corner, extent), WHITE, opacity=0.88)
-    size, texts = min(scene.width, scene.height) / 17, []
-    for row, line in enumerate(lines, -1):
-        words, fitting = fitted(line, size, 0.95 * scene.width)
-        texts.append(
-            Text(part, words, scene.corner + extent / 2 + 1.6j * row * size, fitting, INK, "middle")
-        )
-    return replace(drawing, scene=scene._replace(shapes=(*scene.shapes, veil, *texts)))
 
 
 class Autosave:

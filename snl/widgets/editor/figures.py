@@ -122,9 +122,7 @@ def trap_story(solution: Solution) -> str:
     warning = f"A token {on_any(solution.traps)} can never reach {board.size}."
     if not solution.finish_probability:
         warning = f"No token can ever reach square {board.size}."
-    mend = (
-        "Move or remove a snake, or change the rules." if snakes else "Change the board or rules."
-    )
+    mend = "Move a snake, or change the rules." if snakes else "Change the board or rules."
     return f"{warning}{why if is_whole_story else ''} {mend}"
 
 

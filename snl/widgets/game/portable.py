@@ -99,13 +99,11 @@ def _game(board: Board, room: int) -> dict[str, Any]:
         states.append(state)
         if (room := room - len(_json(state))) < 0:
             raise ValueError(_TOO_LARGE)
-    traps = {*solve(board).traps}
+    traps, weights = {*solve(board).traps}, rules.die.weights.values()
     return {
         "table": scenery.of_rules(rules),
         "key": fingerprint(board, rules),
-        "chances": [
-            weight / sum(rules.die.weights.values()) for weight in rules.die.weights.values()
-        ],
+        "chances": [weight / sum(weights) for weight in weights],
         "states": [state | {"trapped": state["square"] in traps} for state in states],
     }
 

@@ -1,7 +1,6 @@
 """A model's game on screen. Python owns it: a view only shows it, and asks for choices."""
 
 import math
-import textwrap
 from collections import deque
 from collections.abc import Callable, Iterable
 from typing import Any
@@ -10,12 +9,11 @@ import numpy as np
 from traitlets import Dict
 
 from snl.engine.arguments import Seed, generator, one_of, whole
-from snl.engine.board import Board
 from snl.modelling.functions import brief, call, called
 from snl.modelling.model import Model
-from snl.pictures.colours import COLOUR, WHITE
-from snl.pictures.drawing import Drawing
-from snl.pictures.shapes import Outline, Part, Scene, Shape, Text, box, printable
+from snl.pictures.colours import COLOUR
+from snl.pictures.drawing import Drawing, card
+from snl.pictures.shapes import printable
 from snl.widgets.base import Widget, script, styles
 from snl.widgets.game.setups import PLAYERS, checked_players
 from snl.widgets.model.review import Ply, Stakes, label, review
@@ -144,10 +142,8 @@ class ModelGame(Widget):
     def _picture(self) -> str | Drawing:
         picture = called("show", self._draw, self.state)
         if not isinstance(picture, str | Drawing):
-            raise TypeError(
-                f"{call('show', self.state)} gives {brief(picture)}, and should give text or a "
-                "picture from snl.draw."
-            )
+            gives = f"{call('show', self.state)} gives {brief(picture)}"
+            raise TypeError(f"{gives}, and should give text or a picture from snl.draw.")
         return picture
 
     def _show(self) -> None:
@@ -231,10 +227,8 @@ class ModelGame(Widget):
         return f"Player {1 if score else 2} wins!"
 
     def _still(self) -> Drawing:
-        if isinstance(self._shown, Drawing):
-            return self._shown
-        choices = [choice["label"] for choice in self._view["choices"]]
-        return Drawing(Board({}), _card(self._model.name, self._shown, choices))
+        shown = self._shown
+        return shown if isinstance(shown, Drawing) else card(self._model.name or "A game", shown)
 
 
 def _change(before: Any, after: Any) -> str:
@@ -247,19 +241,3 @@ def _change(before: Any, after: Any) -> str:
         changes.pop("seat", None)  # Whose turn it is gets a sentence of its own.
         return ", ".join(changes.values()) or "the turn passed"
     return f"{brief(before)} → {brief(after)}"
-
-
-def _card(name: str, text: str, choices: list[str]) -> Scene:
-    """A state that is text, and its first choices, as a picture for a saved notebook."""
-    part, width = Part("card"), 480
-    lines = [line for each in text.splitlines() for line in textwrap.wrap(printable(each), 36)][:8]
-    top = 64 + 30 * len(lines)
-    shapes: list[Shape] = [Outline(part, box(0, complex(width, top + 64), 16), "#fbf7ec")]
-    for n, line in enumerate([textwrap.shorten(printable(name), 44, placeholder="…"), *lines]):
-        size, colour = (20, "#1d2f3a") if n else (14, "#52616b")
-        shapes.append(Text(part, line, complex(width / 2, 34 + 32 * n), size, colour, "middle"))
-    for n, choice in enumerate(choices[:3]):
-        middle = complex(width / 2 + 74 * (2 * n + 1 - len(choices[:3])), top + 22)
-        shapes.append(Outline(part, box(middle - 68 - 21j, 136 + 42j, 10), COLOUR.players[0]))
-        shapes.append(Text(part, printable(choice)[:12], middle + 6j, 16, WHITE, "middle"))
-    return Scene(tuple(shapes), width, top + 64, 1, name, text)
