@@ -22,6 +22,7 @@ from snl.widgets.base import Widget, script
 from snl.widgets.game import commentary, scenery
 from snl.widgets.game.commentary import Odds
 from snl.widgets.game.match import Match
+from snl.widgets.game.portable import save_page
 from snl.widgets.game.setups import (
     CUSTOM,
     MAX_SEATS,
@@ -101,8 +102,6 @@ class Playable(Widget):
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write this set-up as one web page, which needs no Python and fetches nothing."""
-        from snl.widgets.game.portable import save_page
-
         save_page(self._setup, path)
 
     def _still(self) -> Drawing | None:
