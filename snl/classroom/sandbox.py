@@ -33,9 +33,11 @@ def require_sandbox() -> None:
 
 def furnish(home: Path) -> dict[str, str]:
     """Make `home` ready for a kernel, and give all of that kernel's environment variables."""
-    from matplotlib import font_manager, get_cachedir  # noqa: F401 (the first makes the list)
+    # No kernel can keep bytecode or the list of fonts, so they are made here, by importing.
+    import pandas  # noqa: F401
+    from matplotlib import get_cachedir, pyplot  # noqa: F401
 
-    for fonts in Path(get_cachedir()).glob("fontlist-*.json"):  # It takes seconds to make.
+    for fonts in Path(get_cachedir()).glob("fontlist-*.json"):
         shutil.copy(fonts, home)
     with suppress(OSError):  # The folder around a checkout's package holds the teacher's work.
         (home / "snl").symlink_to(PACKAGE)
@@ -102,6 +104,7 @@ def _confine(home: Path) -> None:
 
 
 if __name__ == "__main__":
+    sys.modules.update(debugpy=None, jedi=None)  # type: ignore[call-overload]  # Both slow a start.
     # These come first, so that Python can keep their bytecode and no student's file stands in.
     from ipykernel import kernelapp
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from copy import copy
 from dataclasses import dataclass, field
 
 from snl.classroom.assignment import Assignment
@@ -132,7 +133,7 @@ async def rerun(
                 await kernel.prepare(assignment.own)
                 for number, cell in enumerate(book.cells, 1):
                     if number not in outcomes or not outcomes[number].fatal:
-                        outcomes[number] = await kernel.run(cell, seconds)
+                        outcomes[number] = await kernel.run(copy(cell), seconds)
                         if outcomes[number].fatal:
                             break
                 else:
