@@ -80,7 +80,10 @@ def earlier_marks(
 
 
 def _sheet(path: Path) -> Sheet | None:
-    sheets = sheets_in(contents(path, MEGABYTES), MEGABYTES) if path.is_file() else []
+    try:
+        sheets = sheets_in(contents(path, MEGABYTES), MEGABYTES) if path.is_file() else []
+    except ValueError as error:
+        raise ValueError(f"{path}: {error}") from None
     return next((sheet for sheet in sheets if any(map(any, sheet.rows))), None)
 
 

@@ -50,7 +50,7 @@ def test_a_game_by_pointer_and_keyboard_through_a_reload(page, lab):
     expect(status).to_contain_text("Player 2 wins!")
     expect(game).to_contain_text("“II” at move 1: it cost 100.0 percentage points. “I” was")
     game.locator(".snl-choices").click()  # One click too many leaves the review, which is in sight.
-    assert game.locator(".snl-review").bounding_box()["y"] < stage.bounding_box()["y"] + 150
+    assert game.locator(".snl-review").bounding_box()["y"] < stage.bounding_box()["y"]
     game.get_by_text("What each choice cost").click()
     assert lab.python("game.state") == [0, 0]
     assert axe_violations(page, ".snl-model") == []

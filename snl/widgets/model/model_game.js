@@ -99,16 +99,16 @@ function render({ model, el }) {
   const problem = html("div", { class: "snl-alert", role: "alert" });
   const reviews = html("div", { class: "snl-reviews" });
   const name = latest().name;
+  const title = name && html("b", { class: "snl-title" }, name);
   const layout = html(
     "div",
     { class: "snl-layout", role: "group", "aria-label": name || "A game" },
-    html("div", { class: "snl-scene" }, name && html("b", { class: "snl-title" }, name), stage),
+    html("div", { class: "snl-scene" }, title, stage, reviews),
     html(
       "div",
       { class: "snl-panel" },
       choices,
       html("div", { class: "snl-tools" }, hint, undo, again),
-      reviews,
       html("div", {}, link.alert, problem, html("div", { class: "snl-story" }, status, earlier)),
       html("p", { class: "snl-stakes" }, latest().stakes),
       html("ul", { class: "snl-seats" }, seats.map(({ element }) => element)),
@@ -147,7 +147,7 @@ function render({ model, el }) {
     if (view === shown) return;
     const [last, ...before] = view.told;
     if (view.svg !== shown.svg || view.text !== shown.text) showState(stage, view);
-    layout.style.setProperty("--snl-player", view.seats[view.turn ?? 0].colour);
+    layout.style.setProperty("--snl-player", view.seats[view.turn]?.colour ?? "#52616b");
     showChoices(view);
     shown = view;
     allow(hint, view.hint);
