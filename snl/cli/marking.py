@@ -108,9 +108,9 @@ class Marking:
         for work in results.marks:
             for note in [*work.notes, *(f"{name} earned nothing." for name in work.unmarked)]:
                 print(f"{work.name}: {note}")
-        print(*(f"{name}: {why}" for name, why in self.strays.items()), *remarks, sep="\n")
+        remarks[:0] = (f"{name}: {why}" for name, why in self.strays.items())
         marked = counted(sum(work.handed_in for work in results.marks), "student")
-        print(f"Marked {marked}. See {listed([*saved, folder])}.")
+        print(*remarks, f"Marked {marked}. See {listed([*saved, folder])}.", sep="\n")
 
     def _remarks(self, results: Results, by_hand: ByHand) -> list[str]:
         """What she should know before she hands the marks back."""

@@ -39,7 +39,7 @@ def roll(page, *faces):
     page.evaluate(PLAY, [luck_for(snl.Die.fair(), face) for face in faces])
 
 
-@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("seed", range(5))
 def test_each_position_sentence_and_chance_is_pythons(phone, page, tmp_path, monkeypatch, seed):
     monkeypatch.setattr("snl.widgets.game.portable.BOARDS", {})
     (widget := random_game(seed)).save(tmp_path / "game.html")

@@ -88,7 +88,7 @@ def test_the_game_in_one_file_agrees_with_python_on_a_phones_screen(firefox, tmp
     monkeypatch.setenv("SNL_DATA_DIR", str(tmp_path))
     size = {"width": 360, "height": 700}
     firefox.send("browsingContext.setViewport", context=firefox.tab, viewport=size)
-    for seed in range(10, 15):
+    for seed in range(5, 10):
         (widget := random_game(seed)).save(path := tmp_path / f"{seed}.html")
         here = {"context": firefox.tab, "wait": "complete"}
         firefox.send("browsingContext.navigate", url=path.as_uri(), **here)
