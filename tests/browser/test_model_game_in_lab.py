@@ -18,7 +18,21 @@ game"""
 ON_A_BOARD = "nim.play(show=lambda state: snl.draw(snl.Board({}, size=9), tokens=[state[0]]))"
 
 
-def test_a_game_by_pointer_and_keyboard_through_a_reload(page, lab):
+def test_quick_clicks_all_count_while_the_turn_stays_with_one_seat(shared_lab):
+    lab, page = shared_lab, shared_lab.page
+    lab.open("import snl\nsnl.Model(0, lambda n: [(1, n + 1)], lambda n: n == 9).play()")
+    lab.run_all()
+    stage = page.locator(".snl-stage")
+    page.get_by_role("button", name="Go on").hover()
+    for count in (1, 2, 3):
+        page.mouse.down(click_count=count)
+        page.mouse.up(click_count=count)
+        expect(stage).to_have_text(str(count))
+        page.wait_for_timeout(300)
+
+
+def test_a_game_by_pointer_and_keyboard_through_a_reload(shared_lab):
+    lab, page = shared_lab, shared_lab.page
     page.set_viewport_size({"width": 1280, "height": 2000})
     lab.open(NIM, ON_A_BOARD)
     lab.run_all()
@@ -56,15 +70,3 @@ def test_a_game_by_pointer_and_keyboard_through_a_reload(page, lab):
     assert axe_violations(page, ".snl-model") == []
     lab.set_dark()
     assert axe_violations(page, ".snl-model") == []
-
-
-def test_quick_clicks_all_count_while_the_turn_stays_with_one_seat(page, lab):
-    lab.open("import snl\nsnl.Model(0, lambda n: [(1, n + 1)], lambda n: n == 9).play()")
-    lab.run_all()
-    stage = page.locator(".snl-stage")
-    page.get_by_role("button", name="Go on").hover()
-    for count in (1, 2, 3):
-        page.mouse.down(click_count=count)
-        page.mouse.up(click_count=count)
-        expect(stage).to_have_text(str(count))
-        page.wait_for_timeout(300)

@@ -1,11 +1,29 @@
-"""The occupancy slider, in JupyterLab."""
+"""The lessons' sliders and self-checks, in JupyterLab."""
 
 from driving import expect
 
 SLOW_PLAY = "{ const wait = setTimeout; setTimeout = (f, ms) => wait(f, ms == 350 ? 1e6 : ms) }"
 
 
-def test_the_slider_and_its_play_button_redraw_the_board_until_the_kernel_goes(lab, page):
+def test_a_slider_redraws_its_chart_and_a_check_gives_its_hint(shared_lab):
+    lab, page = shared_lab, shared_lab.page
+    lab.open(
+        "import matplotlib.pyplot as plt\nfrom snl.course import check, vary",
+        "vary(lambda n: plt.bar(range(n), 1), n=[1, 2, 3])",
+        "check('3.1', 12)",
+    )
+    lab.run_all()
+    expect(page.locator(".jp-OutputArea").get_by_text("any two sixes")).to_be_visible()
+
+    picture = page.locator("img.widget-image")
+    first = picture.get_attribute("src")
+    page.get_by_role("slider").press("ArrowRight")
+    expect(picture).not_to_have_attribute("src", first)
+    expect(page.locator(".jp-OutputArea img")).to_have_count(1)  # No stray copy of the figure.
+
+
+def test_the_slider_and_its_play_button_redraw_the_board_until_the_kernel_goes(shared_lab):
+    lab, page = shared_lab, shared_lab.page
     lab.open("import snl", "snl.plot.occupancy_slider(snl.solve('classic'), turns=9)")
     lab.run_all()
     words = page.locator(".widget-html p")

@@ -62,7 +62,7 @@ def mark_zip(folder, files, *flags):
     return table(folder / "marks.csv"), said
 
 
-# Ana earns 2.5, Bo 0.5, and Cy hands in nothing.
+# Ana earns 2.5, Bo hands in the wrong file, and Cy hands in nothing.
 LAYOUTS = {
     "Canvas": (
         "\ufeffStudent,ID,SIS User ID,SIS Login ID,Section,Week 1 (77),Current Score\n"
@@ -120,7 +120,7 @@ LAYOUTS = {
 @pytest.mark.parametrize("platform", LAYOUTS)
 def test_a_platforms_download_fills_its_gradebook(week, tmp_path, platform):
     gradebook, ana, data, bo, *others = LAYOUTS[platform]
-    files = {ana: week.work(READS | FUNCTION), data: "3.5", bo: week.work(CHEATS | FUNCTION)}
+    files = {ana: week.work(READS | FUNCTION), data: "3.5", bo: "Not a notebook"}
     files |= dict.fromkeys(others, "A receipt")
     if ".zip/" in ana:
         inside = {name.partition(".zip/")[2]: files.pop(name) for name in (ana, data)}
@@ -130,10 +130,10 @@ def test_a_platforms_download_fills_its_gradebook(week, tmp_path, platform):
     flags = ["--lessons", week.mine, "--students", "class.csv", "--column", column]
     (headings, *rows), _ = mark_zip(tmp_path, files, *flags)
     assert headings == ["student", "total", "A.1", "A.2"]
-    assert [row[1:] for row in rows] == [["2.5", "2", "0.5"], ["0.5", "0", "0.5"], ["", "", ""]]
+    assert [row[1:] for row in rows] == [["2.5", "2", "0.5"], ["0", "", ""], ["", "", ""]]
     headings, *upload = table(tmp_path / "marks-gradebook.csv")
     (hers,) = (n for n, heading in enumerate(headings) if heading.startswith(column))
-    assert [row[hers] for row in upload[-2:]] == ["2.5", "0.5"]
+    assert [row[hers] for row in upload[-2:]] == ["2.5", "0"]
     assert not re.search("Quiz|Score$|Fox|cy@", "\n".join([*headings, *map(str, upload)]), re.M)
     assert len([*tmp_path.glob("marks-feedback/*")]) == 3
 
@@ -142,7 +142,7 @@ def test_a_platforms_download_fills_its_gradebook(week, tmp_path, platform):
 def marked(week, tmp_path_factory):
     """A class with slips, versions, strangers and other weeks, whose summary is then blocked."""
     folder = tmp_path_factory.mktemp("class")
-    (folder / "names.txt").write_text("Roe, Bo\nZoë Ng\nAna Lee\nCy Fox\n", encoding="utf-8")
+    (folder / "names.txt").write_text("Roe, Bo\nZoë Ng\nAna Lee\nCy Fox\nEd Cho", encoding="utf-8")
     colab = "from google.colab import drive\ndrive.mount('/content')\n%matplotlib widget\n"
     installs = "%uv pip install nosuchpackage\n!pip uninstall -y nosuchpackage\n"
     slips = {
@@ -160,6 +160,7 @@ def marked(week, tmp_path_factory):
         "Cy Fox/last week.ipynb": last_week,
         "Bo Roe/mine.ipynb": week.work(slips),
         "zoe ng final.ipynb": week.work({IMPORT: ""}),
+        "Ed Cho.ipynb": week.work(CHEATS | FUNCTION),
         "Di Poe/mine.ipynb": week.work(FUNCTION),
         "Bo Roe and Ana Lee.ipynb": week.work(FUNCTION),
     }
@@ -184,6 +185,7 @@ def test_only_what_was_set_counts_and_a_slip_costs_only_what_it_touches(marked):
         ["Zoë Ng", "0", "0", "0"],
         ["Ana Lee", "2", "2", "0"],
         ["Cy Fox", "", "", ""],
+        ["Ed Cho", "0.5", "0", "0.5"],
     ]
 
 
