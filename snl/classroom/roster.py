@@ -61,11 +61,13 @@ class Roster:
     def notes(self) -> list[str]:
         """What was read and what was left out, for the teacher to check."""
         first, last, read = self.students[0], self.students[-1], {s.row for s in self.students}
-        return [f"The students run from {first.name} to {last.name}."] + [
-            f"Row {n + 1} ({next(filter(None, row))[:40]!r}) is left out."
-            for n, row in enumerate(self.sheet.rows)
-            if any(row) and n not in read and n != self.header
-        ]
+        notes = [f"The students run from {first.name} to {last.name}."]
+        for n, row in enumerate(self.sheet.rows):
+            if any(row) and n not in read and n != self.header:
+                notes.append(f"Row {n + 1} ({next(filter(None, row))[:40]!r}) is left out.")
+        if first.keys and not last.keys:
+            notes.append(f"{last.name!r} has no id. If that is no student, remove the row.")
+        return notes
 
 
 def read_roster(path: Path) -> Roster:
@@ -139,9 +141,11 @@ def _listed(sheet: Sheet) -> list[Student]:
             students.append(Student(name, n, tuple(key for key in keys if len(key) > 2)))
     while students[1:] and _is_title(students):
         del students[0]
+    is_table = sheet.separator != ","
+    is_table |= any(any(sheet.rows[s.row][1:]) and ", " not in s.name for s in students)  # Ana,3
     for student in students:
         _, *others = student.name.split(", ")  # Only "Lee, Ana" has a comma.
-        if others and (others[1:] or sheet.separator != "," or not others[0][0].isupper()):
+        if others and (others[1:] or is_table or not others[0][0].isupper()):
             raise ValueError(f"which part of row {student.row + 1} is the name? {_MEND}")
     return students
 

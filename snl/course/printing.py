@@ -35,7 +35,7 @@ def print_out(board: object, name: object, *, paper: str = "a4") -> Board | None
         print(f"Nothing is saved yet. {hint}")
         return None
     with suppress(OSError, ValueError):
-        if read_board(EDITED) != named:
+        if (edited := read_board(EDITED)) != named or edited.rules != named.rules:
             print(
                 "Nothing is saved, as the editor has another board. To print that one, write "
                 "my_board = editor in exercise 7.1. To print this one, put it in the editor, "

@@ -17,6 +17,7 @@ from snl.files.board_parts import Parts, heading, meaning, setting, words_in
 from snl.files.notation import written
 
 _CALLS = ("Board", "Rules", "explore", "play", "dict")
+_COMMENT = re.compile(r"""("(?:\\.|[^"\\\n])*"|'[^'\n]*')|//.*|/\*.*\*/""")  # but not in a string
 _LITERAL = re.compile(r"\{|\[\s*[\[(]|\bBoard\(")
 
 Entries = list[tuple[str, ast.expr]]
@@ -28,7 +29,7 @@ def read_data(text: str, parts: Parts) -> bool:
         keys = [re.match(r"\W*(\w*)", line) for line in text.split("\n")]
         lines = {key[1]: n for n, key in reversed([*enumerate(keys, 1)]) if key}
     else:
-        statements, lines = _python(text), {}
+        statements, lines = _python(_COMMENT.sub(r"\1", text)), {}
     reader = _Reader(parts, lines)
     for statement in statements:
         match statement:

@@ -16,14 +16,16 @@ from snl.files.board_parts import SPECIAL, Heading, Parts, heading, meaning, set
 from snl.files.sentences import GAME, read_sentences
 from snl.files.sheets import spaced, text_sheet
 
-_COMMENT = re.compile(r"(?:^|\s)(?:#+(?= |$)(?!.*#\d)|//).*")
+_COMMENT = re.compile(  # but not "#4 to #25", or a spreadsheet's #REF! or #N/A
+    r"^#+ [^\W\d].*|(?:^|\s)(?:(?:#+(?= |$|[^\W\d]\w*+(?![!?/]))(?!.*#\d)|//).*|/\*.*\*/$)"
+)
 _SETTING = re.compile(r"(\w[\w -]{0,30}?)\s*[:=,;|\t]\s*(.*)")
 _HARMLESS = re.compile(  # in a title: dates, times, ages, the game's name and counts
     rf"\d{{4}}[-/.][\d/.-]+|\d+(:\d\d)+|ages \d+\D+\d+|\d\D+\d players|{GAME}|\d (?:ladder|snake)"
 )
 _NO_TITLE = re.compile(  # a pair, a label or a key with a number, code, or a rule
-    r"\b\d+(?:to|[-–→>,; \t])+\d{1,3}\b|(?:ladder|snake|chute)\D*\d|\b(?:from|to|on)\W+\d{1,3}\b"
-    r"|: *\d+\W*$|^[\W\d]*$|[={}\[\]]"
+    r"\b\d+(?:to|nach|naar|à|hasta|[-–→>,; \t])+\d{1,3}\b|(?:ladder|snake|chute)\D*\d"
+    r"|\b(?:from|to|on)\W+\d{1,3}\b|: *\d+\W*$|^[\W\d]*$|[={}\[\]]"
     r"|\b(?:exact\w*|bounc\w+|rolls?|throws?|die|dice|spinner|six(?:es)?|turns?|finish|start|win)\b"
 )
 
@@ -37,6 +39,7 @@ class Lines:
         self._halves: list[str] = []  # the kind over each column, for lists side by side
         self._columns: list[Heading] = []
         self._titles: dict[int, str] = {}
+        self._mentions: dict[int, str] = {}  # the kind that a comment speaks of, by its line
 
     def read(self, text: str, label: str = "") -> None:
         self._label, self._halves, self._columns = label, [], []
@@ -52,15 +55,17 @@ class Lines:
                 self._sentences_or_title(_COMMENT.sub("", line))
         if sum(map(text.count, "[{")) != sum(map(text.count, "]}")):
             raise ValueError("a bracket is left open. Is the end of the text missing?")
+        self._doubt_comments()
         self._doubt_bare_pairs()
 
     def _comment(self, line: str) -> None:
-        """One such as "# to, from" or "# the snakes" is a heading."""
+        """One that says no more than "# to, from" or "# the snakes" is a heading."""
         words = words_in(line.replace("#", ""))
         labels = {meaning(word) for word in words if len(word) > 4} & {"ladder", "snake"}
-        is_heading = all(map(heading, words)) and self._headings(words)
-        if not is_heading and len(labels) == 1 and not re.search(r"\d", line):
-            self._label = labels.pop()
+        is_bare = all(map(heading, words))
+        if not (is_bare and self._headings(words)) and len(labels) == 1:
+            self._mentions[self._parts.line] = named = labels.pop()
+            self._label = named if is_bare or named == self._label else ""
 
     def _headings(self, cells: Sequence[str]) -> bool:
         if any(cell[:1].isdecimal() for cell in cells):
@@ -74,7 +79,7 @@ class Lines:
         starts, ends = roles.count("from"), roles.count("to")
         if (starts in (1, ends) and ends) or 0 < roles.count("top") == roles.count("bottom"):
             self._columns = [
-                Heading(c.role, c.kind or self._half(n)) for n, c in enumerate(columns)
+                c._replace(kind=c.kind or self._half(n)) for n, c in enumerate(columns)
             ]
             return True
         return False
@@ -121,6 +126,15 @@ class Lines:
         if is_title:
             self._titles[parts.line] = line
             parts.title = parts.title or re.sub(r": [\d,]+ squares.*", "", line).strip('"')
+
+    def _doubt_comments(self) -> None:
+        """Refuse pairs with no label, if all go against a comment above them."""
+        bare = (jump for jump in self._parts.jumps if not (jump.kind or jump.is_directed))
+        last = {kind(jump.start, jump.end): jump.line for jump in bare}
+        for line, named in self._mentions.items():
+            if last.get(named, 0) < line < max(last.values(), default=0):
+                self._parts.line = line
+                raise ValueError(f"are those below {named}s? Head them “Ladders” or “Snakes”.")
 
     def _doubt_bare_pairs(self) -> None:
         """Refuse pairs with no label, if what stands above them could change their meaning."""

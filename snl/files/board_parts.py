@@ -43,6 +43,7 @@ class Heading(NamedTuple):
 
     role: str
     kind: str
+    likely: str = ""  # the kind that has such a part, as a snake has a head
 
 
 class Jump(NamedTuple):
@@ -67,8 +68,8 @@ def meaning(words: str, table: dict[str, str] = LABELS) -> str:
 def heading(text: str) -> Heading | None:
     """What a heading says, if every word of it is known.
 
-    >>> heading("Snake head"), heading("Goes to"), heading("Go back")
-    (Heading(role='top', kind='snake'), Heading(role='to', kind=''), None)
+    >>> heading("Snake head"), heading("Go back")
+    (Heading(role='top', kind='snake', likely='snake'), None)
     """
     words = [word for word in words_in(text) if not re.fullmatch(f"(?:{_IDLE})s?|and", word)]
     kinds = {meaning(word) for word in words} & {"ladder", "snake"}
@@ -76,7 +77,8 @@ def heading(text: str) -> Heading | None:
     if "" in roles or len(roles) > 1:
         return None
     role = roles.pop() if roles else "from" if text.lower() == "square" else ""
-    return Heading(role, kinds.pop() if len(kinds) == 1 else "")
+    likely = meaning("".join(words[-1:]), {"snake": "head|mouth|tail", "ladder": "foot"})
+    return Heading(role, kinds.pop() if len(kinds) == 1 else "", likely)
 
 
 def setting(key: str) -> str:
@@ -135,7 +137,8 @@ class Parts:
             (first, start), named = starts[n % len(starts)], types[n % len(types)] if types else ""
             if named and not meaning(named):
                 raise ValueError(f"“{named[:40]}” is not a kind of square. Write ladder or snake.")
-            own = meaning(named) or column.kind or first.kind or label
+            likely = column.likely if first.likely in ("", column.likely) else ""
+            own = meaning(named) or column.kind or first.kind or label or likely
             if own in SPECIALS and not end:
                 self.special(own, re.split("[,; ]+", start))
             elif not end.strip("-") and (not start or len(starts) < len(ends)):

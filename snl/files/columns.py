@@ -15,8 +15,8 @@ GAME = re.compile(r"(?:(?:game|trial|round|try|g)\W*)?(\d+)(?: turns)?", re.I)
 NAME = re.compile(r"(\w+ )?name|student|pupil|player", re.I)
 SUMMARY = re.compile(
     r"\b((sub)?totals?|totaal|sum|summe|count|number of|games played|mean|average|avg|mittelwert"
-    r"|durchschnitt|moyenne|promedio|gemiddelde|m[eé]dian[ae]?|mode|shortest|longest|lowest"
-    r"|highest|fewest|minimum|maximum|range|variance|sd|std|stdev|deviation)\b",
+    r"|durchschnitt|moyenne|promedio|gemiddelde|m[eé]dia(n[ae]?)?|mode|shortest|longest|lowest"
+    r"|highest|fewest|(quick|fast|slow)est|minimum|maximum|range|variance|sd|std|stdev|deviation)\b",
     re.I,
 )
 _TITLE = re.compile(r"(week|year|class|period|lesson|room|grade|term|date|day|set|unit)\W*", re.I)
@@ -72,8 +72,9 @@ class Table:
         first, _, last = wanted.partition(":")
         if found := [c for c in self.columns if c.heading.casefold() == wanted]:
             return found
-        if {first, last or first} <= {*letters}:
-            return self.columns[letters.index(first) : letters.index(last or first) + 1]
+        if first in letters and re.fullmatch("[a-z]{0,2}", last):  # B:K may run past the table.
+            stop = letters.index(last or first) + 1 if (last or first) in letters else None
+            return self.columns[letters.index(first) : stop]
         if len(found := [c for c in self.columns if wanted in c.heading.casefold()]) != 1:
             raise ValueError(f"No one column is {name!r}. There are {some(map(str, self.filled))}.")
         return found

@@ -29,6 +29,7 @@ _OTHER = re.compile(  # Headings of numbers that are not lengths
     re.I,
 )
 _COUNT = re.compile(r"(?i)(number of )?(games|students|pupils|times)( played)?|count|freq.*|total")
+_NAMES_TOO = {"min": min, "best": min, "max": max, "worst": max}
 _BESIDE_COUNTS = re.compile(r"tally|%|share|percent|relative|cumulative", re.I)
 
 Choice = str | Sequence[str] | Mapping[str, str] | None
@@ -155,9 +156,11 @@ def _odd_rows(table: Table, read: list[Column]) -> Iterator[str]:
     games = [*filter(None, numbers)]
     if len(games) > 3 and games[-1] == sum(games[:-1]):
         yield f"Is {table.place(table.rows[-1])} the sum of those above? Label it Total"
-    for label in {*labels.cells} & {"min", "Min", "MIN", "max", "Max", "MAX"}:
-        if numbers[labels.cells.index(label)] == (min if label.lower() == "min" else max)(games):
-            yield f"Is {label} a player? If not, write {label.title()}imum"
+    for label, number in zip(labels.cells, numbers, strict=True):
+        if (extreme := _NAMES_TOO.get(label.lower())) and number == extreme(games):
+            yield f"Is {label} a player? If not, write {extreme.__name__.title()}imum"
+    if games[2:] and numbers[-1] and all(labels.cells[:-1]) and not labels.cells[-1]:
+        yield f"Is {table.place(table.rows[-1])} a game? Give it a name, or label it Mean"
     is_list = not table.is_headed and labels not in read and games[1:]
     if is_list and (games[0] <= min(12, *games[1:]) or games[0] > 10 * max(games[1:])):
         yield f"Is {table.place(table.rows[0])} a title? Put Name and Turns above the games"

@@ -10,7 +10,7 @@ import re
 from snl.engine.board import SPECIALS
 from snl.files.board_parts import LABELS, Parts, square
 
-FORMS = "Write a jump as “Ladder: 4 to 25”, a size as “size: 64” and a rule as “finish: exact”."
+FORMS = "Write lines such as “Ladder: 4 to 25”, “size: 64”, “finish: exact” and “name: Attic”."
 
 _COUNTS = ["no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
 _NUMBER = r"(?<![\d.,])(\d\d?,\d{3}|\d+)\b"

@@ -107,6 +107,7 @@ def test_a_workbook_is_read_from_the_sheet_with_the_names(tmp_path):
         ('Name,Set\nAna Lee,"\nZoë Ng,"\nCy Fox,2\n', "a quotation mark"),
         ("Identifier,Status,Grade\nParticipant 11,Submitted,", "put the heading Name"),
         ("Ana Lee,here\nZoë Ng,here\nCy Fox,here", "put the heading Name"),
+        ("Kid,Score\nAna,3\nBo,4", "which part of row 1 is the name"),
         ("%PDF-1.4", "not text"),
     ],
 )
@@ -135,6 +136,11 @@ def test_a_gradebook_gives_its_students_and_no_others(platform, row, keys, left_
     assert (roster.students[0], roster.header) == (Student(names[0], row, keys), 0)
     assert f"from {names[0]} to" in roster.notes()[0]
     assert [note.split("'")[1] for note in roster.notes()[1:]] == left_out
+
+
+def test_a_last_row_with_no_id_is_pointed_out(tmp_path):
+    (path := tmp_path / "class.csv").write_text("Name,ID\nAna Lee,1\nChecked by Mr Smith,")
+    assert "'Checked by Mr Smith' has no id" in read_roster(path).notes()[-1]
 
 
 def test_keys_are_whole_logins_and_plain_ids(tmp_path):

@@ -67,6 +67,7 @@ def test_it_says_what_it_used_and_skipped(capsys):
         "Name,Turns\nA,34\nB,41\nC,22\nShortest game,22\nLongest game,41",
         "Name,Turns\nA,34\nB,41\nC,22\nGames played,3\nGroup 1 total,97\nOur average,32.3",
         "Name,Turns\nA,34\nB,41\nTotal of group 1,75\nC,22",
+        "Name,Turns\nA,34\nB,41\nC,22\nQuickest,22\nSlowest,41\nMedia,32",
         "Nom;Tours\nA;34\nB;41\nC;22\nMédiane;34",
         "Name,Notes,Turns\nAda,up; down,34\nBen,down; up,41\nCat,up; up,22",
         "Name,Turns\nAda,34\nMin,41\nMax,22",
@@ -246,3 +247,15 @@ def test_damaged_tables_are_read_or_refused_and_never_crash():
             outcomes[False] += 1
             assert str(refusal).endswith(".")
     assert min(outcomes[True], outcomes[False]) > 40
+
+
+@pytest.mark.parametrize("last", ["Best,22", "Worst,41", ",32"])
+def test_a_last_row_that_may_be_no_game_raises_a_doubt(last):
+    text = f"Name,Turns\nA,34\nB,41\nC,22\n{last}"
+    with pytest.raises(ValueError, match=r"column=\['B'\]"):
+        read_lengths(text)
+    assert len(read_lengths(text, column=["B"])) == 4
+
+
+def test_a_range_may_run_past_the_table():
+    assert [*read_lengths("Name,a,b\nA,34,41\nB,22,50", column="B:K").values] == [34, 41, 22, 50]

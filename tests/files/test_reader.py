@@ -62,6 +62,7 @@ def test_the_argument_comes_before_100():
         ('[{"name": "the long one", "from": 3, "to": 22}]', ""),
         (repr(Board({3: 22}, name='Ann\'s "(big" one')), 'Ann\'s "(big" one'),
         ("title: Attic\n3 22", "Attic"),
+        ('{"name": "up // down", "3": 22}', "up // down"),
         ("jumps = {3: 22}", ""),
         ("Attic board, 8x8\n3 to 22", "Attic board, 8x8"),
         ("import board\nladders = {3: 22}", ""),
@@ -108,6 +109,24 @@ def test_special_squares_in_everyday_words(words):
 def test_rules_are_kept(text):
     board = parse_board(text)
     assert (board, board.rules) == (Board({3: 22}), Rules(finish="exact", again_on=[6]))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "# TODO add snakes\n4 to 25\n31 to 9",
+        "# with lots of snakes\n4 25\n31 9",
+        "Ladders\n4 25\n# now some nasty snakes\n31 9",
+        "#draft\n4 25 #short\n# swap #3 later\n31 9\n#You need an exact roll to finish.",
+        "/* 2 to 3 */\n4 25 /* short */\n31 9",
+        '{"4": 25, // 2 to 3\n"31": 9 /* long */}',
+        "Foot,Top\n4,25\nHead,Tail\n31,9",
+        "Ladders\nHead,Tail\n25,4\nSnakes\nHead,Tail\n31,9",
+        '[{"head": 31, "tail": 9}, {"foot": 4, "top": 25}]',
+    ],
+)
+def test_a_comment_changes_nothing_and_a_head_is_a_snakes(text):
+    assert repr(parse_board(text)) == repr(Board({4: 25, 31: 9}))
 
 
 # Pairing up the numbers of most of these gives a legal board, and a wrong one.
@@ -157,6 +176,7 @@ REFUSED = [
     ("snakes = {9: 31, 37: 58}", 1, "9 to 31 is not a snake"),
     ("from,to,kind\n4,25,ladder\n62,81,laddr", 3, "“laddr”"),
     ("top,bottom\n25,4", 2, "either way"),
+    ("head,foot\n25,4", 2, "either way"),
     ('{"snakes": {"31": 9},\n"snakes": {"92": 71}}', 2, "second list"),
     # Words that could change the meaning, and so are no title
     ("Ladders: 3-22\nYou need an exact roll to finish.", 2, "finish: exact"),
@@ -171,6 +191,12 @@ REFUSED = [
     ("square,go back\n50,3\n60,75", 1, "is this a title"),
     ("Move to Land on\n14 4\n7 17", 1, "is this a title"),
     ("Schlangen\n6 16\n11 49", 1, "is this a title"),
+    ("von 4 nach 25\n31 9", 1, "“von”"),
+    ("Lucky Dice\n4 to 25", 1, "name: Attic"),
+    ("# my first board, with no snakes\n4 25\n13 46", 1, "are those below snakes"),
+    ("4 25\n# watch out for the snakes\n13 46", 2, "are those below snakes"),
+    ("Ladders\n4 25\n# now some nasty snakes\n9 31", 3, "are those below snakes"),
+    ("head,tail\n31,9\n4,25", 3, "4 to 25 is not a snake"),
     ("4 25\nLose a turn: 12 to 15", 2, "list each special square"),
     ("4 25\nRoll again on a 6", 2, "a square, or the die"),
 ]

@@ -41,3 +41,5 @@ def test_it_prints_the_latest_edit_and_no_stale_board(capsys):
     assert not [*Path().glob("stale*")]
     editor.board = earlier
     assert print_out(earlier, "Jungle").jumps[30] == 4
+    editor.rules = snl.Rules(finish="exact")
+    assert print_out(earlier, "Stale") is None
