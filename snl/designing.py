@@ -8,6 +8,7 @@ import itertools
 import math
 import random
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -43,7 +44,8 @@ def design(
     """A board whose mean turns for one token are within `tolerance` of `mean`.
 
     `mean` is a number, for the plain rules, or {Rules: number} to meet several at once.
-    No jump touches the first or last square, lies flat, or shares a square with another.
+    The board keeps the rules, if there is one set. No jump touches the first or last square,
+    lies flat, or shares a square with another.
 
     >>> board = design(ladders=3, snakes=3, mean=15, size=36, rng=1)
     >>> round(solve(board).turns.mean(), 1)
@@ -83,7 +85,7 @@ def design_many(
                 f"The search found only {counted(len(boards), 'different board')}, not {count}. "
                 "Allow a larger tolerance, more jumps or a larger size."
             )
-        boards.append(Board(board.jumps, size=size, name=f"Board {number}"))
+        boards.append(replace(board, name=f"Board {number}"))
     return boards
 
 
@@ -151,7 +153,8 @@ class _Trial:
     """A layout with its means, and a first-order guess at what moving one jump does to them."""
 
     def __init__(self, jumps: list[Jump], size: int, targets: dict[Rules, float]) -> None:
-        self.jumps, self.board = jumps, Board(jumps, size=size)
+        own = next(iter(targets)) if len(targets) == 1 else None
+        self.jumps, self.board = jumps, Board(jumps, size=size, rules=own)
         self._solutions = [solve(self.board, rules) for rules in targets]
         self.means = [solution.turns.mean() for solution in self._solutions]
 

@@ -33,6 +33,12 @@ def some(items: Iterable[str]) -> str:
     return listed(words if len(words) <= 12 else [*words[:9], f"{len(words) - 9:,} more"])
 
 
+def shortened(words: str, most: int = 48) -> str:
+    """A user's words on one line, in no more letters than there is room for."""
+    words = " ".join(words.split())
+    return words if len(words) <= most else f"{words[: most - 1]}…"
+
+
 def html_table(title: str, rows: Mapping[str, str]) -> str:
     """A title over rows of label and value. All of it is escaped, since names come from users."""
     body = "".join(

@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from snl.pictures.canvas import checked_axes
-from snl.words import typeset
+from snl.words import shortened, typeset
 
 # From Okabe and Ito's palette for colour-blind readers. Dashes and hatching repeat what it says.
 BLUE, VERMILION = "#0072b2", "#d55e00"
@@ -96,9 +96,3 @@ def is_whole(state: object) -> bool:
 def label(state: object) -> str:
     """A state of a user's model, in few enough letters for an axis."""
     return shortened(str(state), 24) or repr(state)
-
-
-def shortened(name: str, most: int = 48) -> str:
-    """A user's name for something, on one line and no longer than a chart has room for."""
-    name = " ".join(name.split())
-    return name if len(name) <= most else f"{name[: most - 1]}…"

@@ -22,7 +22,7 @@ from snl.statistics.comparison import check_comparable
 from snl.statistics.distribution import Distribution
 from snl.statistics.lengths import FARTHEST, Lengths, binned
 from snl.statistics.sample import Sample
-from snl.words import counted, decimals_for, listed, percent, round_up, settled, typeset
+from snl.words import counted, decimals_for, listed, percent, round_up, settled, shortened, typeset
 
 SHOWN = 0.995  # of the games that finish; the rest of the tail would squash everything else
 FEW = 200  # games; a sample this small is shown whole
@@ -144,7 +144,7 @@ def _names(distributions: Sequence[Lengths], labels: Iterable[str] | None) -> li
     """The labels given, or else just enough to tell the distributions apart."""
     if labels is not None:
         labels = several(labels, "labels", "a list, one for each distribution")
-        names = [chart.shortened(str(label)) for label in labels]
+        names = [shortened(str(label)) for label in labels]
         if len(names) != len(distributions):
             raise ValueError(f"Give each distribution one label, not {len(names)} labels in all.")
         return names
@@ -152,11 +152,11 @@ def _names(distributions: Sequence[Lengths], labels: Iterable[str] | None) -> li
     rules = {own for own in map(_rules_of, distributions) if own}
     names = []
     for each in distributions:
-        parts = [chart.shortened(each.label)] if boards_differ and each.label else []
+        parts = [shortened(each.label)] if boards_differ and each.label else []
         if isinstance(each, Sample):
             parts.append(counted(len(each), "game"))
         elif len(rules) > 1 and (own := _rules_of(each)):
-            parts.append(chart.shortened(_differences(own, rules)))
+            parts.append(shortened(_differences(own, rules)))
         else:
             parts.append("solved" if parts else "Solved")
         names.append(", ".join(parts))

@@ -25,7 +25,7 @@ from snl.pictures.drawing import Drawing, draw
 from snl.pictures.scene import compose
 from snl.pictures.shading import Categories
 from snl.solving.solution import Solution
-from snl.words import chance, counted, percent, round_up, settled, typeset
+from snl.words import chance, counted, percent, round_up, settled, shortened, typeset
 
 ByState = Mapping[Any, float]
 Solved = Solution | Model
@@ -215,7 +215,7 @@ def _refuse_strays(states: Iterable[Any], board: Board, mend: str) -> None:
     for state in states:
         if not (chart.is_whole(state) and 0 <= state <= board.size):
             raise ValueError(
-                f"The state {chart.shortened(repr(state))} is no square of a board of "
+                f"The state {shortened(repr(state))} is no square of a board of "
                 f"{board.size}, so it has no place in the picture. {mend}."
             )
 

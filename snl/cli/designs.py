@@ -1,7 +1,6 @@
 """What `snl design` makes: one board, or a class set with its answer key."""
 
 import re
-import unicodedata
 from argparse import Namespace
 from dataclasses import replace
 from typing import Any
@@ -13,7 +12,7 @@ from snl.engine.arguments import generator, whole
 from snl.engine.board import Board, headline
 from snl.engine.rules import Rules
 from snl.files.board_file import board_text
-from snl.files.writing import csv_bytes
+from snl.files.writing import csv_bytes, file_stem
 from snl.pictures.drawing import ENDINGS
 from snl.progress import progress
 from snl.solving.solution import solve
@@ -36,7 +35,7 @@ def one(options: Namespace, rules: Rules) -> None:
     if suffix not in ENDINGS and (options.paper or options.grey or options.tally or options.note):
         raise ValueError("--paper, --grey, --tally and --note are for a picture, such as -o b.pdf.")
     mean = {rules: sum(options.mean) / 2}
-    board = replace(design(mean=mean, **_search(options)), name=options.name, rules=rules)
+    board = replace(design(mean=mean, **_search(options)), name=options.name)
     if suffix in ENDINGS:
         save_picture(path, [board], options)
     if suffix in ENDINGS or path is None:
@@ -59,8 +58,7 @@ def class_set(options: Namespace, rules: Rules) -> None:
     for note in roster.notes()[1:] if roster else ():
         say(note)
     students = roster.names() if roster else []
-    found = _boards(len(students) or options.count, options, rules)
-    boards = _named([replace(board, rules=rules) for board in found], students, options.name)
+    boards = _named(_boards(len(students) or options.count, options, rules), students, options.name)
 
     folder.mkdir(parents=True, exist_ok=True)
     if students:
@@ -97,7 +95,7 @@ def _named(boards: list[Board], students: list[str], title: str) -> dict[str, Bo
     for n, board in enumerate(boards, 1):
         student = students[n - 1] if students else ""
         name = ": ".join(filter(None, [title, student])) if student else f"{title or 'Board'} {n}"
-        named[_stem(f"board {n:0{digits}} {student}")] = replace(board, name=name)
+        named[file_stem(f"board {n:0{digits}} {student}")] = replace(board, name=name)
     return named
 
 
@@ -111,9 +109,3 @@ def _answer_key(boards: dict[str, Board], students: list[str], rules: Rules) -> 
     if students:
         return [[name, *row] for name, row in zip(["student", *students], rows, strict=True)]
     return rows
-
-
-def _stem(words: str) -> str:
-    """A file name that any system and any shell takes: letters, accents, digits and hyphens."""
-    kept = (c if unicodedata.category(c)[0] in "LMN" else " " for c in words[:50])
-    return "-".join("".join(kept).split())

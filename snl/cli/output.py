@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from snl.engine.board import Board
-from snl.files.writing import back_up, write_atomically
+from snl.files.writing import write_keeping
 
 
 def say(remark: object) -> None:
@@ -22,11 +22,7 @@ def cause(error: Exception) -> str:
 
 
 def save(path: Path, data: bytes) -> None:
-    """Write a file. If mine.toml held something else, that is kept as mine.old1.toml, or old2..."""
-    differs = path.is_file() and path.read_bytes() not in (b"", data)
-    copy = back_up(path) if differs else None
-    write_atomically(path, data)
-    if copy:
+    if copy := write_keeping(path, data):
         say(f"{path} held something else, which is kept as {copy}.")
 
 

@@ -1,6 +1,5 @@
 """Saving a student's board for another group to test, however often the cell is run."""
 
-import re
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -9,7 +8,7 @@ from snl.course import judging
 from snl.engine.arguments import one_of
 from snl.engine.board import Board
 from snl.files.board_file import board_text, read_board
-from snl.files.writing import free_name
+from snl.files.writing import file_stem, free_name
 from snl.pictures.drawing import draw
 from snl.pictures.printout import PAPERS
 from snl.solving.solution import solve
@@ -42,7 +41,7 @@ def print_out(board: object, name: object, *, paper: str = "a4") -> Board | None
                 "with editor.board = my_board."
             )
             return None
-    stem = "-".join(re.findall(r"\w+", named.name.lower()))[:50] or "board"
+    stem = file_stem(named.name.lower()) or "board"
     file = free_name(Path(f"{stem}.toml"), content=board_text(named).encode(), beside=[".pdf"])
     if not file.exists():
         named.save(file)

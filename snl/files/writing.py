@@ -6,6 +6,7 @@ import io
 import os
 import secrets
 import sys
+import unicodedata
 from collections.abc import Collection, Iterable
 from contextlib import suppress
 from itertools import count
@@ -64,6 +65,12 @@ def _replace(target: Path, data: bytes) -> None:
         os.fsync(file.fileno())  # type: ignore[attr-defined]
 
 
+def file_stem(words: str) -> str:
+    """A file name that any system and any shell takes: letters, accents, digits and hyphens."""
+    kept = (c if unicodedata.category(c)[0] in "LMN" else " " for c in words[:50])
+    return "-".join("".join(kept).split())
+
+
 def free_name(
     path: Path, joint: str = "-", *, content: bytes | None = None, beside: Collection[str] = ()
 ) -> Path:
@@ -81,11 +88,12 @@ def free_name(
     return next(filter(will_do, (path.with_stem(f"{path.stem}{joint}{n}") for n in count(1))))
 
 
-def back_up(path: Path) -> Path:
-    """Copy mine.toml to mine.old1.toml, or old2 and so on, unless one of them is a copy already."""
-    content = path.read_bytes()
-    copy = free_name(path, ".old", content=content)
-    write_atomically(copy, content)
+def write_keeping(path: Path, data: bytes) -> Path | None:
+    """Write a file. If mine.toml held something else, keep that as mine.old1.toml, or old2..."""
+    copy = None
+    if path.is_file() and (old := path.read_bytes()) not in (b"", data):
+        write_atomically(copy := free_name(path, ".old", content=old), old)
+    write_atomically(path, data)
     return copy
 
 

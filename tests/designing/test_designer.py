@@ -40,7 +40,7 @@ def test_any_size_and_rules_and_a_seed_repeats(size, jumps, rules, mean):
     )
     assert first == again != other
     assert first.size == size
-    assert abs(mean_of(first, rules) - mean) <= 0.05
+    assert abs(mean_of(first) - mean) <= 0.05  # It keeps its rules.
 
 
 def test_a_class_gets_different_boards_and_a_latecomer_changes_none():

@@ -1,6 +1,5 @@
 """The board editor. Python owns the board: a view only shows it, and asks for edits."""
 
-import re
 from base64 import b64decode
 from collections import deque
 from collections.abc import Callable
@@ -15,6 +14,7 @@ from snl.engine.layouts import BOARDS, as_board
 from snl.engine.rules import PLAIN, changed
 from snl.files.board_file import MEGABYTES, BoardFileError, board_in, board_text
 from snl.files.guessing import Guess, guesses
+from snl.files.writing import file_stem
 from snl.pictures.drawing import Drawing, draw
 from snl.pictures.grid import SPOT, Grid
 from snl.solving.solution import Solution, solve
@@ -286,5 +286,5 @@ def _as_python(board: Board) -> str:
 
 
 def _file_name(board: Board) -> str:
-    words = re.findall(r"[^\W_]+", board.name.lower()[:60])
-    return "-".join(words if "board" in words else [*words, "board"]) + ".toml"
+    stem = file_stem(board.name.lower())
+    return f"{stem}.toml" if "board" in stem.split("-") else f"{stem}-board.toml".lstrip("-")

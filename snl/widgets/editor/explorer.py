@@ -12,7 +12,7 @@ from snl.engine.board import Board
 from snl.engine.layouts import as_board
 from snl.engine.rules import Rules, changed, rules_for
 from snl.files.board_file import board_bytes, board_in, board_text
-from snl.files.writing import back_up, expanded, write_atomically
+from snl.files.writing import expanded, write_atomically, write_keeping
 from snl.pictures.drawing import card, thumbnail
 from snl.widgets.base import Panel
 from snl.widgets.editor.editor import Draft, Editor
@@ -155,8 +155,7 @@ class Autosave:
         if found not in (None, self._written, *(board_text(b).encode() for b in (now, before))):
             cause = "Something else has changed the file. Use Download to keep your edits"
             raise OSError(errno.EEXIST, cause)
-        copy = back_up(self.path) if self._is_hand_made and found == self._written else None
-        content = (board_text(now) + self._note).encode()
-        write_atomically(self.path, content)
+        write = write_keeping if self._is_hand_made and found == self._written else write_atomically
+        copy = write(self.path, content := (board_text(now) + self._note).encode())
         self._written, self._is_hand_made = content, False
         return copy

@@ -20,7 +20,7 @@ from tornado.httpserver import HTTPServer
 from tornado.web import Application, HTTPError, RequestHandler
 from tornado.websocket import WebSocketClosedError, WebSocketHandler
 
-from snl.engine.arguments import one_of, whole
+from snl.engine.arguments import one_of
 from snl.widgets.base import script
 from snl.widgets.game.match import Match
 from snl.widgets.game.playable import Playable
@@ -196,7 +196,7 @@ class _GameSocket(_Local, WebSocketHandler):
 
 
 def _listen(wanted: int | None) -> socket.socket:
-    for port in [*USUAL_PORTS, 0] if wanted is None else [whole(wanted, "port", 0, 65_535)]:
+    for port in [*USUAL_PORTS, 0] if wanted is None else [wanted]:
         try:
             return socket.create_server((HOST, port))
         except OSError as error:

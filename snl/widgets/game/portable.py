@@ -17,7 +17,7 @@ from snl.engine.moves import played
 from snl.engine.rules import Rules
 from snl.engine.step import State, lumped
 from snl.files.records import fingerprint
-from snl.files.writing import back_up, expanded, write_atomically
+from snl.files.writing import expanded, write_keeping
 from snl.pictures.grid import Grid, steps
 from snl.widgets.base import script
 from snl.widgets.game import commentary, scenery
@@ -33,10 +33,7 @@ _TOO_LARGE = (
 def save_page(setup: Setup, path: str | PathLike[str]) -> None:
     if Path(path).suffix.lower() not in (".html", ".htm"):
         raise ValueError(f"The game goes in an .html file, and {path} is not one.")
-    content = _page(setup)
-    if expanded(path).is_file() and expanded(path).read_bytes() != content:
-        back_up(expanded(path))
-    write_atomically(path, content)
+    write_keeping(expanded(path), _page(setup))
 
 
 def _page(setup: Setup) -> bytes:

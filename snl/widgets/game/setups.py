@@ -16,7 +16,7 @@ from snl.engine.board import SPECIALS, Board, specials
 from snl.engine.layouts import BOARDS, as_board
 from snl.engine.rules import THIRDS, Rules, changed, rules_for
 from snl.files.notation import RULE_NAMES, items, pair, read_number, read_rule, written
-from snl.words import listed
+from snl.words import listed, shortened
 
 CUSTOM = "custom"
 MAX_SEATS = 4
@@ -90,7 +90,7 @@ def read_address(address: str, default: str = "") -> tuple[Setup, list[str]]:
     setup, faults = _take_setup(values)
     notices = [f"The address has {found}, so the default is used: {why}" for found, why in faults]
     if values:
-        unknown = _cut(listed(f"“{name}”" for name in values), 120)
+        unknown = shortened(listed(f"“{name}”" for name in values), 120)
         notices.append(f"The address has {unknown}, which this set-up has no use for.")
     return setup, notices
 
@@ -130,7 +130,7 @@ def _take_setup(values: dict[str, str]) -> tuple[Setup, list[tuple[str, str]]]:
             try:
                 setup = read(setup, text)
             except (ValueError, TypeError) as error:
-                faults.append((_cut(f"{name}={text}", 60), _cut(str(error), 300)))
+                faults.append((shortened(f"{name}={text}", 60), shortened(str(error), 300)))
     return setup, faults
 
 
@@ -168,7 +168,3 @@ def _with_switches(setup: Setup, text: str) -> Setup:
     for name in items(text):
         one_of(name, "a switch", SWITCHES)
     return replace(setup, switches=frozenset(items(text)))
-
-
-def _cut(text: str, most: int) -> str:
-    return text if len(text) <= most else f"{text[: most - 1]}…"
