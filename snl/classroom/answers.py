@@ -1,15 +1,15 @@
 """What a student added to a notebook for each exercise: code, and words."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterable
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from snl.classroom.cells import HEADING, checks_in, without_solutions
-from snl.classroom.notebooks import Notebook
+from snl.classroom.notebooks import Cell, Notebook
 
-_NO_ANSWER = re.compile(r"Next: |Worked solutions|YOUR ANSWER HERE$")
-_KEY = re.compile(r"\b(add_exercise|expect)\(")
+SHORT = 40  # letters. A student may write a line so short that is in the handout too.
+_KEY = re.compile(r"""\b(add_exercise|expect)\(\s*["']""")
 
 
 @dataclass
@@ -20,44 +20,47 @@ class Answer:
 
 
 class HandedOut:
-    """The cells and paragraphs that no student wrote."""
+    """The cells and lines that no student wrote."""
 
     def __init__(self, books: Iterable[Notebook]) -> None:
-        cells = [cell for book in books for cell in book.cells]
-        prose = "\n\n".join(without_solutions(c) for c in cells if c.cell_type != "code")
-        self._whole = {*map(_bare, [*map(without_solutions, cells), *prose.split("\n\n")])}
-        # A line with no word, such as $$, may be a student's own too.
-        self._lines = {_bare(line) for line in prose.splitlines() if re.search(r"\w\w", line)}
-        self._headings = {line for line in self._lines if line.startswith("#")}
+        cells = [type(c)(c, source=without_solutions(c)) for book in books for c in book.cells]
+        self._anywhere = {_bare(line) for c in cells for line in [c.source, *c.source.splitlines()]}
+        self._placed = Counter((name, _bare(text)) for name, _, text in self._parts(cells))
 
     def answers_in(self, book: Notebook) -> dict[str, Answer]:
-        """An exercise runs from its heading or its check to the next heading of the handout."""
-        found, exercise = defaultdict[str, Answer](Answer), ""
-        for cell in book.cells:
+        found, unseen = defaultdict[str, Answer](Answer), self._placed.copy()
+        for name, cell, text in self._parts(book.cells):
+            answer, bare = found[name], _bare(text)
+            unseen[name, bare] -= 1
+            is_given = unseen[name, bare] >= 0 or (bare[SHORT:] and bare in self._anywhere)
+            is_own = bool(bare) and not (is_given or bare == "YOUR ANSWER HERE")  # nbgrader's
             if cell.cell_type != "code":
-                for paragraph in re.split(r"\n\s*\n|\n(?=#+ )", cell.source):
-                    if heading := HEADING.match(paragraph):
-                        exercise, paragraph = heading[1], paragraph[heading.end() :]
-                        found.setdefault(exercise, Answer())
-                    elif _bare(paragraph).split("\n")[0] in self._headings:
-                        exercise = ""
-                    if words := self._own_words(paragraph):
-                        found[exercise].words += f"{words}\n\n"
-                        found[exercise].is_tried = True
-            elif cell.source.strip() and not _KEY.search(cell.source):
-                is_own, checked = _bare(cell.source) not in self._whole, checks_in(cell)
-                for exercise in dict.fromkeys(checked) or [exercise] * is_own:  # noqa: B020
-                    found[exercise].code.append(cell.source)
-                    found[exercise].is_tried |= is_own
+                answer.words += f"{text}\n" if is_own or (answer.words and not bare) else ""
+            elif is_own or checks_in(cell):
+                answer.code.append(text)
+            answer.is_tried |= is_own
         return found
 
-    def _own_words(self, paragraph: str) -> str:
-        if _bare(paragraph) in self._whole or _NO_ANSWER.match(_bare(paragraph)):
-            return ""
-        own = (line for line in paragraph.splitlines() if _bare(line) not in self._lines)
-        return "\n".join(own).strip("\n")
+    def _parts(self, cells: Iterable[Cell]) -> Iterator[tuple[str, Cell, str]]:
+        """Each code cell and each line of prose, with its exercise.
+
+        One runs from its heading or its check to the handout's next heading that is no deeper.
+        """
+        exercise, levels = "", dict[str, int]()
+        for cell in cells:
+            if cell.cell_type == "code" and not _KEY.search(cell.source):
+                for exercise in dict.fromkeys(checks_in(cell)) or [exercise]:  # noqa: B020
+                    yield exercise, cell, cell.source
+            for line in [*cell.source.splitlines(), ""] if cell.cell_type != "code" else ():
+                level = len(line) - len(line.lstrip("#"))
+                if heading := HEADING.match(line):
+                    exercise, line = heading[1], ""
+                    levels[exercise] = level
+                elif 0 < level <= levels.get(exercise, 6) and _bare(line) in self._anywhere:
+                    exercise = ""
+                yield exercise, cell, line
 
 
 def _bare(text: str) -> str:
     """A handout keeps only some of its links."""
-    return re.sub(r"\]\([^)]*\)|[\[\]]", "", text).strip()
+    return re.sub(r"\[[^]]*\]\(solutions/[^)]*\)( · )?|\]\([^)]*\)|[\[\]]", "", text).strip()

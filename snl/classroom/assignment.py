@@ -2,16 +2,19 @@
 
 import json
 import re
+import time
 import warnings
+from collections import ChainMap
 from copy import deepcopy
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from snl.classroom.cells import checks_in
+from snl.classroom.cells import HEADING, checks_in, without_solutions
+from snl.classroom.downloads import mentioned
 from snl.classroom.kernel import event_loop, scratch_folder, start_kernel
 from snl.classroom.notebooks import Notebook, code_cells, read_notebook
 from snl.course.exercises import EXERCISES
-from snl.course.own import OwnExercise
+from snl.course.own import WRITTEN, OwnExercise
 
 PATIENCE = 600  # seconds, for each cell of the teacher's
 
@@ -23,10 +26,13 @@ class Assignment:
     books: dict[str, Notebook] = field(default_factory=dict)  # by their names, with no ending
     points: dict[str, float] = field(default_factory=dict)  # for every exercise, in order
     own: Own = field(default_factory=dict)
+    data: dict[str, Path] = field(
+        default_factory=dict
+    )  # her files, as the students' cells name them
 
 
 def read_assignment(paths: list[Path]) -> Assignment:
-    found, checked = Assignment(), dict[str, Path]()
+    found, checked, began = Assignment(), dict[str, Path](), time.time()
     for path in paths:
         found.books[path.stem] = book = read_notebook(path)
         checked |= {name: path for cell in book.cells for name in checks_in(cell)}
@@ -34,6 +40,7 @@ def read_assignment(paths: list[Path]) -> Assignment:
             for name, exercise in own.items():
                 if found.own.setdefault(name, exercise) != exercise:
                     raise ValueError(f"{path} gives the name {name} to a second exercise.")
+        found.data |= data_files(book, path, began)
     if unknown := sorted(checked.keys() - EXERCISES.keys() - found.own.keys()):
         raise ValueError(f"{checked[unknown[0]]} checks {unknown[0]}, but does not add it.")
     for name in sorted({*checked, *found.own}, key=natural_order):
@@ -41,6 +48,14 @@ def read_assignment(paths: list[Path]) -> Assignment:
     if not found.points:
         raise ValueError("There is no exercise in the notebooks that --lessons names.")
     return found
+
+
+def data_files(book: Notebook, path: Path, began: float) -> dict[str, Path]:
+    """The files beside her notebook that students' cells name, and that her run did not write."""
+    shown = (without_solutions(c) for c in code_cells(book) if "add_exercise(" not in c.source)
+    code = re.sub(r"\bfile=\S+", "", "\n".join(shown))  # An editor's file is each student's own.
+    named = {name: file for name in mentioned(code) if (file := path.parent / name).is_file()}
+    return {name: file for name, file in named.items() if file.stat().st_mtime < began}
 
 
 def natural_order(name: str) -> list[str]:
@@ -53,7 +68,12 @@ def definitions(book: Notebook, path: Path) -> dict[int, Own]:
     if not any("add_exercise" in cell.source for cell in code_cells(book)):
         return {}
     with scratch_folder() as home, event_loop() as loop:
-        return loop.run(_definitions(deepcopy(book), path, home))
+        found = loop.run(_definitions(deepcopy(book), path, home))
+    headed = {name for cell in book.cells for name, _ in HEADING.findall(cell.source)}
+    for name, each in ChainMap(*found.values()).items():
+        if each.kind == WRITTEN and name not in headed:
+            raise ValueError(f"{path}: answers to {name} need a heading, ### Exercise {name}.")
+    return found
 
 
 async def _definitions(book: Notebook, path: Path, home: Path) -> dict[int, Own]:

@@ -29,10 +29,12 @@ class ByHand:
             raise ValueError(f"{path} needs the headings {', '.join(COLUMNS)}.")
         for line, row in _records(self._sheet):
             try:
-                name, exercise = _one_of(row["student"], names), _one_of(row["exercise"], points)
+                name = _one_of(row["student"], names, "student. For accents, save as CSV UTF-8")
+                exercise = _one_of(row["exercise"], points, "exercise. To keep 1.2, type '1.2")
                 given = _number(row["points"]) if row["points"] else None
-                if row["points"].isdecimal() and row.get("comment", "").isdecimal():
-                    raise ValueError(f"Is that {row['points']}.{row['comment']}? Write it so")
+                decimals = row.get("comment", "").partition(",")[0]
+                if row["points"].isdecimal() and decimals.isdecimal():
+                    raise ValueError(f"Is that {row['points']}.{decimals}? Write it so")
                 if given is not None and not 0 <= given <= points[exercise]:
                     raise ValueError(f"{exercise} is worth 0 to {points[exercise]:g} points")
                 before, comment = self.rows.get((name, exercise), (None, ""))
@@ -45,9 +47,9 @@ class ByHand:
             self.rows[name, exercise] = given, row.get("comment", "").lstrip("'") or comment
 
     def covers(self, name: str, marked: set[str]) -> bool:
-        """Whether a student has points by hand, and for all of these exercises."""
+        """Whether a student has points by hand for all of these exercises."""
         own = {e for (s, e), (points, _) in self.rows.items() if s == name and points is not None}
-        return bool(own) and marked <= own
+        return marked <= own
 
     def overrule(self, results: Results) -> None:
         for work, marks in results.marks.items():
@@ -63,7 +65,9 @@ class ByHand:
         sheet = self._sheet or Sheet([COLUMNS])
         headings = next(row for row in sheet.rows if "student" in map(str.lower, row))
         added = [[row.get(heading.lower(), "") for heading in headings] for row in new]
-        return csv_bytes([*sheet.rows, *added], ";" if sheet.separator == ";" else ",")
+        return csv_bytes(
+            [*filter(None, sheet.rows), *added], ";" if sheet.separator == ";" else ","
+        )
 
 
 def earlier_marks(
@@ -92,7 +96,7 @@ def _records(sheet: Sheet | None) -> Iterator[tuple[int, dict[str, str]]]:
     headings: list[str] = []
     for line, row in enumerate(sheet.rows if sheet else [], 1):
         if not headings and "student" in map(str.lower, row):
-            headings = [*map(str.lower, row)]
+            headings = [cell.lower().replace("comments", "comment") for cell in row]
         elif headings and any(row):
             cells = [*row, *[""] * len(headings)]
             if headings[-1] == "comment":  # It may have been typed with commas, and no quotes.
@@ -100,10 +104,10 @@ def _records(sheet: Sheet | None) -> Iterator[tuple[int, dict[str, str]]]:
             yield line, dict(zip(headings, cells, strict=False))
 
 
-def _one_of(text: str, names: Collection[str]) -> str:
+def _one_of(text: str, names: Collection[str], what: str) -> str:
     fits = [text] if text in names else [name for name in names if _plain(name) == _plain(text)]
     if len(fits) != 1:
-        raise ValueError(f"{text!r} fits no one student or exercise")
+        raise ValueError(f"{text!r} fits no one {what}")
     return fits[0]
 
 

@@ -9,7 +9,7 @@ from IPython.core.inputtransformer2 import TransformerManager
 
 from snl.classroom.notebooks import Cell
 
-HEADING = re.compile(r"^#+ Exercise (\S+?)(?:[:.]? +(.*?))?[:. ]*$", re.MULTILINE)
+HEADING = re.compile(r"(?m)^#+ (?:Exercise|Question) (\S+?)(?:[:.,]? +(.*?))?[:. ]*$")
 _BEGIN, _END = (rf"(?<![a-z]){w}(?:[^\S\n]|[_-])*SOLUTIONS?(?![a-z])" for w in ("BEGIN", "END"))
 # Its markers may be dressed as any kind of comment, and the last may follow code on its line.
 SOLUTION = re.compile(

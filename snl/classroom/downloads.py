@@ -118,38 +118,52 @@ def _tamed(name: str) -> PurePosixPath:
     return PurePosixPath(*(p for p in re.split(r"[/\\]", name.replace(":", "_")) if p.strip(". ")))
 
 
-def lay_out(notebook: File, home: int, files: Sequence[File], code: str, scratch: Path) -> Path:
+def mentioned(code: str) -> list[str]:
+    """The files that code may read or import. Her my_random.py must not stand in for a library."""
+    found = _MENTION.findall(code + "\n" + _JOINT.sub("/", code))
+    libraries = sys.path[1:]  # The first is our own folder.
+    own = (name for _, name in found if name and not PathFinder.find_spec(name, libraries))
+    return [path for path, _ in found if path] + [f"{name}.py" for name in own]
+
+
+def lay_out(
+    notebook: File,
+    home: int,
+    files: Sequence[File],
+    code: str,
+    data: dict[str, Path],
+    scratch: Path,
+) -> Path:
     """Copy a notebook's surroundings to `scratch`, and give the folder in which to run it.
 
     The first `home` parts of its path are its student's own folder or zip, which is copied whole.
     A flat download has renamed her files, so each of `files` that the `code` mentions is also put
-    where the code looks for it.
+    where the code looks for it. The teacher's `data` comes last.
     """
     root = PurePosixPath(*notebook.name.parts[: max(home, len(notebook.archive.parts))])
     folder = base = scratch / "handed" / "in"  # deep enough for ../data
 
-    def copy(file: File, target: Path) -> None:
+    def copy(stored: Path, target: Path) -> None:
         with suppress(OSError, ValueError):  # That fails only the cell that needs the file.
             target = target.resolve()
             if target.is_relative_to(scratch.resolve()) and not target.exists():
                 target.parent.mkdir(parents=True, exist_ok=True)
-                shutil.copyfile(file.stored, target)
+                shutil.copyfile(stored, target)
 
     if root != notebook.name:
         for file in files:
             if file.archive == notebook.archive and root in file.name.parents:
-                copy(file, base / file.name.relative_to(root))
+                copy(file.stored, base / file.name.relative_to(root))
         copied = base / notebook.name.relative_to(root)
         folder = copied.parent if os.path.isfile(copied) else base  # noqa: PTH113
     folder.mkdir(parents=True, exist_ok=True)
-    for path, module in _MENTION.findall(code + "\n" + _JOINT.sub("/", code)):
-        wanted = PurePosixPath(path or f"{module}.py")
+    for wanted in map(PurePosixPath, mentioned(code)):
         stem, ending = re.escape(wanted.stem).replace(r"\.", r"(-\d+)?\."), re.escape(wanted.suffix)
         form = re.compile(rf"(.*[\W_])?{stem}([ -].*)?{ending}", re.IGNORECASE)
-        fits = [file for file in files if form.fullmatch(file.name.name)]
-        # Her my_random.py must not stand in for a library. The first on the path is our own folder.
-        if fits and (path or not PathFinder.find_spec(module, sys.path[1:])):
-            copy(max(fits, key=lambda file: _nearness(file, notebook)), folder / wanted)
+        if fits := [file for file in files if form.fullmatch(file.name.name)]:
+            copy(max(fits, key=lambda file: _nearness(file, notebook)).stored, folder / wanted)
+    for name, stored in data.items():
+        copy(stored, folder / name)
     return folder
 
 

@@ -32,12 +32,14 @@ class Gradebook:
         known = [n for n, h in enumerate(self._headings) if part(h) or _NEEDED.fullmatch(h)]
         grades = [n for n, h in enumerate(self._headings) if h and n not in known]
         self._column = self._find(name, grades)
-        self.heading = [*self._headings, name][self._column]
-        is_closed = self._headings[known[-1]].lower().startswith("end-of-line")
+        is_closed = self._headings[known[-1]].lower().startswith("end-of-line")  # by Brightspace
+        self.heading = [*self._headings, name + " Points Grade" * is_closed][self._column]
         self._kept = [*known[: len(known) - is_closed], self._column, *known[-1:] * is_closed]
-        maximum = self._maximum()
+        maximum = self.maximum = self._maximum()
         if scale and not (maximum and most):
-            raise ValueError(f"--scale needs a maximum, and {self.heading!r} states none.")
+            raise ValueError(
+                f"{self.heading!r} states no maximum. Make it {most:g}, and drop --scale."
+            )
         if maximum and not scale and not math.isclose(maximum, most):
             raise ValueError(
                 f"The totals are out of {most:g}, but {self.heading!r} is out of {maximum:g}. "

@@ -3,14 +3,17 @@
 import ast
 import hashlib
 import re
-from collections.abc import Collection
+import time
+import warnings
+from collections.abc import Collection, Iterable
 from pathlib import Path
 from urllib.parse import unquote
 
-from snl.classroom.assignment import Own, definitions
+from snl.classroom.assignment import Own, data_files, definitions
 from snl.classroom.cells import MARKER, SOLUTION, calls, parsed, without_solutions
 from snl.classroom.nbgrader import as_source
 from snl.classroom.notebooks import Cell, Notebook, code_cell, code_cells, read_notebook
+from snl.words import listed
 
 VERSION = 2  # of what a handout holds: its stamp, and its calls of `expect`
 _LESSON_LINK = re.compile(r"\[([^\]]*)\]\((\d\d-[\w-]+\.ipynb)[^)]*\)")
@@ -29,12 +32,14 @@ def prepare(path: Path, beside: Collection[str], install: str | None, nbgrader: 
         cell.setdefault("id", f"snl-{index}")
         if leak := _leak(cell, nbgrader):
             raise ValueError(f"{path}: cell {index + 1} {leak}")
-    added = definitions(book, path)
+    began, added = time.time(), definitions(book, path)
+    if data := data_files(book, path, began):
+        warnings.warn(f"{path} reads {listed(data)}. Hand that out too.", stacklevel=1)
     for index in added:
         if entanglement := _entanglement(book, index, added):
             raise ValueError(f"{path}: cell {index + 1} {entanglement}")
     for index, own in added.items():
-        _take_the_key(book.cells[index], own)
+        _take_the_key(book.cells[index], own, path.parent)
     for cell in [] if nbgrader else book.cells:
         cell.source = without_solutions(cell)
         for picture in [*cell.get("attachments", ())]:
@@ -78,19 +83,24 @@ def _entanglement(book: Notebook, index: int, keys: Collection[int]) -> str:
     """What ties a cell with a key, which students do not get, to the cells that they do."""
     key = parsed(book.cells[index])
     others = [c for n, c in enumerate(book.cells) if n not in keys and c.cell_type == "code"]
-    shown = [parsed(code_cell(without_solutions(cell), "shown")) for cell in others]
+    hers = [statement for cell in others for statement in parsed(cell).body]
+    shown = [s for cell in others for s in parsed(code_cell(without_solutions(cell), "s")).body]
     hidden = _names([key], ast.Store)
     if needed := sorted(hidden & _names(shown, ast.Load) - _names(shown, ast.Store)):
         return f"is not handed out, but other cells use its {needed[0]}. Move that to one of them."
-    given = _names([parsed(c) for c in others if not SOLUTION.search(c.source)], ast.Store)
+    kept = {*map(ast.unparse, shown)}
+    solved = _names([each for each in hers if ast.unparse(each) not in kept], ast.Store)
+    # An answer itself gives the key away, and so may whatever nothing but the key uses.
+    telling = _names([key], ast.Load) - _names(hers, ast.Load)
     for _, call in calls("add_exercise", key):
-        for answer in [*call.args[1:2], *(k.value for k in call.keywords if k.arg == "answer")]:
-            if (name := ast.unparse(answer)) in given - hidden:
-                return f"takes its answer from {name}, which students would see. Move that into it."
+        answers = [*call.args[1:2], *(k.value for k in call.keywords if k.arg == "answer")]
+        telling.update(map(ast.unparse, answers))
+    if seen := sorted(telling & _names(shown, ast.Store) - solved - hidden):
+        return f"takes its answer from {seen[0]}, which students would see. Set it in this cell."
     return ""
 
 
-def _names(trees: list[ast.Module], how: type) -> set[str]:
+def _names(trees: Iterable[ast.AST], how: type) -> set[str]:
     """Those that code sets, or else those that it uses."""
     nodes = [node for tree in trees for node in ast.walk(tree)]
     defined = {n.name for n in nodes if isinstance(n, ast.FunctionDef | ast.ClassDef)}
@@ -98,11 +108,12 @@ def _names(trees: list[ast.Module], how: type) -> set[str]:
     return variables | defined if how is ast.Store else variables
 
 
-def _take_the_key(cell: Cell, own: Own) -> None:
-    """Of a cell that adds exercises, leave the imports, and what `check` may know."""
-    imports = [s for s in parsed(cell).body if isinstance(s, ast.Import | ast.ImportFrom)]
+def _take_the_key(cell: Cell, own: Own, folder: Path) -> None:
+    """Of a cell that adds exercises, leave the imports of libraries, and what `check` may know."""
+    code = (ast.unparse(s) for s in parsed(cell).body if isinstance(s, ast.Import | ast.ImportFrom))
+    imports = [line for line in code if not (folder / f"{line.split()[1]}.py").exists()]
     expected = (each.as_code(name, with_key=each.practice) for name, each in own.items())
-    lines = ["# Run this cell. It tells check what to expect.", *map(ast.unparse, imports)]
+    lines = ["# Run this cell. It tells check what to expect.", *imports]
     cell.source = "\n".join([*lines, "from snl.course import expect\n", *expected])
     cell.metadata.setdefault("jupyter", {})["source_hidden"] = True
 

@@ -48,6 +48,9 @@ def _seed_everything() -> None:
     vars(random).update(_urandom=source.randbytes, seed=partial(seeded, vars(random)["_inst"]))
     random.seed()
     np.random.seed(0)  # noqa: NPY002
+    if hasattr(os, "register_at_fork"):  # Each worker of a Pool gets seeds of its own.
+        os.register_at_fork(after_in_child=lambda: source.seed(source.random()))
+        os.register_at_fork(after_in_child=random.seed, after_in_parent=source.random)
 
 
 def _system(command: str) -> None:

@@ -29,6 +29,7 @@ class Mark:
     value: str = ""  # what was given, in a few characters
     notebook: str = ""
     answer: Answer = field(default_factory=Answer)
+    others: tuple["Mark", ...] = ()  # different written answers, in her other notebooks
     by_hand: float | None = None  # the teacher's points, which overrule the status
     comment: str = ""
 
@@ -51,7 +52,7 @@ class Results:
 
     def total(self, work: Work) -> float | None:
         earned = [points for points in self.earned(work) if points is not None]
-        return tidy(sum(earned)) if work.handed_in or earned else None
+        return tidy(sum(earned)) if work.submissions or earned else None
 
     def waiting(self) -> list[tuple[str, str]]:
         """The student and the exercise of each written answer that has no points yet."""
@@ -107,12 +108,16 @@ def _best_marks(work: Work, assignment: Assignment, given: HandedOut) -> Marks:
         best |= {name: max(mark, best[name], key=_merit) for name, mark in marks.items()}
     counted = defaultdict(list)
     for name, mark in best.items():
-        if sum(name in marks for marks in versions) > 1:
+        attempts = [marks[name] for marks in versions if name in marks]
+        if others := [m for m in attempts if m.status == "waiting" and m.answer != mark.answer]:
+            best[name] = replace(mark, others=tuple(others))
+            work.notes.append(f"There are several answers to {name}, and each is shown.")
+        elif attempts[1:]:
             counted[mark.notebook].append(name)
     if counted:
         parts = "; ".join(f"{notebook} for {listed(names)}" for notebook, names in counted.items())
         work.notes.append(f"There are several versions. What counted is {parts}.")
-    used = {mark.notebook for mark in best.values()}
+    used = {each.notebook for mark in best.values() for each in (mark, *mark.others)}
     work.unmarked += [name for s in work.submissions if (name := str(s.file.name)) not in used]
     if unchecked := [name for name, m in best.items() if m.notebook and m.status == "missing"]:
         work.notes.append(f"The check of {listed(unchecked)} was deleted, or never ran.")

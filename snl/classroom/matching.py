@@ -56,7 +56,8 @@ def match(
     paths: Sequence[PurePosixPath], students: Sequence[Student], titles: Iterable[str] = ()
 ) -> list[Match]:
     """Whose each path of one download is. The words of `titles` name nobody."""
-    index, split = _Index(students, titles), [*map(_split, paths)]
+    index = _Index(students, titles)
+    split = [_split(path, index) for path in paths]
     matches = [index.match(parts, number) for parts, number in split]
     pairs = [*zip(split, matches, strict=True)]
     numbers = defaultdict(set)  # that the platform gives to the files of each student
@@ -66,6 +67,7 @@ def match(
     listed = [who for who, own in numbers.items() if any(index.ids[n] & who for n in own)]
     are_ids = 2 * len(listed) >= len(numbers.keys() - {Who()})
     people = {p[: m.depth - 1] for (p, _), m in pairs if m.depth and not m.is_group}
+    homes = {p[: m.depth - 1] for (p, _), m in pairs if 0 < m.depth < len(p) and not m.is_group}
     disputed = {p[:depth] for (p, _), m in pairs if not m.owners for depth in range(1, len(p))}
     for n, ((parts, number), each) in enumerate(pairs):
         if each.is_group:  # A folder named after a group may hold its members' own work.
@@ -75,16 +77,19 @@ def match(
         else:  # Another number is a namesake's, who is not in the list.
             is_strange = bool(number) and not index.ids[number] & each.owners
             is_doubtful = is_strange and (are_ids or len(numbers[each.owners]) > 1)
+        for depth, folder in enumerate(parts[: each.depth - 1]):  # It may be a stranger's.
+            is_name = not (_GROUP.search(folder) or all(map(_REMARK.fullmatch, _words(folder))))
+            is_doubtful |= is_name and parts[:depth] in homes
         if is_doubtful and each.owners:
             matches[n] = Match(Who(), maybe=each.owners)
     return matches
 
 
-def _split(path: PurePosixPath) -> tuple[tuple[str, ...], str]:
+def _split(path: PurePosixPath, index: "_Index") -> tuple[tuple[str, ...], str]:
     """The parts that can say whose a file is, and the number that a platform gave her."""
     for depth, part in enumerate(path.parts):
-        for form in _PLATFORMS:
-            if found := re.match(form, part):
+        for form in _PLATFORMS:  # In her own folder, lesson_1_2_mine.ipynb is no name of Canvas's.
+            if (found := re.match(form, part)) and not index.match(path.parts[:depth], "").owners:
                 return (*[""] * depth, found["who"]), found["id"].lstrip("0")
     parts = (re.sub(r"(?i)\.zip$", "", part) for part in path.parent.parts)
     return (*parts, _ENDINGS.sub("", path.name)), ""

@@ -41,6 +41,7 @@ class _Difficulty(NamedTuple):
 class _Renderer(mistune.HTMLRenderer):
     def inline_math(self, text: str, display: str = "inline") -> str:
         try:
+            text = text.replace("{aligned}", "{align*}")
             return convert(text.replace("<", r" \lt "), display=display)
         except Exception:  # Which one depends on the slip.
             return f"<code>{escape(text)}</code>"
@@ -48,11 +49,14 @@ class _Renderer(mistune.HTMLRenderer):
     def block_math(self, text: str) -> str:
         return self.inline_math(text, "block")
 
+    def image(self, *_: Any, **__: Any) -> str:
+        return "<em>(A picture: see the notebook.)</em>"
+
 
 def rendered(words: str) -> str:
     """A student's Markdown and mathematics as HTML, with nothing that runs, links or loads."""
     html = mistune.create_markdown(renderer=_Renderer(), plugins=["math", "table"])(words[:10_000])
-    return nh3.clean(str(html), {*_TAGS.split()}, attributes={"math": {"display"}})
+    return nh3.clean(str(html), {*_TAGS.split()}, attributes={"*": {"display", "stretchy"}})
 
 
 def page_names(works: list[Work]) -> dict[Work, str]:

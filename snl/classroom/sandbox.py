@@ -41,8 +41,10 @@ def furnish(home: Path) -> dict[str, str]:
         shutil.copy(fonts, home)
     with suppress(OSError):  # The folder around a checkout's package holds the teacher's work.
         (home / "snl").symlink_to(PACKAGE)
-    folders = ("HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP", "MPLCONFIGDIR")
-    return dict.fromkeys(folders, str(home)) | {
+    (home / "tmp").mkdir()  # To empty that must not cost the kernel its own files.
+    return {
+        **dict.fromkeys(("HOME", "USERPROFILE", "MPLCONFIGDIR"), str(home)),
+        **dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(home / "tmp")),
         "PATH": os.pathsep.join([str(Path(sys.executable).parent), os.defpath]),
         "PYTHONPATH": os.pathsep.join([str(home), *_user_site()]),
         "PYTHONPYCACHEPREFIX": sys.pycache_prefix or "",

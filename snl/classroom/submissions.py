@@ -36,7 +36,6 @@ class Work:
     """All that one student handed in. Her `name` tells her from any namesake."""
 
     name: str
-    handed_in: bool = False
     is_late: bool = False
     submissions: list[Submission] = field(default_factory=list)
     unmarked: list[str] = field(default_factory=list)  # her files that earn nothing
@@ -71,7 +70,7 @@ def _why(stray: Match, works: dict[Student, Work]) -> str:
 
 
 def _take(work: Work, file: File, home: int, readable: list[File], assignment: Assignment) -> None:
-    work.is_late |= "_LATE_" in file.name.name
+    work.is_late |= "_LATE_" in str(file.name)
     try:
         book = _without_outputs(file) if _is_notebook(file) else None
     except (ValueError, OSError) as error:
@@ -82,7 +81,6 @@ def _take(work: Work, file: File, home: int, readable: list[File], assignment: A
     is_unclear = not named and any("check(" in cell.source for cell in cells)  # They are in a loop.
     named |= {name for cell in cells for name, _ in HEADING.findall(cell.source)}
     is_ours = is_unclear or not named.isdisjoint(assignment.points)
-    work.handed_in |= is_ours or not named  # Another week's notebook is not this week's work.
     if is_ours and _is_worked_solutions(file, book):
         work.unmarked.append(f"{file.name} (the worked solutions)")
     elif is_ours:
@@ -128,7 +126,8 @@ async def rerun(
     code = "\n".join(cell.source for cell in code_cells(book))
     for _ in range(MAX_KERNELS):
         with scratch_folder() as home:
-            here = lay_out(submission.file, submission.home, submission.files, code, home / "work")
+            own = submission.file, submission.home, submission.files
+            here = lay_out(*own, code, assignment.data, home / "work")
             async with start_kernel(book, here, home, "confined" if confined else "free") as kernel:
                 await kernel.prepare(assignment.own)
                 for number, cell in enumerate(book.cells, 1):

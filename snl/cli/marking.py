@@ -1,6 +1,6 @@
 """What `snl mark` does. All that can be refused is refused before the long wait."""
 
-import glob
+import re
 from argparse import Namespace
 from pathlib import Path
 from tempfile import TemporaryFile
@@ -20,6 +20,8 @@ from snl.cli.output import cause, save, say
 from snl.engine.arguments import whole
 from snl.files.writing import csv_bytes, free_name
 from snl.words import counted, listed, some
+
+_RESULTS = r"((-by-hand|-gradebook|-summary)?(\.old\d+|-\d+)?\.(csv|html)|-feedback(\.old\d+)?)"
 
 
 class Marking:
@@ -67,7 +69,8 @@ class Marking:
         return ByHand(self._beside("by-hand.csv"), self.names, self.assignment.points)
 
     def _collect(self, scratch: Path) -> None:
-        results = self.table.parent.glob(f"{glob.escape(self.table.stem)}[.-]*")
+        form = re.compile(re.escape(self.table.stem) + _RESULTS)
+        results = (path for path in self.table.parent.glob("*") if form.fullmatch(path.name))
         ours = {path.resolve() for path in [*results, *self.lessons, self.options.students]}
         for download in self.options.downloads:
             for within in ("", download.resolve().name):  # A late hand-in may be Ana Lee.zip.
@@ -76,12 +79,12 @@ class Marking:
                 if len(strays) < len(files):
                     break
             self.strays |= strays
-        if not any(work.handed_in or work.unmarked for work in self.works.values()):
+        if not any(work.submissions or work.unmarked for work in self.works.values()):
             example = [f" For example, {name}: {why}" for name, why in self.strays.items()][:1]
             raise ValueError(f"No file in the download is one student's.{''.join(example)}")
 
     def _refuse_to_blank(self, by_hand: ByHand) -> None:
-        absent = {work.name for work in self.works.values() if not work.handed_in}
+        absent = {work.name for work in self.works.values() if not work.submissions}
         earlier = ((name, marked) for name, (_, marked) in self.before.items() if name in absent)
         if lost := [name for name, marked in earlier if not by_hand.covers(name, marked)]:
             raise ValueError(
@@ -99,6 +102,9 @@ class Marking:
             saved.append(_save(self._beside("gradebook.csv"), self.gradebook.filled(totals)))
             if replaced := self.gradebook.replaced(totals):
                 remarks.append(f"{saved[-1]} replaces {counted(replaced, 'earlier mark')}.")
+        elif (stale := self._beside("gradebook.csv")).exists():
+            aside = stale.rename(free_name(stale, ".old"))
+            remarks.append(f"With no --column there is no upload. The last is kept as {aside}.")
         names = page_names([*results.marks])
         folder = self._beside("feedback")
         _save_pages(folder, {name: reports.feedback(work) for work, name in names.items()})
@@ -109,13 +115,18 @@ class Marking:
             for note in [*work.notes, *(f"{name} earned nothing." for name in work.unmarked)]:
                 print(f"{work.name}: {note}")
         remarks[:0] = (f"{name}: {why}" for name, why in self.strays.items())
-        marked = counted(sum(work.handed_in for work in results.marks), "student")
+        marked = counted(sum(bool(work.submissions) for work in results.marks), "student")
         print(*remarks, f"Marked {marked}. See {listed([*saved, folder])}.", sep="\n")
 
     def _remarks(self, results: Results, by_hand: ByHand) -> list[str]:
         """What she should know before she hands the marks back."""
         totals = {work.name: results.total(work) for work in results.marks}
-        absent = [work.name for work in results.marks if not work.handed_in]
+        absent = [work.name for work in results.marks if not (work.submissions or work.unmarked)]
+        unread = [work.name for work in results.marks if work.unmarked and not work.submissions]
+        members = {(s.group, bool(work.submissions)) for s, work in self.works.items() if s.group}
+        split = sorted(
+            group for group, has_work in members if has_work and (group, False) in members
+        )
         late = [work.name for work in results.marks if work.is_late]
         before = {name: tidy(total) for name, (total, _) in self.before.items()}
         changed = [
@@ -123,10 +134,15 @@ class Marking:
             for name, total in totals.items()
             if before and total != before.get(name)
         ]
-        waiting = len(results.waiting())
+        waiting, data = len(results.waiting()), self.assignment.data
+        is_unbounded = self.gradebook and not self.gradebook.maximum
         remarks = {
-            f"Nothing was handed in by {listed(absent)}.": absent,
-            f"Handed in late: {listed(late)}.": late,
+            f"Nothing was handed in by {'; '.join(absent)}.": absent,
+            f"No notebook could be marked for {'; '.join(unread)}.": unread,
+            f"Only some of {listed(split)} have work. Name a group's file after it.": split,
+            f"Handed in late: {'; '.join(late)}.": late,
+            f"Whoever did not hand in {listed(data)} was given yours.": data,
+            "The gradebook states no maximum. See that it is the same as ours.": is_unbounded,
             f"Totals that changed: {listed(changed)}.": changed,
             f"The totals lack {counted(waiting, 'written answer')}. Give their points in "
             f"{by_hand.path}, and mark again.": waiting,

@@ -90,7 +90,7 @@ def handout(options: Namespace) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     for name in fresh:
         write_atomically(folder / name, files[name])
-    kept = f" The other {len(files) - len(fresh)} are up to date." * (len(fresh) < len(files))
+    kept = " The rest are up to date." * (len(fresh) < len(files))
     print(f"Wrote {counted(len(fresh), 'file')} in {folder}.{kept}")
     if options.nbgrader:
         say("These hold the solutions. Hand out only what nbgrader generate_assignment makes.")

@@ -101,7 +101,7 @@ def run(function: Any, *arguments: object) -> Any:
         raise result
     require_an_attempt(result)
     if result is None:
-        if _is_empty(function):
+        if is_empty(function):
             raise NotTried
         plain = arguments and all(isinstance(each, Real | str | tuple) for each in arguments)
         when = f" when given {listed(map(described, arguments))}" if plain else ""
@@ -112,7 +112,9 @@ def run(function: Any, *arguments: object) -> Any:
     return result
 
 
-def _is_empty(function: Any) -> bool:
+def is_empty(function: Any) -> bool:
     """Whether its body does nothing, as the `...` that a handout leaves."""
-    idle = ("RESUME", "NOP", "LOAD_CONST", "RETURN_CONST", "RETURN_VALUE")
-    return isfunction(function) and all(i.opname in idle for i in dis.get_instructions(function))
+    if not isfunction(function):
+        return False
+    steps = (i for i in dis.get_instructions(function) if i.argval not in (None, ...))
+    return all(step.opname == "RESUME" for step in steps)

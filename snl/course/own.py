@@ -16,8 +16,8 @@ from typing import Any, Self
 
 import numpy as np
 
-from snl.course.calling import run
-from snl.course.judging import SLACK, Wrong, described, near, one_number
+from snl.course.calling import is_empty, run
+from snl.course.judging import SLACK, NotTried, Wrong, described, near, one_number
 from snl.words import counted
 
 _KINDS = {float: "a number", bool: "True or False", str: "text", list: "a list", dict: "a dict"}
@@ -48,6 +48,8 @@ class OwnExercise:
 
     def read(self, given: Any) -> Any:
         """An answer as plain data, if it is of the right kind."""
+        if is_empty(given):
+            raise NotTried
         if self.kind == FUNCTION and (self.cases or not callable(given)):
             cases = pickle.loads(b64decode(self.cases)) if self.cases else [()]
             return [plain(run(given, *case)) for case in cases]

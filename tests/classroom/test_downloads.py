@@ -52,7 +52,7 @@ def test_a_flat_downloads_files_get_back_the_names_that_the_code_uses(unpack, tm
     names = ["1_n.txt", "2_03.ipynb", "2_my_n.txt", "2_n.txt", "2_helper.py", "2_my_random.py"]
     files = unpack(zipped({f"alee_{name}": name for name in names}))
     code = "import random\nimport helper\nopen('../data/n.txt'), open('../../../n.txt')"
-    folder = lay_out(files["alee_2_03.ipynb"], 1, [*files.values()], code, tmp_path / "run")
+    folder = lay_out(files["alee_2_03.ipynb"], 1, [*files.values()], code, {}, tmp_path / "run")
     assert (folder / "../data/n.txt").read_text() == "2_n.txt"
     assert [path.name for path in folder.iterdir()] == ["helper.py"]
     assert not (tmp_path / "n.txt").exists()
@@ -61,12 +61,14 @@ def test_a_flat_downloads_files_get_back_the_names_that_the_code_uses(unpack, tm
 def test_canvas_numbers_a_second_upload_before_its_first_dot(unpack, tmp_path):
     names = ("a_7_games.week1.txt", "a_8_games-1.week1.txt", "a_9_m-1.ipynb")
     files = unpack(zipped({name: name for name in names}))
-    folder = lay_out(files[names[2]], 1, [*files.values()], "'games.week1.txt'", tmp_path / "run")
+    folder = lay_out(
+        files[names[2]], 1, [*files.values()], "'games.week1.txt'", {}, tmp_path / "run"
+    )
     assert (folder / "games.week1.txt").read_text() == names[1]
 
 
 def test_a_second_upload_reads_its_own_data_by_a_path_in_parts(unpack, tmp_path):
     files = unpack(zipped({name: name for name in ("a_7_n.txt", "a_8_n-1.txt", "a_9_m-1.ipynb")}))
     code = 'Path("data") / "n.txt"'
-    folder = lay_out(files["a_9_m-1.ipynb"], 1, [*files.values()], code, tmp_path / "run")
+    folder = lay_out(files["a_9_m-1.ipynb"], 1, [*files.values()], code, {}, tmp_path / "run")
     assert (folder / "data/n.txt").read_text() == "a_8_n-1.txt"

@@ -81,8 +81,14 @@ def test_another_maximum_is_refused_or_scaled_to(upload, export):
     assert upload(export, scale=True)[-1].endswith(",62.5")
 
 
+def test_a_new_column_is_headed_as_brightspace_wants_it(upload):
+    assert upload(EXPORTS / "brightspace.csv")[0].endswith(
+        "Week 1 Points Grade,End-of-Line Indicator"
+    )
+
+
 def test_scaling_needs_a_maximum(upload):
-    with pytest.raises(ValueError, match="states none"):
+    with pytest.raises(ValueError, match="states no maximum"):
         upload("Name,Week 1\nAna Lee,", scale=True)
 
 

@@ -77,7 +77,10 @@ add_exercise("A.1", secret(1), tolerance=0.0625, hints={7732: "Hush."})
 add_exercise("A.2", secret, cases=[(55,)])
 add_exercise("A.3", secret(1) % 10, hints={3: "Too many."}, practice=True)
 add_exercise("A.4", points=3)"""
-    write(Path("mine.ipynb"), IMPORT, key)
+    Path("secrets_of_mine.py").touch()
+    write(
+        Path("mine.ipynb"), IMPORT, f"import secrets_of_mine\n{key}", "### Question A.4, in words"
+    )
     assert snl("handout week --lessons mine.ipynb") == 0
     cells = code("week/mine.ipynb")
     assert not re.search("secret|773|425205|0625|Hush|55|cases='g", cells[1].split("A.3")[0])
@@ -85,9 +88,16 @@ add_exercise("A.4", points=3)"""
     monkeypatch.setattr(checking, "ADDED", {})
     exec("\n".join(cells), {})
     tries = [("A.1", 7731), ("A.1", 5), ("A.1", [5]), ("A.1", ...), ("A.2", abs), ("A.2", 5)]
-    tries += [("A.3", 1), ("A.3", 3), ("A.4", "Because.")]
+    tries += [
+        ("A.2", lambda n: None),
+        ("A.2", lambda n: 0),
+        ("A.3", 1),
+        ("A.3", 3),
+        ("A.4", "Because."),
+    ]
     assert [checking.check(*each).status for each in tries] == [
-        *("noted", "noted", "wrong", "not tried yet", "noted", "wrong", "right", "wrong", "noted")
+        *("noted", "noted", "wrong", "not tried yet", "noted", "wrong"),
+        *("not tried yet", "noted", "right", "wrong", "noted"),
     ]
 
 
@@ -96,6 +106,13 @@ add_exercise("A.4", points=3)"""
     [
         ([f"{OWN}\ncheck('A.1', ...)"], "cell 2 both adds an exercise and checks one"),
         (["key = 3.5", "add_exercise('A.1', key)"], "from key, which students would see"),
+        (["key = 3.5", "add_exercise('A.1', round(key, 2))"], "from key, which"),
+        (["def f(): return 1", "add_exercise('A.1', lambda: f(), cases=[()])"], "from f, which"),
+        (
+            [f"key = 3.5\n{SOLVED.replace('check', 'print')}", "add_exercise('A.1', key)"],
+            "from key",
+        ),
+        (["add_exercise('A.1')", "### Why?"], "need a heading, ### Exercise A.1"),
         (["n = 6\nadd_exercise('A.1', n)", "print(n)"], "other cells use its n"),
     ],
 )
@@ -104,6 +121,14 @@ def test_a_key_that_cannot_be_taken_out_cleanly_is_refused(cells, cause, capsys)
     assert snl("handout week --lessons mine.ipynb") == 1
     assert cause in capsys.readouterr().err
     assert not Path("week").exists()
+
+
+def test_a_key_may_use_her_solutions_and_what_the_students_are_given():
+    solved = "mean = 0\n### BEGIN SOLUTION\nmean = (sides + 1) / 2\n### END SOLUTION"
+    key = "add_exercise('A.1', mean)\nadd_exercise('A.2', 1 / sides)"
+    write(Path("mine.ipynb"), IMPORT, "sides = 6", solved, key)
+    assert snl("handout week --lessons mine.ipynb") == 0
+    assert not re.search(r"3\.5|0\.16|/", "".join(code("week/mine.ipynb")))
 
 
 def test_a_cell_that_cocalc_would_remove_is_refused(capsys):

@@ -17,9 +17,15 @@ RIGHT, SLIP, OWN_RIGHT = 'check("3.1", 42)', 'check("3.1", 12)', 'check("A.1", 3
 FORMULA = "=Eve #&%é"
 DEAF = "while True:\n    try:\n        while True: display(1)\n    except BaseException: pass"
 LUCK = """\
-import random, numpy as np, snl
+import multiprocessing, random, numpy as np, snl
+def draw(_):
+    return random.random() + np.random.default_rng().random()
 luck = [random.random(), random.Random().random(), np.random.rand()]
 luck.append(np.random.default_rng().random())
+for _ in range(2):
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        luck += pool.map(draw, [0])
+assert len(set(luck)) == 6
 check("3.2", sum(luck) + snl.simulate("classic", games=50).turns.mean() + hash("a") % 1000)"""
 SPY = """\
 import gc
@@ -93,9 +99,9 @@ def test_the_table_has_what_each_student_earned(marked):
         ["Mishaps", "2", "1", "0", "0", "", "1"],
         [f"'{FORMULA}", "0", "0", "", "", "", "0"],
         ["Twice", "0", "0", "0", "", "", "0"],
-        ["Broken", "0", "", "", "", "", ""],
-        ["Unchecked", "0", "", "", "", "", ""],
-        ["Zipped", "0", "", "", "", "", ""],
+        ["Broken", "", "", "", "", "", ""],
+        ["Unchecked", "", "", "", "", "", ""],
+        ["Zipped", "", "", "", "", "", ""],
         ["Absent", "", "", "", "", "", ""],
     ]
 
@@ -146,7 +152,7 @@ def test_feedback_has_the_score_the_hint_and_all_the_code_as_text(marked):
 
 def test_the_summary_ranks_exercises_counts_slips_and_links_to_feedback(marked):
     counts = re.findall(r"(\d) right · (\d) wrong · (\d) blank", marked.summary)
-    assert ["".join(row) for row in counts] == ["034", "016", "007", "223", "223"]
+    assert ["".join(row) for row in counts] == ["031", "013", "004", "220", "220"]
     assert "2 × 12 2 × That is the wait for any two sixes." in marked.summary
     assert "essay.pdf It fits nobody" in marked.summary
     assert "Handed in late: Ana Lee." in marked.summary
@@ -156,14 +162,20 @@ def test_the_summary_ranks_exercises_counts_slips_and_links_to_feedback(marked):
 
 
 def test_what_is_missing_takes_one_line(marked):
-    page = words(marked.out / "marks-feedback" / "Broken.html")
-    assert "0 of 5 No answer was found for 3.1, 3.2, 3.3, 3.4 and A.1." in page
+    page = words(marked.out / "marks-feedback" / "Twice.html")
+    assert "No answer was found for 3.3 and 3.4." in page
+
+
+def test_one_with_no_notebook_to_mark_gets_no_total_and_is_named(marked):
+    assert "No notebook could be marked for Broken; Unchecked; Zipped." in marked.said
 
 
 def test_markdown_and_mathematics_are_rendered_with_nothing_that_runs_or_loads():
     html = rendered("**Yes**: $\\frac{1}{6} < p$, and $\\frac{$.")
     assert "<strong>Yes</strong>" in html
     assert re.search("<mfrac>.*1.*6.*</mfrac><mo>&lt;</mo><mi>p", html)
+    assert rendered("$$\n\\begin{aligned}a &= 1 \\\\ b &= 2\\end{aligned}\n$$").count("<mtr>") == 2
+    assert "A picture" in rendered("![](attachment:working.png)")
     unsafe = "<script>x</script> ![](a.png) [a](javascript:b) $\\href{c}{d} \\text{<img src=e>}$"
     assert not re.search("<(script|img|a)|<[^>]*(href|src)", rendered(unsafe))
 

@@ -195,3 +195,14 @@ def test_a_file_that_fits_several_is_nobodys():
     paths = ["Ana Lee and Bo Roe.ipynb", "Ana Lee/from Bo Roe.ipynb", "alee_attempt_Bo Roe.ipynb"]
     assert_owners(["Ana Lee|alee", "Bo Roe"], dict.fromkeys(paths))
     assert_owners(["Ana Lee", "Lee Ana"], {"Ana Lee.ipynb": NOBODY})
+
+
+def test_a_file_in_a_strangers_folder_is_nobodys():
+    strangers = dict.fromkeys(["Zed Quinn/Copy of Cy Fox.ipynb", "Zed Quinn/mark.ipynb"])
+    own = {"Ana Lee/03": 0, "late/Cy Fox.ipynb": 1}
+    assert_owners(["Ana Lee", "Cy Fox|mark"], strangers | own)
+
+
+def test_in_her_own_folder_a_name_like_a_platforms_is_hers():
+    names = ["lesson_1_2_answers", "1-2 - simulation - final", "my_first_attempt_2026"]
+    assert_owners(["Ana Lee"], {f"Ana Lee/{name}.ipynb": 0 for name in names})

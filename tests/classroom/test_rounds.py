@@ -71,7 +71,7 @@ LAYOUTS = {
         '"Fox, Cy",9001,U3,cfox,Sec 1,,\n"Student, Test",9,,0123abcd,Sec 1,,\n',
         "leeana_101_9001_mine-1.ipynb",
         "leeana_101_9002_n-1.txt",
-        "roebo_LATE_102_101_mine.ipynb.json",
+        "roebo_LATE_102_101_work.zip",
     ),
     "Moodle": (
         '\ufeffIdentifier,"Full name","Email address",Status,Grade,"Maximum Grade"\r\n'
@@ -122,19 +122,22 @@ def test_a_platforms_download_fills_its_gradebook(week, tmp_path, platform):
     gradebook, ana, data, bo, *others = LAYOUTS[platform]
     files = {ana: week.work(READS | FUNCTION), data: "3.5", bo: "Not a notebook"}
     files |= dict.fromkeys(others, "A receipt")
+    if bo.endswith(".zip"):
+        files[bo] = zipped({"mine.ipynb.json": files[bo]})
     if ".zip/" in ana:
         inside = {name.partition(".zip/")[2]: files.pop(name) for name in (ana, data)}
         files[ana.partition(".zip/")[0] + ".zip"] = zipped(inside)
     (tmp_path / "class.csv").write_bytes(gradebook.encode())
     column = "Grade" if platform == "Moodle" else "Week 1"
     flags = ["--lessons", week.mine, "--students", "class.csv", "--column", column]
-    (headings, *rows), _ = mark_zip(tmp_path, files, *flags)
+    (headings, *rows), said = mark_zip(tmp_path, files, *flags)
+    assert ("Handed in late: Roe, Bo." in said) == (platform == "Canvas")
     assert headings == ["student", "total", "A.1", "A.2"]
-    assert [row[1:] for row in rows] == [["2.5", "2", "0.5"], ["0", "", ""], ["", "", ""]]
+    assert [row[1:] for row in rows] == [["2.5", "2", "0.5"], ["", "", ""], ["", "", ""]]
     headings, *upload = table(tmp_path / "marks-gradebook.csv")
     (hers,) = (n for n, heading in enumerate(headings) if heading.startswith(column))
-    assert [row[hers] for row in upload[-2:]] == ["2.5", "0"]
-    assert not re.search("Quiz|Score$|Fox|cy@", "\n".join([*headings, *map(str, upload)]), re.M)
+    assert upload[-1][hers] == "2.5"
+    assert not re.search("Quiz|Score$|Roe|Fox|cy@", "\n".join([*headings, *map(str, upload)]), re.M)
     assert len([*tmp_path.glob("marks-feedback/*")]) == 3
 
 
@@ -192,7 +195,7 @@ def test_only_what_was_set_counts_and_a_slip_costs_only_what_it_touches(marked):
 @pytest.mark.parametrize(
     "words",
     [
-        "Nothing was handed in by Cy Fox.",
+        "No notebook could be marked for Cy Fox.",
         "Cy Fox/last week.ipynb (none of the exercises that were set)",
         "It fits nobody in the list, and counts for no one.",
         "It may be the work of Roe, Bo and Ana Lee",

@@ -21,6 +21,8 @@ import multiprocessing, os, subprocess, tempfile, snl
 from pathlib import Path
 Path("here.txt").write_text("1"), Path("~/cache").expanduser().write_text("1")
 tempfile.mkstemp()
+for each in Path(tempfile.gettempdir()).iterdir():
+    each.unlink()
 snl.plot.lengths(snl.solve("classic").turns).figure.savefig("chart.png")
 with multiprocessing.Pool(2) as pool:
     rolls = sum(pool.map(abs, [-6, -36]))
