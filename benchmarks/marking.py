@@ -26,6 +26,8 @@ assert main(["mark", "download.zip", *flags]) == 0
 peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
 print(peak / (1e6 if sys.platform == "darwin" else 1e6 / 1024))
 """
+# A process inherits its parent's peak, so a small one stands between us and the marker.
+RELAY = [sys.executable, "-c", "import subprocess, sys; sys.exit(subprocess.call(sys.argv[1:]))"]
 
 
 def marking(students: int = 30) -> Iterator[Result]:
@@ -59,7 +61,8 @@ def _mark(notebook: str, students: int, full_marks: int) -> tuple[float, float]:
                 download.writestr(f"{surname}ana_{n}_{n + 7}_lesson.ipynb", notebook)
         Path(scratch, "class.csv").write_text("\n".join(rows))
         began = time.perf_counter()
-        printed = subprocess.check_output([sys.executable, "-c", MARKER], cwd=scratch, text=True)
+        command = [*RELAY, sys.executable, "-c", MARKER]
+        printed = subprocess.check_output(command, cwd=scratch, text=True)
         seconds = time.perf_counter() - began
         with Path(scratch, "marks-gradebook.csv").open() as file:
             totals = [row["Grade"] for row in csv.DictReader(file)]

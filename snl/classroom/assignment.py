@@ -26,9 +26,7 @@ class Assignment:
     books: dict[str, Notebook] = field(default_factory=dict)  # by their names, with no ending
     points: dict[str, float] = field(default_factory=dict)  # for every exercise, in order
     own: Own = field(default_factory=dict)
-    data: dict[str, Path] = field(
-        default_factory=dict
-    )  # her files, as the students' cells name them
+    data: dict[str, Path] = field(default_factory=dict)  # her files, as the cells name them
 
 
 def read_assignment(paths: list[Path]) -> Assignment:
