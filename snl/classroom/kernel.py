@@ -101,7 +101,9 @@ async def start_kernel(
         kernel_spec_manager=KernelSpecManager(kernel_dirs=[]),
         connection_file=str(home / "kernel.json"),
     )
-    if student == "confined":  # It has no network, so it talks through files.
+    # It talks through files, if their paths can be that long. The sandbox has no network, and
+    # another program may take a free port before the kernel does.
+    if student == "confined" or (os.name == "posix" and len(bytes(home)) < 100):
         manager.transport, manager.ip = "ipc", str(home / "k")
     if student and manager.kernel_spec:
         launcher = [sys.executable, "-P", "-m", sandbox.__name__, student]
