@@ -27,10 +27,10 @@ def expect(actual):
 
 
 def find_chromium():
-    """The browser's path, or None."""
+    """The browser's path, or None. The headless shell has no toolbars to draw, so is quickest."""
     named = os.environ.get("SNL_CHROMIUM")
-    names = [named] if named else ["chromium", "chromium-browser", "google-chrome"]
-    return next(filter(None, map(shutil.which, names)), None)
+    usual = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]
+    return next(filter(None, map(shutil.which, [named] if named else usual)), None)
 
 
 @contextmanager
