@@ -115,7 +115,7 @@ def test_her_key_is_in_no_students_kernel(marked):
 
 
 def test_like_work_has_like_luck(marked):
-    assert re.search(r"3\.2 [^×]* Commonest wrong answers: 2 × [\d.]+ \d ×", marked.summary)
+    assert re.search(r"3\.2 [^×]* wrong answers: [\d.]+ \(2 students\) \d ×", marked.summary)
 
 
 @pytest.mark.parametrize(
