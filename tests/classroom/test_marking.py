@@ -153,7 +153,7 @@ def test_feedback_has_the_score_the_hint_and_all_the_code_as_text(marked):
 def test_the_summary_ranks_exercises_counts_slips_and_links_to_feedback(marked):
     counts = re.findall(r"(\d) right · (\d) wrong · (\d) blank", marked.summary)
     assert ["".join(row) for row in counts] == ["031", "013", "004", "220", "220"]
-    assert "2 × 12 2 × That is the wait for any two sixes." in marked.summary
+    assert "12 (2 students) 2 × That is the wait for any two sixes." in marked.summary
     assert "essay.pdf It fits nobody" in marked.summary
     assert "Handed in late: Ana Lee." in marked.summary
     page = (marked.out / "marks-summary.html").read_text(encoding="utf-8")
