@@ -3,7 +3,6 @@
 import csv
 import json
 import subprocess
-import sys
 import time
 import zipfile
 from collections.abc import Iterator
@@ -13,21 +12,16 @@ from tempfile import TemporaryDirectory
 import nbformat
 from nbclient import NotebookClient
 
-from benchmarks.measuring import Result, agree
+from benchmarks.measuring import Result, agree, apart
 from snl.classroom.cells import checks_in
 from snl.classroom.notebooks import LESSONS, worked_solutions
 
-# The peak is the marker's alone, as each kernel is a process of its own. Not for Windows.
+# The peak is the marker's alone, as each kernel is a process of its own.
 MARKER = """
-import resource, sys
 from snl.cli import main
 flags = "--lessons 1 --students class.csv --column Grade".split()
 assert main(["mark", "download.zip", *flags]) == 0
-peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-print(peak / (1e6 if sys.platform == "darwin" else 1e6 / 1024))
 """
-# A process inherits its parent's peak, so a small one stands between us and the marker.
-RELAY = [sys.executable, "-c", "import subprocess, sys; sys.exit(subprocess.call(sys.argv[1:]))"]
 
 
 def marking(students: int = 30) -> Iterator[Result]:
@@ -61,13 +55,12 @@ def _mark(notebook: str, students: int, full_marks: int) -> tuple[float, float]:
                 download.writestr(f"{surname}ana_{n}_{n + 7}_lesson.ipynb", notebook)
         Path(scratch, "class.csv").write_text("\n".join(rows))
         began = time.perf_counter()
-        command = [*RELAY, sys.executable, "-c", MARKER]
-        printed = subprocess.check_output(command, cwd=scratch, text=True)
+        _, peak = apart(MARKER, scratch)
         seconds = time.perf_counter() - began
         with Path(scratch, "marks-gradebook.csv").open() as file:
             totals = [row["Grade"] for row in csv.DictReader(file)]
     agree("the worked solutions earn full marks", totals == [str(full_marks)] * students)
-    return seconds, float(printed.split()[-1])
+    return seconds, peak
 
 
 def _ratio(work: str, ours: float, other: float) -> Result:

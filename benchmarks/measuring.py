@@ -8,16 +8,19 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 # A process inherits its parent's peak memory, so a small one stands between us and the work.
-WATCHER = """
-import resource, subprocess, sys
-cap, seconds = int(sys.argv[1]), int(sys.argv[2])
-if sys.platform == "linux":
-    resource.setrlimit(resource.RLIMIT_DATA, (cap, cap))
-subprocess.run([sys.executable, "-c", sys.argv[3]], timeout=seconds, check=True)
-peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
+RELAY = "import subprocess, sys; sys.exit(subprocess.call(sys.argv[1:]))"
+PEAK = """
+import resource, sys
+peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
 print(peak / (1e6 if sys.platform == "darwin" else 1e6 / 1024))
 """
 CAP_BYTES, CAP_SECONDS = 2 * 10**9, 180
+CAPS = f"""
+import resource, signal, sys
+signal.alarm({CAP_SECONDS})
+if sys.platform == "linux":
+    resource.setrlimit(resource.RLIMIT_DATA, ({CAP_BYTES}, {CAP_BYTES}))
+"""
 
 
 class Result(NamedTuple):
@@ -44,11 +47,16 @@ def in_turn(rounds: int, *works: Callable[[], Any]) -> list[Timed]:
     return [Timed(statistics.median(t), a) for t, a in zip(times, answers, strict=True)]
 
 
-def capped(code: str) -> tuple[str, float]:
-    """What `code` prints and its peak in MB, in a new process under the caps. Not for Windows."""
-    command = [sys.executable, "-c", WATCHER, str(CAP_BYTES), str(CAP_SECONDS), code]
-    *printed, peak = subprocess.check_output(command, text=True).splitlines()
+def apart(code: str, folder: str | None = None) -> tuple[str, float]:
+    """What `code` prints and its own peak in MB, in a new process. Not for Windows."""
+    command = [sys.executable, "-c", RELAY, sys.executable, "-c", code + PEAK]
+    *printed, peak = subprocess.check_output(command, cwd=folder, text=True).splitlines()
     return "\n".join(printed), float(peak)
+
+
+def capped(code: str) -> tuple[str, float]:
+    """The same, under the caps."""
+    return apart(CAPS + code)
 
 
 def agree(what: str, holds: object) -> None:
