@@ -12,8 +12,9 @@ os.environ["TQDM_DISABLE"] = "1"
 # Test files run side by side, one on each core, so more threads would only get in each other's way.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
-# What is in tests/environments runs only when it is named, as .ci/run does.
-collect_ignore = ["snl/__main__.py", "tests/environments"]
+# What is in tests/environments runs only when it is named, as .ci/run does. The notebooks in
+# tests/data are the input of other tests, and have no outputs for nbval to compare.
+collect_ignore = ["snl/__main__.py", "tests/data", "tests/environments"]
 
 
 @pytest.fixture(autouse=True)
