@@ -5,6 +5,7 @@ import itertools
 import json
 import re
 import shutil
+import time
 
 import pytest
 from driving import expect, page_running
@@ -182,10 +183,18 @@ def test_with_reduced_motion_a_double_press_is_one_roll(play, page):
         expect(table.roll_button).to_have_attribute("aria-disabled", "false")
         return sum(map(bool, table.squares_in_words()))
 
-    table.roll()
+    def click(count, seconds):
+        """It carries its own time, however late a busy machine delivers it."""
+        where = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
+        event = where | {"button": "left", "clickCount": count, "timestamp": began + seconds}
+        for kind in ("mousePressed", "mouseReleased"):
+            session.send("Input.dispatchMouseEvent", event | {"type": kind})
+
+    session, box = page.context.new_cdp_session(page), table.roll_button.bounding_box()
+    began = time.time()
+    table.act(lambda: click(1, 0))
     assert rolls() == 1
-    page.mouse.down(click_count=2)  # A slow double click's second half.
-    page.mouse.up(click_count=2)
+    click(2, 0.5)  # A slow double click's second half.
     table.act(lambda: page.keyboard.down("Enter"))
     assert rolls() == 2
     page.keyboard.down("Enter")  # It is still held, and repeats.
