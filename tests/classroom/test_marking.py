@@ -115,7 +115,8 @@ def test_her_key_is_in_no_students_kernel(marked):
 
 
 def test_like_work_has_like_luck(marked):
-    assert re.search(r"3\.2 [^×]* wrong answers: [\d.]+ \(2 students\) \d ×", marked.summary)
+    alike = r"3\.2 [^×]* Commonest wrong answers: [\d.]+ \(2 students\) \d ×"
+    assert re.search(alike, marked.summary)
 
 
 @pytest.mark.parametrize(
