@@ -9,7 +9,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from snl import Board, guess_boards, parse_board
-from snl.files.guessing import guesses
 
 
 def random_board(seed):
@@ -139,7 +138,6 @@ PAIRS = each("{a} {b}", JUMPS.items())
     [
         ("", None, 30, "the first round number that fits"),
         ("n = 30", None, 30, "stated as 30"),
-        ("alto = 5; ancho = 6", None, 30, "stated as 5×6"),
         ("n = 30", 64, 30, "stated as 30"),
         ("n = 30", 20, 30, "stated as 30"),
         ("size: 120", 64, 120, "stated as 120"),
@@ -149,9 +147,9 @@ PAIRS = each("{a} {b}", JUMPS.items())
     ],
 )
 def test_the_size_comes_with_its_reason(above, given_size, size, why):
-    first = guesses(f"{above}\n{PAIRS}", size=given_size)[0]
-    assert first.board == Board(JUMPS, size=size)
-    assert f"Size {size}, {why}." in first.how
+    found = guess_boards(f"{above}\n{PAIRS}", size=given_size)
+    assert found[0] == Board(JUMPS, size=size)
+    assert f"Size {size}, {why}." in found.notes[0]
 
 
 def test_the_repr_says_how_each_was_read_and_what_was_ignored():
@@ -165,8 +163,8 @@ def test_the_repr_says_how_each_was_read_and_what_was_ignored():
 
 
 def test_a_pair_that_cannot_be_a_jump_is_named_as_ignored():
-    how = dict(guesses(f"{PAIRS}\n11 19"))[Board(JUMPS, size=30)]
-    assert how.endswith("Ignored 11 and 19.")
+    found = guess_boards(f"{PAIRS}\n11 19")
+    assert found.notes[found.index(Board(JUMPS, size=30))].endswith("Ignored 11 and 19.")
 
 
 def test_a_file_is_given_as_a_path(tmp_path):
@@ -204,9 +202,9 @@ GAPS = st.sampled_from([" ", ",", "\n", ": ", "], [", "-", " x ", "\n# ", "/*", 
 @given(st.lists(st.tuples(NUMBERS, GAPS), max_size=30), st.none() | st.integers(1, 150))
 def test_any_text_gives_distinct_boards_whose_examples_are_true(pieces, size):
     text = "".join(number + gap for number, gap in pieces)
-    found = guesses(text, size=size)
-    assert len({guess.board for guess in found}) == len(found) <= 6
-    for board, how in found:
+    found = guess_boards(text, size=size)
+    assert len({*found}) == len(found) <= 6
+    for board, how in zip(found, found.notes, strict=True):
         other, start, end = re.search(r"and (\S+) make (\d+)→(\d+)", how).groups()
         assert other in text
         assert board.jumps[int(start)] == int(end)

@@ -13,7 +13,7 @@ from snl.engine.board import SPECIALS, Board, contents, headline
 from snl.engine.layouts import BOARDS, as_board
 from snl.engine.rules import PLAIN, changed
 from snl.files.board_file import MEGABYTES, BoardFileError, board_in, board_text
-from snl.files.guessing import Guess, guesses
+from snl.files.guessing import guess_boards, jumps_in_words
 from snl.files.writing import file_stem
 from snl.pictures.drawing import Drawing, draw
 from snl.pictures.grid import SPOT, Grid
@@ -63,7 +63,7 @@ class Editor(Widget):
         self.file, self._save = file, save
         self._past: deque[Draft] = deque(maxlen=MOST_UNDOS)
         self._future: list[Draft] = []
-        self._offers: list[Board] = []  # guesses at the last text that was refused
+        self._offers: tuple[Board, ...] = ()  # guesses at the last text that was refused
         self._start = self._solution = solve(draft.board)
         self._shading = "remaining"
         self._worths: tuple[Solution, list[dict[str, Any]]] | None = None
@@ -199,9 +199,8 @@ class Editor(Widget):
         try:
             self._opened(board_in(source, size, self.now.board.rules))
         except BoardFileError as error:
-            found = guesses(source, size=size)
-            self._offers = [guess.board for guess in found]
-            self._cards = [_card(guess, index) for index, guess in enumerate(found)]
+            self._offers = found = guess_boards(source, size=size)
+            self._cards = [*map(_card, range(len(found)), found, found.notes)]
             advice = "\nIf one of these guesses is your board, choose it." * bool(found)
             raise ValueError(error.args[0] + advice) from None
 
@@ -220,7 +219,7 @@ class Editor(Widget):
         if board is not self._solution.board:
             self._solution = solve(board)
         house_rules = f" · {counted(len(changed(rules)), 'house rule')}" if changed(rules) else ""
-        self._offers = []
+        self._offers = ()
         self._state = {
             "news": news,
             "headline": contents(board) + house_rules,
@@ -267,14 +266,12 @@ def _is_solvable(solution: Solution) -> bool:
     return True
 
 
-def _card(guess: Guess, index: int) -> dict[str, Any]:
+def _card(index: int, board: Board, note: str) -> dict[str, Any]:
     """A guess as the view shows it. Its first jumps are named, as the picture is very small."""
-    board = guess.board
-    jumps = some(f"{start}→{end}" for start, end in board.jumps.items())
     picture = draw(board).svg if board.size <= LARGEST_THUMBNAIL else ""
     return {
         "title": contents(board),
-        "words": f"{jumps}. {guess.how}",
+        "words": f"{jumps_in_words(board)}. {note}",
         "picture": picture,
         "request": ["accept", {"index": index}],
     }
