@@ -52,7 +52,7 @@ def test_a_class_gets_different_boards_and_a_latecomer_changes_none():
 
 
 def test_an_impossible_target_is_refused_with_the_nearest_mean(monkeypatch):
-    monkeypatch.setattr(designing, "EFFORT", 100_000)
+    monkeypatch.setattr(designing, "STEPS", 50)
     with pytest.raises(ValueError, match="nearest mean") as refusal:
         design(ladders=0, snakes=3, mean=10, rng=1)
     nearest = float(re.search(r"nearest mean was ([\d.]+\d)", str(refusal.value))[1])
