@@ -93,7 +93,7 @@ def test_a_withdrawn_result_gives_way_to_the_record_that_it_beat(writable):
         book.submit(TINY, PLAIN, rolls)
     left = []
     for rolls in (7, 5, 5, 9):
-        book.withdraw(TINY, PLAIN, rolls)
+        book.submit(TINY, PLAIN, rolls, stands=False)
         left.append(book.best(TINY, PLAIN))
     assert (left, book.best(BOARDS["classic"], PLAIN)) == ([5, 5, 9, None], 5)
 
@@ -104,7 +104,7 @@ def test_the_record_is_the_best_win_that_stands_whichever_are_withdrawn(order):
     for rolls in standing:
         Records().submit(TINY, PLAIN, rolls)
     for rolls in order:
-        Records().withdraw(TINY, PLAIN, rolls)
+        Records().submit(TINY, PLAIN, rolls, stands=False)
         standing.remove(rolls)
         assert Records().best(TINY, PLAIN) == min(standing, default=None)
 
@@ -113,7 +113,7 @@ def test_only_the_best_wins_are_kept(monkeypatch):
     monkeypatch.setattr(records, "MOST_WINS", 2)
     for rolls in (7, 9, 5, 8):
         Records().submit(TINY, PLAIN, rolls)
-    Records().withdraw(TINY, PLAIN, 9)
+    Records().submit(TINY, PLAIN, 9, stands=False)
     assert [*json.loads(records_path().read_text())["records"].values()] == [[5, 7]]
 
 

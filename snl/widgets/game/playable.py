@@ -237,7 +237,7 @@ class Playable(Widget):
             game.beaten = self._records.submit(game.board, game.rules, game.submitted)
             self._record = min(game.submitted, game.beaten or game.submitted)
         elif game.submitted and game.winner is None:
-            self._records.withdraw(game.board, game.rules, game.submitted)
+            self._records.submit(game.board, game.rules, game.submitted, stands=False)
             self._record, game.submitted = self._records.best(game.board, game.rules), None
         self._work_out()
         self._show(table)
