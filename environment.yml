@@ -28,6 +28,7 @@ dependencies:
   - platformdirs>=4.2
   - psutil>=5.9
   - scipy>=1.14
+  - tabulate>=0.9
   - tomli-w>=1.0
   - tornado>=6.2
   - tqdm>=4.66

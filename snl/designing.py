@@ -28,7 +28,7 @@ MAX_BOARDS = 1_000  # in one set
 SWEEPS, STEPS = 12, 150  # Effort is counted and not timed, so that a seed repeats.
 DRAWN = 2_000  # places for a jump, at each step
 WEIGHED = 800  # pairs of one of the cheapest places and another jump, for their looks
-HOPELESS = 0.3  # A sweep that ends this far from the target, and little nearer, is the last.
+HOPELESS = 0.3  # A later sweep that ends this far from the target, and little nearer, is the last.
 ALONG = np.linspace(0, 1, 7)[:, None, None]  # the points at which a jump is looked at
 
 
@@ -112,7 +112,7 @@ class _Layouts:
 
     def first(self) -> list[Jump]:
         """A tidy layout, whatever its mean. Looks need no solver."""
-        for _ in range(50):
+        for _ in range(20):
             jumps = [(s, s) for s in self.rng.integers(self.size, size=len(self._ways))]
             for index in progress([*range(len(jumps))] * 5, "Tidying", 5 * len(jumps)):
                 if not (places := self.places(jumps, index)).size:
@@ -217,7 +217,7 @@ def _anneal(layouts: _Layouts, targets: dict[Rules, float], tolerance: float) ->
                 return trial
             if pull * (trial.miss - current.miss) < layouts.rng.exponential(0.5):
                 nearest, current = min(nearest, trial, key=lambda each: each.miss), trial
-        if nearest.miss > max(0.9 * before, HOPELESS):
+        if sweep > 1 and nearest.miss > max(0.9 * before, HOPELESS):
             break
     return nearest
 

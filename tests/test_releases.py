@@ -93,5 +93,5 @@ def test_records_open_whole(tmp_path, monkeypatch):
     monkeypatch.setenv("SNL_DATA_DIR", str(tmp_path))
     records, classic = Records(), snl.BOARDS["classic"]
     assert (records.best(classic, Rules()), records.best(SPECIAL, UNDO)) == (17, 4)
-    records.withdraw(classic, Rules(), 17)
+    records.submit(classic, Rules(), 17, stands=False)
     assert records.best(classic, Rules()) == 21

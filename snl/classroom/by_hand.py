@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from snl.classroom.marks import Results
+from snl.engine.arguments import prefixed
 from snl.files.sheets import Sheet, contents, sheets_in
 from snl.files.writing import csv_bytes
 
@@ -84,10 +85,8 @@ def earlier_marks(
 
 
 def _sheet(path: Path) -> Sheet | None:
-    try:
+    with prefixed(f"{path}:"):
         sheets = sheets_in(contents(path, MEGABYTES), MEGABYTES) if path.is_file() else []
-    except ValueError as error:
-        raise ValueError(f"{path}: {error}") from None
     return next((sheet for sheet in sheets if any(map(any, sheet.rows))), None)
 
 

@@ -13,6 +13,7 @@ from pathlib import Path, PurePosixPath
 from tempfile import mkstemp
 
 from snl.classroom.notebooks import files_in, is_clutter
+from snl.engine.arguments import prefixed
 
 TOP = PurePosixPath()
 WHOLE, INNER = (50_000, 4_000), (2_000, 200)  # files and MB, of the download and of a zip in it
@@ -58,10 +59,8 @@ def read_download(
             if ignored.isdisjoint([path.resolve(), path.parent.resolve()])
         ]
     elif zipfile.is_zipfile(download):
-        try:
+        with prefixed(str(download)):
             files = _unpack(File(top, download), scratch, _Room(*WHOLE))
-        except ValueError as error:
-            raise ValueError(f"{download} {error}") from None
     elif ".ipynb" in download.name.lower() and download.is_file():
         folder = download.resolve().parent.name if within else ""
         files = [File(PurePosixPath(folder, download.name), download)]

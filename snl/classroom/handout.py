@@ -2,6 +2,7 @@
 
 import ast
 import hashlib
+import os
 import re
 import time
 import warnings
@@ -12,7 +13,7 @@ from urllib.parse import unquote
 from snl.classroom.assignment import Own, data_files, definitions
 from snl.classroom.cells import MARKER, SOLUTION, calls, parsed, without_solutions
 from snl.classroom.nbgrader import as_source
-from snl.classroom.notebooks import Cell, Notebook, code_cell, code_cells, read_notebook
+from snl.classroom.notebooks import Cell, Notebook, code_cell, code_cells, read_notebook, stamp_of
 from snl.words import listed
 
 VERSION = 2  # of what a handout holds: its stamp, and its calls of `expect`
@@ -55,6 +56,18 @@ def prepare(path: Path, beside: Collection[str], install: str | None, nbgrader: 
         as_source(book, path, {name: each for own in added.values() for name, each in own.items()})
     book.metadata.snl_handout = {"version": VERSION, "digest": digest(book)}
     return book
+
+
+def is_due(path: Path, content: bytes) -> bool:
+    """Whether to write a handout's file. One that is out of date but holds work is refused."""
+    if not os.path.lexists(path):
+        return True
+    stamped = stamp_of(path).get("digest")
+    if path.read_bytes() == content or (stamped and stamped.encode() in content):
+        return False
+    if stamped and stamped == digest(read_notebook(path)):
+        return True
+    raise ValueError(f"{path} is not this handout, and may hold work. Move it, and try again.")
 
 
 def digest(book: Notebook) -> str:

@@ -6,6 +6,7 @@ from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
+from snl.engine.arguments import prefixed
 from snl.files.sheets import Sheet, contents, sheets_in
 
 MEGABYTES = 10
@@ -72,7 +73,7 @@ class Roster:
 
 def read_roster(path: Path) -> Roster:
     """The students in a text, CSV or xlsx file."""
-    try:
+    with prefixed(f"{path}:"):
         sheets = sheets_in(contents(path, MEGABYTES), MEGABYTES)
         headed = [sheet for sheet in sheets if _header(sheet) is not None]
         sheet, *others = headed or sheets
@@ -82,8 +83,6 @@ def read_roster(path: Path) -> Roster:
         students = _listed(sheet) if header is None else _tabled(sheet, header)
         if not students:
             raise ValueError(f"it has no names. {_MEND}")
-    except ValueError as error:
-        raise ValueError(f"{path}: {error}") from None
     return Roster(students, sheet, header)
 
 

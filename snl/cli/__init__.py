@@ -7,9 +7,9 @@ import sys
 import warnings
 from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
 from collections.abc import Sequence
+from pkgutil import resolve_name
 
 from snl import __version__
-from snl.cli import boards, notebooks
 from snl.cli.output import cause, say
 from snl.engine.layouts import BOARDS
 from snl.engine.rules import FINISHES, THIRDS
@@ -33,7 +33,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         with warnings.catch_warnings():
             warnings.showwarning = lambda message, *place, **more: say(message)
-            return options.run(options) or 0
+            return resolve_name(options.run)(options) or 0
     except KeyboardInterrupt:
         return 130
     except (ValueError, OSError) as error:
@@ -42,7 +42,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def parse(arguments: Sequence[str]) -> Namespace:
-    """The options, with the command's function as `run`."""
+    """The options, with the name of the command's function as `run`."""
     parser = _parser()
     if not arguments:
         parser.exit(2, parser.format_help())
@@ -85,44 +85,34 @@ def _parser() -> ArgumentParser:
     top = ArgumentParser("snl", description="Snakes and Ladders as a probability laboratory.")
     top.add_argument("--version", action="version", version=f"snl {__version__}")
     subparsers = top.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for run, add_arguments in (
-        (notebooks.lab, _lab),
-        (boards.play, _play),
-        (boards.analyze, _analyze),
-        (boards.draw, _draw),
-        (boards.design, _design),
-        (notebooks.handout, _handout),
-        (notebooks.mark, _mark),
-        (notebooks.run, _run),
-    ):
-        name, about = run.__name__, run.__doc__
+    for name, (run, add_arguments, about) in {
+        "lab": ("notebooks:lab", _lab, "Copy the notebooks to a folder, and open the first."),
+        "play": ("boards:play", _play, "Serve the game on this computer, or write it as one file."),
+        "analyze": ("analysis:analyze", _analyze, "Give the exact answers for one board or more."),
+        "draw": ("boards:draw", _draw, "Save a picture of a board, or a page to print."),
+        "design": ("designs:run", _design, "Find a board with a given mean, or a class set."),
+        "handout": ("notebooks:handout", _handout, "Write lessons with no outputs or solutions."),
+        "mark": ("marking:mark", _mark, "Run students' notebooks, and write marks and feedback."),
+        "run": ("notebooks:run", _run, "Run notebooks, and save them with their outputs."),
+    }.items():
         parser = subparsers.add_parser(name, help=about, description=about, allow_abbrev=False)
-        parser.set_defaults(run=run)
+        parser.set_defaults(run=f"snl.cli.{run}")
         add_arguments(parser)
     return top
 
 
 def _lab(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "folder",
-        metavar="DIR",
-        type=expanded,
-        nargs="?",
-        default="snl-notebooks",
-        help="where the notebooks go; none is ever overwritten (default: %(default)s)",
-    )
+    add = parser.add_argument
+    add("folder", metavar="DIR", type=expanded, nargs="?", default="snl-notebooks", help=DEFAULT)
     _server(parser, 8888)
-    parser.epilog = "Any other option, such as --browser firefox, goes to JupyterLab."
+    parser.epilog = "Nothing is overwritten. Other options, such as --browser, go to JupyterLab."
 
 
 def _play(parser: ArgumentParser) -> None:
-    parser.add_argument("board", metavar="BOARD", nargs="?", default="hillside", help=BOARD)
-    parser.add_argument(
-        "--players",
-        default="person,computer",
-        help="one to four seats, or a number: a person, then computers (default: %(default)s)",
-    )
-    parser.add_argument("-o", "--output", type=expanded, metavar="FILE", help="an .html file")
+    add = parser.add_argument
+    add("board", metavar="BOARD", nargs="?", default="hillside", help=BOARD)
+    add("--players", default="person,computer", help=f"one to four seats, or how many {DEFAULT}")
+    add("-o", "--output", type=expanded, metavar="FILE", help="an .html file")
     _server(parser, 8866)
     _game(parser)
 

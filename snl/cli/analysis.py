@@ -1,18 +1,25 @@
 """What `snl analyze` says: in words, in a table, as JSON, or as a chart."""
 
+import glob
+import json
 import math
-from collections.abc import Callable, Sequence
-from dataclasses import fields
+from argparse import Namespace
+from collections.abc import Callable
 from io import BytesIO
 from pathlib import Path
+from textwrap import indent
 from typing import Any
-from unicodedata import combining, east_asian_width
 
-from snl.cli.output import save
-from snl.engine.board import SPECIALS, Board, specials
+from tabulate import tabulate
+
+from snl.cli.boards import chosen_board
+from snl.cli.output import cause, save, say
+from snl.engine.board import SPECIALS, specials
 from snl.engine.rules import changed
 from snl.files.notation import written
+from snl.files.writing import expanded
 from snl.pictures.drawing import ending
+from snl.progress import progress
 from snl.solving.solution import solve, trap_warning
 from snl.words import answer, figure, percent
 
@@ -20,13 +27,35 @@ JSON_VERSION = 1
 QUANTILES = (0.025, 0.25, 0.5, 0.75, 0.9, 0.975)
 
 
+def analyze(options: Namespace) -> int:
+    names = [name for pattern in options.boards for name in _matches(pattern)]
+    if len(names) == 1:
+        analysis = Analysis(names[0], options)
+        if options.plot:
+            analysis.save_plot(options.plot)
+        print(json.dumps(analysis.figures(), indent=2) if options.json else analysis.summary())
+        return 0
+    if options.plot:
+        raise ValueError(f"--plot is for one board, not {len(names)}.")
+    found = []
+    for name in progress(names, "Solving", len(names)):
+        try:
+            analysis = Analysis(name, options)
+            found.append(analysis.figures() if options.json else analysis.row())
+        except (ValueError, OSError) as error:  # One student's bad file must not cost the table.
+            say(cause(error) if name in cause(error) else f"{name}: {error}")
+    if found or options.json:
+        print(json.dumps(found, indent=2) if options.json else _table(found))
+    return int(len(found) < len(names))
+
+
 class Analysis:
     """The answers for one board, named as on the command line."""
 
-    def __init__(self, name: str, board: Board, origin: str, players: int) -> None:
-        self.name, self.board, self.rules, self.origin = name, board, board.rules, origin
-        self.solution = solve(board)
-        self.race = self.solution.race(players) if players != 1 else None
+    def __init__(self, name: str, options: Namespace) -> None:
+        self.board, self.origin = chosen_board(name, options)
+        self.name, self.rules, self.solution = name, self.board.rules, solve(self.board)
+        self.race = self.solution.race(options.players) if options.players != 1 else None
 
     def summary(self) -> str:
         """The board, the rules and the answers, for a person."""
@@ -64,8 +93,7 @@ class Analysis:
             "size": board.size,
             "jumps": board.jumps,
             **{kind: getattr(board, kind) for kind in SPECIALS},
-            "rules": {f.name: getattr(rules, f.name) for f in fields(rules)}
-            | {"die": rules.die.weights},
+            "rules": vars(rules) | {"die": rules.die.weights},
             "rules_origin": self.origin,
             "unit": turns.unit,
             "mean": _finite(turns.mean),
@@ -100,26 +128,20 @@ class Analysis:
         save(path, file.getvalue())
 
 
-def table(rows: Sequence[dict[str, str]]) -> str:
+def _matches(name: str) -> list[str]:
+    """The files that a pattern stands for, since not every shell expands one. Or just `name`."""
+    path = expanded(name)
+    return [name] if path.exists() else sorted(glob.glob(str(path))) or [name]  # noqa: PTH207
+
+
+def _table(rows: list[dict[str, str]]) -> str:
     """Boards side by side: words on the left of their columns, and numbers on the right."""
-    columns = []
-    for heading in rows[0]:
-        cells = [heading, *(row[heading] for row in rows)]
-        width = max(map(_width, cells))
-        gaps = ((cell, " " * (width - _width(cell))) for cell in cells)
-        is_text = heading in ("Board", "Rules")
-        columns.append([cell + gap if is_text else gap + cell for cell, gap in gaps])
-    return "\n".join("  ".join(line).rstrip() for line in zip(*columns, strict=True))
-
-
-def _width(text: str) -> int:
-    """A terminal gives a Chinese letter two columns, and an accent none."""
-    return sum(0 if combining(c) else 2 if east_asian_width(c) in "WF" else 1 for c in text)
+    sides = ["left" if heading in ("Board", "Rules") else "right" for heading in rows[0]]
+    return str(tabulate(rows, "keys", "plain", disable_numparse=True, colalign=sides))
 
 
 def _section(title: str, rows: dict[str, str]) -> str:
-    width = max(map(len, rows))
-    return "\n".join([title, *(f"  {label:{width}}  {value}" for label, value in rows.items())])
+    return f"{title}\n{indent(tabulate(rows.items(), (), 'plain', disable_numparse=True), '  ')}"
 
 
 def _finite(question: Callable[..., float], *arguments: float) -> float | None:

@@ -5,13 +5,16 @@ from argparse import Namespace
 from dataclasses import replace
 from typing import Any
 
+from snl.classroom.notebooks import is_clutter
 from snl.classroom.roster import read_roster
+from snl.cli.boards import given_flags
 from snl.cli.output import save, save_picture, say
 from snl.designing import MAX_BOARDS, design, design_many
 from snl.engine.arguments import generator, whole
 from snl.engine.board import Board, headline
-from snl.engine.rules import Rules
+from snl.engine.rules import PLAIN, Rules
 from snl.files.board_file import board_text
+from snl.files.notation import RULE_NAMES, amended
 from snl.files.writing import csv_bytes, file_stem
 from snl.pictures.drawing import ENDINGS
 from snl.progress import progress
@@ -26,7 +29,12 @@ OTHER_FORMATS = re.compile(
 )
 
 
-def one(options: Namespace, rules: Rules) -> None:
+def run(options: Namespace) -> None:
+    rules = amended(PLAIN, given_flags(options, RULE_NAMES))
+    (_one if options.count is None and options.students is None else _class_set)(options, rules)
+
+
+def _one(options: Namespace, rules: Rules) -> None:
     """Print the board's file, or save it, or print it and save its picture."""
     path = options.output
     suffix = path.suffix.lower() if path else ""
@@ -46,10 +54,8 @@ def one(options: Namespace, rules: Rules) -> None:
     print(f"{headline(board)}, with a mean of {figure(found)} turns. Saved {path}.")
 
 
-def class_set(options: Namespace, rules: Rules) -> None:
+def _class_set(options: Namespace, rules: Rules) -> None:
     """Fill a new folder with the boards' files, their pages and the answer key."""
-    from snl.classroom.notebooks import is_clutter
-
     folder = options.output
     present = folder.iterdir() if folder and folder.exists() else ()
     if folder is None or not all(is_clutter(path.relative_to(folder)) for path in present):
@@ -78,10 +84,13 @@ def _boards(count: int, options: Namespace, rules: Rules) -> list[Board]:
     (low, high), search = options.mean, _search(options)
     if not low < high:
         return design_many(count, mean={rules: low}, **search)
-    share, rng = (high - low) / whole(count, "count", 1, MAX_BOARDS), generator(options.seed)
+    share, rng = (
+        (high - low) / whole(count, "count", 1, MAX_BOARDS),
+        generator(options.seed),
+    )
     search |= {"rng": rng, "tolerance": min(options.tolerance, 0.49 * share)}
-    means = low + share * (rng.permutation(count) + 0.5)
-    return [design(mean={rules: mean}, **search) for mean in progress(means, "Designing", count)]
+    means = progress(low + share * (rng.permutation(count) + 0.5), "Designing", count)
+    return [design(mean={rules: mean}, **search) for mean in means]
 
 
 def _search(options: Namespace) -> dict[str, Any]:

@@ -24,6 +24,10 @@ from snl.words import counted, listed, some
 _RESULTS = r"((-by-hand|-gradebook|-summary)?(\.old\d+|-\d+)?\.(csv|html)|-feedback(\.old\d+)?)"
 
 
+def mark(options: Namespace) -> None:
+    Marking(options).run()
+
+
 class Marking:
     """One run, in its stages: read what she gave, collect the work, mark it, and write."""
 

@@ -1,12 +1,14 @@
-"""The commands about notebooks. Each imports what it needs when it runs, so --help is instant."""
+"""`snl lab`, `snl handout` and `snl run`. The first does not wait for the others' imports."""
 
 import os
 import re
 from argparse import Namespace
 from collections.abc import Sequence
+from importlib.metadata import version
 from pathlib import Path
 from urllib.parse import quote
 
+from snl.classroom.notebooks import LESSONS, choose, files_in, is_notebook, notebook_bytes, stamp_of
 from snl.cli.boards import chosen_port
 from snl.cli.output import say
 from snl.engine.arguments import whole
@@ -17,9 +19,6 @@ TOUR = "00-tour.ipynb"
 
 
 def lab(options: Namespace) -> None:
-    """Copy the notebooks to a folder, and open the first in JupyterLab."""
-    from importlib.metadata import version
-
     port = chosen_port(options)
     if version("ipywidgets").startswith("7."):  # It is allowed for the sake of Colab.
         say('ipywidgets 7 breaks the sliders in JupyterLab 4. Run: pip install "ipywidgets>=8"')
@@ -30,8 +29,6 @@ def lab(options: Namespace) -> None:
 
 def copy_notebooks(folder: Path) -> int:
     """Copy the notebooks that `folder` lacks, and say how many. A teacher's handout lacks none."""
-    from snl.classroom.notebooks import LESSONS, files_in, is_notebook, stamp_of
-
     if any(map(stamp_of, folder.glob("*.ipynb"))):
         return 0
     copied = 0
@@ -69,9 +66,7 @@ def open_lab(folder: Path, port: int | None, open_browser: bool, more: Sequence[
 
 
 def handout(options: Namespace) -> None:
-    """Write lessons for students, without outputs or solutions."""
-    from snl.classroom.handout import prepare
-    from snl.classroom.notebooks import choose, notebook_bytes
+    from snl.classroom.handout import is_due, prepare
 
     folder, install, files = options.folder, options.install, {}
     if install and re.fullmatch(r"snl\s*([=<>~].*)?", install):
@@ -86,7 +81,7 @@ def handout(options: Namespace) -> None:
     beside = {path.name for path in [*paths, *folder.glob("*.ipynb")]}
     for path in paths:
         files[path.name] = notebook_bytes(prepare(path, beside, install, options.nbgrader))
-    fresh = [name for name in files if _is_due(folder / name, files[name])]
+    fresh = [name for name in files if is_due(folder / name, files[name])]
     folder.mkdir(parents=True, exist_ok=True)
     for name in fresh:
         write_atomically(folder / name, files[name])
@@ -98,32 +93,8 @@ def handout(options: Namespace) -> None:
         say(f"{folder / 'solutions'} was there already. Remove it before you share the folder.")
 
 
-def _is_due(path: Path, content: bytes) -> bool:
-    """Whether to write a handout's file. One that is out of date but holds work is refused."""
-    from snl.classroom.handout import digest
-    from snl.classroom.notebooks import read_notebook, stamp_of
-
-    if not os.path.lexists(path):
-        return True
-    stamped = stamp_of(path).get("digest")
-    if path.read_bytes() == content or (stamped and stamped.encode() in content):
-        return False
-    if stamped and stamped == digest(read_notebook(path)):
-        return True
-    raise ValueError(f"{path} is not this handout, and may hold work. Move it, and try again.")
-
-
-def mark(options: Namespace) -> None:
-    """Run students' notebooks, and write a gradebook, feedback and a summary."""
-    from snl.cli.marking import Marking
-
-    Marking(options).run()
-
-
 def run(options: Namespace) -> None:
-    """Run notebooks, and save them with their outputs."""
     from snl.classroom.kernel import event_loop
-    from snl.classroom.notebooks import files_in, is_notebook
     from snl.classroom.running import run_and_save
 
     seconds, paths, failed = whole(options.timeout, "--timeout", 1), [], 0
@@ -132,13 +103,13 @@ def run(options: Namespace) -> None:
         if not found:
             raise ValueError(f"{path} is neither a notebook nor a folder that holds one.")
         paths += found
-    with event_loop() as loop:
-        for path in paths:
-            try:
+    for path in paths:
+        try:
+            with event_loop() as loop:
                 loop.run(run_and_save(path, seconds, options.fail_on_wrong, options.require_right))
-                print(f"Saved {path}.", flush=True)
-            except (ValueError, OSError, RuntimeError) as error:
-                say(f"{path}: {error}")
-                failed += 1
+            print(f"Saved {path}.", flush=True)
+        except (ValueError, OSError, RuntimeError) as error:
+            say(f"{path}: {error}")
+            failed += 1
     if failed:
         raise ValueError(f"{counted(failed, 'notebook')} of {len(paths)} failed, and went unsaved.")

@@ -2,11 +2,12 @@
 
 import sys
 from argparse import Namespace
-from collections.abc import Sequence
 from pathlib import Path
 
 from snl.engine.board import Board
 from snl.files.writing import write_keeping
+from snl.pictures.drawing import draw, file_content
+from snl.pictures.printout import Printout
 
 
 def say(remark: object) -> None:
@@ -26,18 +27,7 @@ def save(path: Path, data: bytes) -> None:
         say(f"{path} held something else, which is kept as {copy}.")
 
 
-def is_page(path: Path, options: Namespace) -> bool:
-    """Whether the picture goes on a sheet of paper, with its rules."""
-    return bool(path.suffix.lower() == ".pdf" or options.paper or options.tally or options.note)
-
-
-def save_picture(
-    path: Path, boards: Sequence[Board], options: Namespace, jumps: bool = False
-) -> None:
+def save_picture(path: Path, boards: list[Board], options: Namespace, jumps: bool = False) -> None:
     """Save a picture of a board, or a PDF with a page for each of several."""
-    from snl.pictures.drawing import draw, ending, file_content
-    from snl.pictures.printout import Printout
-
-    drawings = [draw(board, grey=options.grey) for board in boards]
-    page = Printout(options.paper or "a4", options.tally, boards[0].rules, options.note, jumps)
-    save(path, file_content(ending(path), drawings, page if is_page(path, options) else None))
+    printout = Printout(options.paper, options.tally, None, options.note, jumps)
+    save(path, file_content(path, [draw(board, grey=options.grey) for board in boards], printout))

@@ -1,6 +1,7 @@
 """Checks on what users pass in."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from numbers import Integral, Real
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -59,6 +60,15 @@ def one_of(value: object, what: str, choices: Sequence[object]) -> None:
     """Refuse a `value` that is not among `choices`."""
     if value not in choices:
         raise ValueError(f"{what} must be {listed(map(repr, choices), 'or')}, not {value!r}.")
+
+
+@contextmanager
+def prefixed(where: str) -> Iterator[None]:
+    """Begin any refusal from within by saying `where` it arose, such as in which file."""
+    try:
+        yield
+    except ValueError as error:
+        raise ValueError(f"{where} {error}".strip()) from None
 
 
 def generator(rng: Seed) -> "np.random.Generator":

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from snl.engine.arguments import whole
 from snl.engine.board import SPECIALS, Board, add_jump, kind
 from snl.engine.rules import Rules, rules_for
-from snl.files.notation import RULE_NAMES, read_rule
+from snl.files.notation import RULE_NAMES, read_field
 from snl.files.sheets import whole_number
 from snl.limits import MAX_SIZE
 from snl.words import counted
@@ -118,7 +118,7 @@ class Parts:
         if name == "snl_format" and not 1 <= (whole_number(text) or 0) <= NEWEST_FORMAT:
             raise ValueError(f"this is saved in format {text[:20]}. A newer snl may open it.")
         if name in RULE_NAMES:
-            value = read_rule(name, text.lower())
+            value = read_field(name, text.lower())
         elif name == "name":
             value = text
         elif (value := whole_number(text)) is None:

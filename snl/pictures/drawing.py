@@ -15,11 +15,11 @@ from snl.engine.arguments import one_of, real, several, text, whole
 from snl.engine.board import Board, contents
 from snl.engine.layouts import as_board
 from snl.engine.moves import Move
-from snl.engine.rules import Rules, rules_for
+from snl.engine.rules import Rules
 from snl.files.writing import write_atomically
 from snl.limits import MAX_PLAYERS
 from snl.pictures.colours import COLOUR, GREY, INK
-from snl.pictures.printout import PAPERS, Printout, on_paper
+from snl.pictures.printout import Printout, on_paper
 from snl.pictures.scene import compose
 from snl.pictures.shading import Scale
 from snl.pictures.shapes import Outline, Part, Scene, Shape, Text, box, printable
@@ -130,12 +130,8 @@ class Drawing:
         rules  the rules to state, if not the board's own
         note   a few lines to print under the board
         """
-        suffix, printout, note = ending(Path(path)), None, text(note, "note")
-        if suffix == ".pdf" or paper is not None or tally or rules is not None or note:
-            paper = "a4" if paper is None else str(paper).lower()
-            one_of(paper, "paper", [*PAPERS])
-            printout = Printout(paper, tally, rules_for(self._board, rules), note)
-        write_atomically(path, file_content(suffix, [self], printout))
+        printout = Printout(paper, tally, rules, text(note, "note"))
+        write_atomically(path, file_content(Path(path), [self], printout))
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
         return {"image/svg+xml": self.svg, "image/png": thumbnail(self), "text/plain": repr(self)}
@@ -150,11 +146,11 @@ def ending(path: Path) -> str:
     return path.suffix.lower()
 
 
-def file_content(suffix: str, drawings: Sequence[Drawing], printout: Printout | None) -> bytes:
+def file_content(path: Path, drawings: Sequence[Drawing], printout: Printout) -> bytes:
     """A picture's file, on a page or bare. Only a PDF holds more than one drawing."""
-    pages = [
-        on_paper(each.scene, each._board, printout) if printout else each.scene for each in drawings
-    ]
+    suffix, pages = ending(path), [each.scene for each in drawings]
+    if suffix == ".pdf" or any(printout):
+        pages = [on_paper(each.scene, each._board, printout) for each in drawings]
     if suffix == ".svg":
         return to_svg(pages[0]).encode()
     from snl.pictures import canvas

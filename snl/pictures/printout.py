@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from snl.engine.arguments import one_of
 from snl.engine.board import Board
-from snl.engine.rules import Rules
+from snl.engine.rules import Rules, rules_for
 from snl.pictures.colours import INK, WHITE
 from snl.pictures.shapes import Outline, Part, Point, Scene, Shape, Text, box, line, wrapped
 
@@ -19,18 +20,19 @@ RULING, SHADING = "#8a8a8a", "#ececec"
 
 
 class Printout(NamedTuple):
-    """What a page is, and what it holds besides the board."""
+    """What a page is, and what it holds besides the board. Any of it makes a picture a page."""
 
-    paper: str
+    paper: str | None
     tally: bool
-    rules: Rules
+    rules: Rules | None
     note: str
     jumps: bool = False  # whether to list them in words, for typing the board in
 
 
 def on_paper(scene: Scene, board: Board, printout: Printout) -> Scene:
     """The scene as large as fits on the page. The page is laid around it, in the scene's units."""
-    page = PAPERS[printout.paper]
+    one_of(paper := str(printout.paper or "a4").lower(), "paper", [*PAPERS])
+    page = PAPERS[paper]
     width = page.real - 2 * MARGIN
     lines = [*_instructions(board, printout, width)]
     text_height = lines[-1].at.imag + 1
@@ -53,7 +55,7 @@ def on_paper(scene: Scene, board: Board, printout: Printout) -> Scene:
 
 def _instructions(board: Board, printout: Printout, width: float) -> Iterator[Text]:
     """The note and then a line for each rule, in millimetres from the foot of the board."""
-    rules, y = printout.rules, 2.5
+    rules, y = rules_for(board, printout.rules), 2.5
     notes = [words for text in printout.note.splitlines() for words in wrapped(text, width / 3.8)]
     if len(notes) > MOST_LINES:
         raise ValueError(f"The note takes more than {MOST_LINES} lines of the page. Shorten it.")

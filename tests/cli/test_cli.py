@@ -149,9 +149,9 @@ def test_several_boards_make_one_table_whatever_one_of_them_holds(run, capsys):
     assert main(["analyze", "*.toml"]) == 1
     table, error = capsys.readouterr()
     assert table.splitlines() == [
-        "Board   Squares    Mean      SD  Shortest  Mode  Median  Rules",
-        "a.toml        2  1.5000  0.5000         1     1       1  die=2",
-        "c.toml        2  2.0000  1.4142         1     1       1  finish=exact die=2",
+        "Board      Squares    Mean      SD    Shortest    Mode    Median  Rules",
+        "a.toml           2  1.5000  0.5000           1       1         1  die=2",
+        "c.toml           2  2.0000  1.4142           1       1         1  finish=exact die=2",
     ]
     assert error.startswith("snl: b.toml: line 2")
 
@@ -287,7 +287,7 @@ def test_lab_tells_its_folder_from_the_values_of_jupyters_options(line, folder, 
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
-        ("analyze nowhere.txt", "'nowhere.txt' is neither a file nor a built-in board"),
+        ("analyze nowhere.txt", "no file nowhere.txt. No built-in board is called"),
         ("analyze bad.txt", "bad.txt: line 2: square 27 already starts a snake to 6"),
         ("analyze classic --die six", "--die: a die must be like 6"),
         ("analyze classic --die 1:1,1:2", "has a face twice"),
@@ -306,7 +306,7 @@ def test_lab_tells_its_folder_from_the_values_of_jupyters_options(line, folder, 
         ("design --mean 30 --students nobody.txt -o class", "nobody.txt: No such file"),
         ("design --mean 20-30 --count 0 -o class", "count must be from 1"),
         ("analyze classic empty --plot both.png", "--plot is for one board, not 2"),
-        ("analyze ~nobody-at-all/*.toml", "is neither a file"),
+        ("analyze ~nobody-at-all/*.toml", "There is no file"),
         ("play --players 5", "--players must be from 1 to 4"),
         ("play --players person,robot", "not 'robot'"),
         ("lab --port 70000", "--port must be from 0 to 65,535"),
@@ -336,5 +336,5 @@ def test_lab_copies_what_is_missing_and_keeps_a_students_work(run, monkeypatch):
 
 def test_lab_warns_of_the_ipywidgets_that_breaks_its_sliders(run, monkeypatch):
     monkeypatch.setattr(notebooks, "open_lab", lambda *arguments: None)
-    monkeypatch.setattr("importlib.metadata.version", lambda name: "7.7.1")
+    monkeypatch.setattr(notebooks, "version", lambda name: "7.7.1")
     run("lab course", remark="ipywidgets 7 breaks the sliders in JupyterLab 4")

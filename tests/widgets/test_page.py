@@ -11,6 +11,7 @@ from tornado.httpclient import AsyncHTTPClient, HTTPClientError, HTTPRequest
 from tornado.httpserver import HTTPServer
 from tornado.websocket import websocket_connect
 
+from snl import BOARDS, Rules
 from snl.widgets.game.commentary import Odds
 from snl.widgets.game.page import application, serve
 from snl.widgets.game.setups import Setup
@@ -83,4 +84,4 @@ def test_serving_refuses_a_port_in_use():
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
         with pytest.raises(ValueError, match=f"port {port}.*Choose another"):
-            serve(Setup.of(), port=port, open_browser=False)
+            serve(Setup(BOARDS["hillside"], Rules()), port=port, open_browser=False)

@@ -53,13 +53,15 @@ def test_any_set_up_comes_back_from_its_address(setup):
 
 
 def test_a_turn_in_which_every_face_rolls_again_comes_back():
-    setup = Setup.of("empty", Rules(die=Die.fair(2), again_on=[1, 2], third_in_a_row="forfeit"))
+    setup = Setup(
+        BOARDS["empty"], Rules(die=Die.fair(2), again_on=[1, 2], third_in_a_row="forfeit")
+    )
     assert read_address(setup.address()) == (setup, [])
 
 
 def test_a_board_whose_turns_end_only_under_its_own_rules_comes_back():
     board = Board(dict.fromkeys(range(2, 8), 1), size=20, roll_again=[1])
-    setup = Setup.of(board, Rules(finish="exact", die=Die.fair(8)))
+    setup = Setup(board, Rules(finish="exact", die=Die.fair(8)))
     assert read_address(setup.address()) == (setup, [])
     plain, [notice] = read_address(setup.address().removesuffix("&die=8"))
     assert plain.board == BOARDS["hillside"] and "board=custom" in notice
@@ -67,10 +69,10 @@ def test_a_board_whose_turns_end_only_under_its_own_rules_comes_back():
 
 def test_built_in_boards_go_by_their_keys():
     address = "?board=hillside&players=person,computer&finish=exact"
-    assert Setup.of("Hillside", Rules(finish="exact")).address() == address
+    assert Setup(BOARDS["hillside"], Rules(finish="exact")).address() == address
     for key, board in BOARDS.items():
-        assert Setup.of(board).address().startswith(f"?board={key}&players")
-    assert "name=Ours" in Setup.of(Board(BOARDS["classic"].jumps, name="Ours")).address()
+        assert Setup(board, Rules()).address().startswith(f"?board={key}&players")
+    assert "name=Ours" in Setup(Board(BOARDS["classic"].jumps, name="Ours"), Rules()).address()
 
 
 @pytest.mark.parametrize(
@@ -97,7 +99,7 @@ def test_built_in_boards_go_by_their_keys():
 )
 def test_a_bad_value_gets_a_notice_and_the_default_and_the_rest_stands(bad, cause):
     setup, [notice] = read_address(f"?finish=exact&{bad}&theme=dark")
-    assert setup == Setup.of("hillside", Rules(finish="exact"))
+    assert setup == Setup(BOARDS["hillside"], Rules(finish="exact"))
     assert cause in notice
 
 
@@ -121,7 +123,10 @@ def test_no_address_raises_or_gives_a_long_notice(values):
         ("x = 3", "no set-up"),
         ("https://video.example/watch?v=abc", "no set-up"),
         ("https://video.example/abc?start=30", "no set-up"),
-        ("https://forum.example/index.php?board=12", "board=12, so it was not opened"),
+        (
+            "https://forum.example/index.php?board=12",
+            "not opened: No built-in board is called '12'",
+        ),
         ("?board=custom&jumps=3-22,27", "a jump must be like 3-22"),
     ],
 )
@@ -131,9 +136,9 @@ def test_pasted_text_that_is_no_whole_set_up_is_refused(pasted, cause):
 
 
 def test_a_pasted_set_up_may_be_typed_by_hand_or_have_picked_up_a_key():
-    assert read_pasted(" finish=exact\n") == (Setup.of("hillside", Rules(finish="exact")), [])
+    assert read_pasted(" finish=exact\n") == (Setup(BOARDS["hillside"], Rules(finish="exact")), [])
     setup, [notice] = read_pasted("http://localhost:8866/?board=classic&utm_source=mail")
-    assert setup == Setup.of("classic") and "utm_source" in notice
+    assert setup == Setup(BOARDS["classic"], Rules()) and "utm_source" in notice
 
 
 def test_a_bare_address_stands_for_the_default():

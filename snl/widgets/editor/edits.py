@@ -3,10 +3,10 @@
 import re
 from dataclasses import replace
 
-from snl.engine.arguments import whole
+from snl.engine.arguments import prefixed, whole
 from snl.engine.board import SPECIALS, Board, add_jump, kind
 from snl.engine.layouts import BOARDS
-from snl.files.notation import RULE_NAMES, amended, read_rule, written
+from snl.files.notation import RULE_NAMES, amended, read_field, written
 from snl.limits import MAX_SIZE
 
 LABELS = {  # The form's, for each field of a Board or of Rules.
@@ -102,11 +102,9 @@ def with_field(board: Board, field: str, text: str) -> Board:
         return with_specials(board, kinds)
     if field == "start":
         text = str(typed(text or "0", label, 0, board.size - 1))
-    try:
-        value = read_rule(field, re.sub(r"(?<=\d)[\s;]+(?=\d)", ",", text))
+    with prefixed(f"{label}:"):
+        value = read_field(field, re.sub(r"(?<=\d)[\s;]+(?=\d)", ",", text))
         return replace(board, rules=amended(board.rules, {field: value}))
-    except ValueError as error:
-        raise ValueError(f"{label}: {error}") from None
 
 
 def fields_as_typed(board: Board) -> dict[str, str]:

@@ -12,9 +12,9 @@ from traitlets import Dict
 from snl.engine.arguments import Seed, generator, one_of, whole
 from snl.engine.board import Board, headline
 from snl.engine.game import Game
-from snl.engine.layouts import BOARDS
+from snl.engine.layouts import BOARDS, as_board
 from snl.engine.moves import Move, checked_face
-from snl.engine.rules import Rules
+from snl.engine.rules import Rules, rules_for
 from snl.files.records import Records
 from snl.pictures.drawing import Drawing, draw
 from snl.pictures.grid import Grid
@@ -25,10 +25,9 @@ from snl.widgets.game.match import Match
 from snl.widgets.game.portable import save_page
 from snl.widgets.game.setups import (
     CUSTOM,
-    MAX_SEATS,
     PLAYERS,
-    SWITCHES,
     Setup,
+    checked_players,
     read_address,
     read_pasted,
 )
@@ -57,7 +56,8 @@ def play(
     Rules(finish='exact')
     """
     if not (isinstance(board, str) and "=" in board):
-        return Playable(Setup.of(board, rules, players), rng=rng)
+        board = as_board(board)
+        return Playable(Setup(board, rules_for(board, rules), checked_players(players)), rng=rng)
     if rules is not None or players is not PLAYERS:
         raise ValueError("A copied set-up has its own rules and players. Leave those two out.")
     return Playable(*read_address(board), rng=rng)
@@ -135,15 +135,14 @@ class Playable(Widget):
         self._start(self._setup)
 
     def _on_board(self, key: str) -> None:
-        board = self._custom if key == CUSTOM and self._custom else key
-        self._start(replace(self._setup, board=Setup.of(board, self._setup.rules).board))
+        board = self._custom if key == CUSTOM and self._custom else as_board(key)
+        self._start(replace(self._setup, board=board))
 
     def _on_exact(self, on: bool) -> None:
         rules = replace(self._setup.rules, finish=self._exact_finish if on else "overshoot")
         self._start(replace(self._setup, rules=rules))
 
     def _on_count(self, count: int) -> None:
-        count = whole(count, "the number of players", 1, MAX_SEATS)
         players = (self._setup.players + ("computer",) * count)[:count]
         self._start(replace(self._setup, players=players))
 
@@ -155,7 +154,6 @@ class Playable(Widget):
         self._show()
 
     def _on_switch(self, name: str, on: bool) -> None:
-        one_of(name, "a switch", SWITCHES)
         switches = self._setup.switches | {name} if on else self._setup.switches - {name}
         self._game.setup = replace(self._setup, switches=switches)
         if name == "chances":
