@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from snl.engine.board import Board
     from snl.modelling.model import Model
     from snl.solving.solution import Solution
-    from snl.widgets.sliders import OccupancySlider
+    from snl.widgets.base import Panel
 
 __all__ = [
     "jump_effects",
@@ -43,8 +43,8 @@ __all__ = [
 
 def occupancy_slider(
     solution: "Solution | Model", *, turns: int = 60, board: "Board | str | None" = None
-) -> "OccupancySlider":
+) -> "Panel":
     """A widget: `occupancy` after n turns, with a slider over n from 0 to `turns`."""
-    from snl.widgets.sliders import OccupancySlider
+    from snl.widgets.sliders import slider_for
 
-    return OccupancySlider(Subject(solution, board), turns)
+    return slider_for(Subject(solution, board), turns)

@@ -117,15 +117,10 @@ def typeset(number: float, decimals: int = 1) -> str:
     >>> typeset(1234.56), typeset(1.579e17), typeset(-0.25, 2)
     ('1,234.6', '1.58×10¹⁷', '−0.25')
     """
-    if 1e7 <= abs(settled(number)) < math.inf:
-        return scientific(number)
-    return figure(float(number), decimals).replace("-", "−")
-
-
-def scientific(number: float) -> str:
-    """A number as three digits and a power of ten."""
+    if not 1e7 <= abs(settled(number)) < math.inf:
+        return figure(float(number), decimals).replace("-", "−")
     digits, power = f"{settled(number):.2e}".split("e")
-    raised = str(int(power)).translate(str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"))
+    raised = str(int(power)).translate(str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹"))
     return f"{float(digits):g}×10{raised}".replace("-", "−").removeprefix("1×")
 
 

@@ -1,16 +1,12 @@
 """Bar charts: of what each jump is worth, and of a number for each state of a model."""
 
 import math
-from base64 import b64encode
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
-from io import BytesIO
 from itertools import compress
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
 from snl.charts import chart
@@ -78,43 +74,24 @@ def _finding(surprises: Any) -> str:
     return f"{listed(each)}, against all appearances"
 
 
-@dataclass(frozen=True)
-class StateBars:
-    """A bar for each state. It stands in for the `Drawing` of a board."""
-
-    values: Mapping[Any, float]
-    label: str
-
-    def plot(self, ax: Axes | None = None) -> Axes:
-        ax, states = chart.axes(ax), [*self.values]
-        numbered = len(states) > FEW and _are_numbered(states)
-        places = np.array(states if numbered else range(len(states)))
-        values = np.array([*self.values.values()])
-        top = values[np.isfinite(values)].max(initial=0) or 1
-        bars = ax.bar(places, np.minimum(values, 1.25 * top), 0.7, linewidth=0.8, **SOLID)
-        for endless in compress(bars, np.isinf(values)):  # It runs off the top.
-            endless.set(**HATCHED)
-            chart.legend(ax, [endless], ["Infinite"])
-        if numbered:
-            chart.whole_ticks(ax.xaxis)
-        else:
-            chart.state_ticks(ax.xaxis, states)
-        ax.set(xlabel="State", ylabel=self.label, ylim=(0, 1.25 * top), xmargin=0.02)
-        chart.tidy(ax)
-        return ax
-
-    def png(self, dpi: int) -> bytes:
-        figure, file = Figure(figsize=(6, 3.6), layout="constrained"), BytesIO()
-        self.plot(figure.add_subplot())
-        figure.savefig(file, format="png", dpi=dpi)
-        return file.getvalue()
-
-    @property
-    def svg(self) -> str:
-        """The PNG in a frame. Matplotlib's own SVG has styles that would leak into a page."""
-        address = f"data:image/png;base64,{b64encode(self.png(192)).decode()}"
-        image = f'<title>{self.label}</title><image width="600" height="360" href="{address}"/>'
-        return f'<svg role="img" viewBox="0 0 600 360">{image}</svg>'
+def state_bars(by_state: Mapping[Any, float], label: str, ax: Axes | None) -> Axes:
+    """A bar for each state of a model that has no board."""
+    ax, states = chart.axes(ax), [*by_state]
+    numbered = len(states) > FEW and _are_numbered(states)
+    places = np.array(states if numbered else range(len(states)))
+    values = np.array([*by_state.values()])
+    top = values[np.isfinite(values)].max(initial=0) or 1
+    bars = ax.bar(places, np.minimum(values, 1.25 * top), 0.7, linewidth=0.8, **SOLID)
+    for endless in compress(bars, np.isinf(values)):  # It runs off the top.
+        endless.set(**HATCHED)
+        chart.legend(ax, [endless], ["Infinite"])
+    if numbered:
+        chart.whole_ticks(ax.xaxis)
+    else:
+        chart.state_ticks(ax.xaxis, states)
+    ax.set(xlabel="State", ylabel=label, ylim=(0, 1.25 * top), xmargin=0.02)
+    chart.tidy(ax)
+    return ax
 
 
 def refuse_too_many(states: Collection[Any]) -> None:

@@ -17,7 +17,6 @@ from snl.engine.arguments import expect, several
 from snl.engine.layouts import BOARDS
 from snl.engine.rules import Rules
 from snl.markov.table import Floats, Ints
-from snl.solving.game_length import GameLength
 from snl.statistics.comparison import check_comparable
 from snl.statistics.distribution import Distribution
 from snl.statistics.lengths import FARTHEST, Lengths, binned
@@ -130,14 +129,9 @@ def _whose(lengths: Lengths) -> str:
     if re.fullmatch(r"the winner of \d+|all \d+ players together", lengths.label):
         return chart.RACE
     if isinstance(lengths, Distribution):
-        return chart.ONE_TOKEN if _rules_of(lengths) else chart.ANY_GAME
+        return chart.ONE_TOKEN if lengths.rules else chart.ANY_GAME
     built_in = any(board.name == lengths.label for board in BOARDS.values())
     return chart.ONE_TOKEN if built_in else chart.ANY_GAME
-
-
-def _rules_of(lengths: Lengths) -> Rules | None:
-    """The rules, if these are the solved lengths of one token on a board."""
-    return lengths.rules if isinstance(lengths, GameLength) else None
 
 
 def _names(distributions: Sequence[Lengths], labels: Iterable[str] | None) -> list[str]:
@@ -149,14 +143,14 @@ def _names(distributions: Sequence[Lengths], labels: Iterable[str] | None) -> li
             raise ValueError(f"Give each distribution one label, not {len(names)} labels in all.")
         return names
     boards_differ = len({each.label for each in distributions} - {""}) > 1
-    rules = {own for own in map(_rules_of, distributions) if own}
+    rules = {each.rules for each in distributions if each.rules}
     names = []
     for each in distributions:
         parts = [shortened(each.label)] if boards_differ and each.label else []
         if isinstance(each, Sample):
             parts.append(counted(len(each), "game"))
-        elif len(rules) > 1 and (own := _rules_of(each)):
-            parts.append(shortened(_differences(own, rules)))
+        elif len(rules) > 1 and each.rules:
+            parts.append(shortened(_differences(each.rules, rules)))
         else:
             parts.append("solved" if parts else "Solved")
         names.append(", ".join(parts))
@@ -168,15 +162,11 @@ def _differences(own: Rules, among: set[Rules]) -> str:
     return ", ".join(f"{k}={v!r}" for k, v in settings if any(vars(r)[k] != v for r in among))
 
 
-def _finishing(each: Lengths) -> float:
-    return each.finishes if isinstance(each, Distribution) else 1.0
-
-
 def _span(distributions: Sequence[Lengths]) -> tuple[int, int]:
     """The first and last length on the axis. It starts at 0 unless that would waste most of it."""
     lows, highs = [], [5.0]
     for each in distributions:
-        if finishing := _finishing(each):
+        if finishing := each.finishes:
             whole = isinstance(each, Sample) and len(each) <= FEW
             lows.append(each.quantile(finishing * (not whole) * 1e-4))
             highs.append(each.quantile(1 if whole else SHOWN * finishing))
@@ -250,14 +240,14 @@ def _caption(each: Lengths, samples: Sequence[Sample]) -> str:
     if isinstance(each, Sample) and len(each) > 1:
         low, high = (typeset(end, decimals) for end in each.mean_interval())
         caption += f"\n95% interval {low} to {high}"
-    elif _finishing(each) < 1:
-        caption += f"\n{percent(_finishing(each))} of games finish"
+    elif each.finishes < 1:
+        caption += f"\n{percent(each.finishes)} of games finish"
     return caption
 
 
 def _tail(distributions: Sequence[Lengths], last: int) -> str:
     """What the axis leaves out."""
-    beyond = max(each.sf(last) - (1 - _finishing(each)) for each in distributions)
+    beyond = max(each.sf(last) - (1 - each.finishes) for each in distributions)
     return f" (the longest {percent(beyond)} not shown)" if settled(beyond) >= 1e-4 else ""
 
 

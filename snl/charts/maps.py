@@ -12,9 +12,9 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import PercentFormatter
 
 from snl.charts import chart
-from snl.charts.bars import StateBars, refuse_too_many
+from snl.charts.bars import refuse_too_many, state_bars
 from snl.engine.arguments import expect
-from snl.engine.board import Board, headline, kind
+from snl.engine.board import Board, kind
 from snl.engine.game import Game
 from snl.engine.layouts import as_board
 from snl.markov.table import Floats
@@ -43,6 +43,7 @@ class Subject:
     def __init__(self, game: Solved, board: MaybeBoard = None) -> None:
         expect(game, "solution", Solution, Model, mend="Use solve(board), or Model(start, turn)")
         self.game, self.board = game, None if board is None else as_board(board)
+        self.traps: Iterable[int] = ()  # to be flagged
         self.whose = chart.ONE_TOKEN if isinstance(game, Solution) else chart.ANY_GAME
         if isinstance(game, Solution):
             if board is not None:
@@ -60,9 +61,6 @@ class Subject:
         else:
             refuse_too_many(self.playing | self.finished)
 
-    def __str__(self) -> str:
-        return headline(self.board) if self.board else "a model"
-
     def unfinished(self, values: ByState) -> dict[Any, float]:
         """The values of the states in which a turn can begin."""
         return {state: value for state, value in values.items() if state in self.playing}
@@ -70,12 +68,10 @@ class Subject:
     def name(self, state: Any) -> str:
         return f"square {state}" if self.board else f"state {chart.label(state)}"
 
-    def picture(
-        self, values: ByState, label: str, marked: Iterable[int] = ()
-    ) -> Drawing | StateBars:
+    def plot(self, values: ByState, label: str, finding: str, ax: Axes | None) -> Axes:
         if self.board:
-            return draw(self.board, heat=values, label=label, marked=marked)
-        return StateBars(values, label)
+            return shown(draw(self.board, heat=values, label=label, marked=self.traps), finding, ax)
+        return chart.entitle(state_bars(values, label, ax), finding)
 
     def refuse_endless(self) -> None:
         if isinstance(self.game, Model) and not self.game.space.game.finished:
@@ -90,10 +86,9 @@ def remaining(solution: Solved, *, board: MaybeBoard = None, ax: Axes | None = N
     subject = Subject(solution, board)
     subject.refuse_endless()
     left = dict(solution.remaining().items())
-    traps: Iterable[int] = ()
     start = left[subject.start]
     if isinstance(solution, Solution):
-        after, traps = solution.chain.turns_after_resting(), solution.traps
+        after, subject.traps = solution.chain.turns_after_resting(), solution.traps
         left = {s: after[s] for s in solution.resting_squares if s not in solution.board.roll_again}
     left = subject.unfinished(left)
     slowest = _greatest(left)
@@ -102,8 +97,7 @@ def remaining(solution: Solved, *, board: MaybeBoard = None, ax: Axes | None = N
         finding = _endless(solution)
     elif left and left[slowest] > start + 0.1:
         finding += f", but {typeset(left[slowest])} from {subject.name(slowest)}"
-    label = f"Mean turns left in {subject.whose}"
-    return shown(subject.picture(left, label, traps), finding, ax)
+    return subject.plot(left, f"Mean turns left in {subject.whose}", finding, ax)
 
 
 def visits(solution: Solved, *, board: MaybeBoard = None, ax: Axes | None = None) -> Axes:
@@ -118,18 +112,19 @@ def visits(solution: Solved, *, board: MaybeBoard = None, ax: Axes | None = None
     if begun:
         most = typeset(begun[busiest], 2)
         finding = f"{subject.name(busiest)} is the busiest, with {most} visits in {subject.whose}"
-    return shown(subject.picture(begun, f"Visits in {subject.whose}"), finding, ax)
+    return subject.plot(begun, f"Visits in {subject.whose}", finding, ax)
 
 
 def occupancy(
     solution: Solved, turns: int, *, board: MaybeBoard = None, ax: Axes | None = None
 ) -> Axes:
     """The chance of being on each square, or in each state, after so many turns."""
-    return shown(*whereabouts(Subject(solution, board), turns), ax)
+    subject = Subject(solution, board)
+    return subject.plot(*whereabouts(subject, turns), ax)
 
 
-def whereabouts(subject: Subject, turns: int) -> tuple[Drawing | StateBars, str]:
-    """The picture and the finding of `occupancy`."""
+def whereabouts(subject: Subject, turns: int) -> tuple[ByState, str, str]:
+    """The values, their label and the finding of `occupancy`."""
     chances, over = 100 * subject.game.occupancy(turns), subject.game.turns.cdf(turns)
     playing = {state: p for state, p in subject.unfinished(chances).items() if p}
     facts = [f"{percent(over)} likely to be over"] if over else []
@@ -138,8 +133,8 @@ def whereabouts(subject: Subject, turns: int) -> tuple[Drawing | StateBars, str]
     # The last square soon holds nearly everything, and would leave the rest all one colour.
     shows = playing.keys() if subject.board else subject.playing | subject.finished
     drawn = {state: p for state, p in chances.items() if state in shows}
-    picture = subject.picture(drawn, "Chance of being here (%)")
-    return picture, f"after {counted(turns, 'turn')} {subject.whose} is {', or else '.join(facts)}"
+    finding = f"after {counted(turns, 'turn')} {subject.whose} is {', or else '.join(facts)}"
+    return drawn, "Chance of being here (%)", finding
 
 
 def jump_uses(solution: Solution, *, ax: Axes | None = None) -> Axes:
@@ -193,12 +188,11 @@ def policy(model: Model, board: Board | str, *, ax: Axes | None = None) -> Axes:
     return ax
 
 
-def shown(picture: Drawing | StateBars, finding: str, ax: Axes | None) -> Axes:
+def shown(picture: Drawing, finding: str, ax: Axes | None) -> Axes:
     """A picture as a chart, with its finding for a title."""
-    if isinstance(picture, Drawing):
-        width, height = inches(picture.scene)
-        ax = chart.axes(ax, max(width, 4.5), height + 0.55)
-        ax.set_anchor("N")  # Else a layout may push the title off the top.
+    width, height = inches(picture.scene)
+    ax = chart.axes(ax, max(width, 4.5), height + 0.55)
+    ax.set_anchor("N")  # Else a layout may push the title off the top.
     return chart.entitle(picture.plot(ax), finding)
 
 

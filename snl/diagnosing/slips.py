@@ -19,8 +19,9 @@ from snl.engine.die import Die
 from snl.engine.layouts import BOARDS
 from snl.engine.rules import Rules, rules_for
 from snl.limits import MAX_RESOLVED_MOVES
+from snl.markov.chain import Chain
 from snl.markov.propagation import counting
-from snl.markov.table import Floats, Ints
+from snl.markov.table import Table
 from snl.solving.game_length import GameLength
 from snl.solving.races import race
 from snl.solving.tabulation import BoardChain, table_size
@@ -212,10 +213,10 @@ def of_limits(left_out: Iterable[int], capped: Iterable[int], unit: str) -> Iter
     hint = "Play every game to its end: the few long ones count for much of the mean."
     for limit in left_out:
         words = f"games of over {limit:,} {unit} are left out"
-        yield Slip("limit", words, hint, record=partial(_Limited, limit, False))
+        yield Slip("limit", words, hint, record=partial(_limited, limit, False))
     for limit in capped:
         words = f"lengths are capped at {limit:,} {unit}"
-        yield Slip("limit", words, hint, record=partial(_Limited, limit, True))
+        yield Slip("limit", words, hint, record=partial(_limited, limit, True))
 
 
 def round_limits(mean: float) -> list[int]:
@@ -230,35 +231,13 @@ def _winner(players: int, length: Distribution) -> Distribution:
     return race(*[length] * players).rounds
 
 
-class _Limited(Distribution):
-    """A length that is truncated at a limit, or if `capped`, censored there."""
-
-    label = ""
-    finishes = 1.0
-
-    def __init__(self, limit: int, capped: bool, length: Distribution) -> None:
-        if limit > MAX_LIMIT or not length.cdf(limit):
-            raise ValueError("Nobody would stop games there.")
-        self.unit, self._ks = length.unit, np.arange(limit + 1)
-        pmf = length.pmf(self._ks)
-        pmf[limit] += capped * length.sf(limit)
-        self._pmf: Floats = pmf / pmf.sum()
-
-    def mean(self) -> float:
-        return float(self._ks @ self._pmf)
-
-    def var(self) -> float:
-        return float((self._ks - self.mean()) ** 2 @ self._pmf)
-
-    def min(self) -> float:
-        return int(np.flatnonzero(self._pmf)[0])
-
-    def longest(self) -> float:
-        return int(np.flatnonzero(self._pmf)[-1])
-
-    def prepare(self, last: int) -> None:
-        """Every chance is known already."""
-
-    def at(self, ks: Ints) -> tuple[Floats, Floats, Floats]:
-        pmf, ks = np.append(self._pmf, [0, 0]), np.minimum(ks, len(self._pmf))
-        return pmf[ks], pmf.cumsum()[ks], pmf[::-1].cumsum()[::-1][ks + 1]
+def _limited(limit: int, capped: bool, length: Distribution) -> Distribution:
+    """A length truncated at a limit, or censored there if `capped`: one throw that counts k."""
+    if limit > MAX_LIMIT or not length.cdf(limit):
+        raise ValueError("Nobody would stop games there.")
+    pmf = length.pmf(np.arange(limit + 1))
+    pmf[limit] += capped * length.sf(limit)
+    ks = np.flatnonzero(pmf)
+    throw = Table(np.zeros_like(ks), np.ones_like(ks), pmf[ks] / pmf.sum(), np.arange(2))
+    chain, counts = counting(Chain(throw, finished=np.array([False, True])), ks)
+    return GameLength(chain, counts, 0, length.unit, "", (length, limit, capped))

@@ -9,7 +9,7 @@ from functools import cached_property
 from io import BytesIO
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any
 
 from snl.engine.arguments import one_of, real, several, text, whole
 from snl.engine.board import Board, contents
@@ -97,11 +97,6 @@ class Drawing:
         """The picture as SVG text."""
         return to_svg(self.scene)
 
-    def png(self, dpi: int) -> bytes:
-        from snl.pictures.canvas import to_png
-
-        return to_png(self.scene, dpi)
-
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         """Draw on `ax`, or on a new figure."""
         from snl.pictures.canvas import inches, paint
@@ -161,15 +156,13 @@ def file_content(path: Path, drawings: Sequence[Drawing], printout: Printout) ->
     return canvas.to_pdf(progress(pages, "Printing", len(pages)))
 
 
-class Picture(Protocol):
-    def png(self, dpi: int) -> bytes: ...
-
-
-def thumbnail(picture: Picture) -> str:
+def thumbnail(picture: Drawing) -> str:
     """A small PNG in base 64, for notebooks that are not trusted to show SVG."""
     from PIL import Image  # Matplotlib depends on it
 
-    image, file = Image.open(BytesIO(picture.png(dpi=96))), BytesIO()
+    from snl.pictures.canvas import to_png
+
+    image, file = Image.open(BytesIO(to_png(picture.scene, dpi=96))), BytesIO()
     image.quantize(256, Image.Quantize.FASTOCTREE).save(file, "png", optimize=True)
     return b64encode(file.getvalue()).decode()
 

@@ -27,17 +27,12 @@ class Distribution(Lengths):
 
     @property
     @abstractmethod
-    def finishes(self) -> float:
-        """The chance that the length is finite."""
-
-    @property
     def slowest(self) -> float:
         """A bound on the expected length still to go, at any point in a game."""
-        return self.longest()
 
+    @abstractmethod
     def unfinished(self, k: int) -> tuple[float, float]:
         """After k steps, the chances of still playing and of being trapped."""
-        return self.sf(k) - (1 - self.finishes), 1 - self.finishes
 
     @abstractmethod
     def longest(self) -> float:

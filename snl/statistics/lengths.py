@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from snl.engine.arguments import real
+from snl.engine.rules import Rules
 from snl.markov.table import Floats, Ints
 from snl.words import answer, html_table
 
@@ -21,6 +22,12 @@ class Lengths(ABC):
 
     unit: str
     label: str  # what these are lengths of, for titles and legends
+    rules: Rules | None = None  # if they are those of one token, solved on a board
+
+    @property
+    def finishes(self) -> float:
+        """The chance that the length is finite."""
+        return 1.0
 
     @abstractmethod
     def mean(self) -> float:

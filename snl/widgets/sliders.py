@@ -15,9 +15,10 @@ from typing import Any
 import ipywidgets
 import matplotlib.pyplot as plt
 
-from snl.charts.maps import Subject, whereabouts
+from snl.charts.maps import Subject, occupancy, whereabouts
 from snl.engine.arguments import several, whole
-from snl.pictures.drawing import thumbnail
+from snl.engine.board import Board, headline
+from snl.pictures.drawing import draw, thumbnail
 from snl.widgets.base import Panel
 from snl.words import listed
 
@@ -125,13 +126,20 @@ class Varied(Panel):
         return f"<Chart that varies with {listed(self.controls)}>"
 
 
-class OccupancySlider(Panel):
-    """What `plot.occupancy_slider` returns. Set `.slider.value` to move it from code."""
+def slider_for(subject: Subject, turns: int) -> Panel:
+    """Where the token is after 0 to so many turns: on its board, or else as bars."""
+    turns = whole(turns, "turns", 1, MAX_TURNS)
+    whereabouts(subject, turns)  # A refusal raised later, by a callback, would show nowhere.
+    if subject.board:
+        return OccupancySlider(subject, subject.board, turns)
+    return vary(lambda turns=OPENS_AT: occupancy(subject.game, turns), turns=range(turns + 1))
 
-    def __init__(self, subject: Subject, turns: int) -> None:
-        turns = whole(turns, "turns", 1, MAX_TURNS)
-        whereabouts(subject, turns)  # A refusal raised later, by a callback, would show nowhere.
-        self._subject = subject
+
+class OccupancySlider(Panel):
+    """The same on a board, whose SVG is quick enough to animate."""
+
+    def __init__(self, subject: Subject, board: Board, turns: int) -> None:
+        self._subject, self._board = subject, board
         span = {"value": min(OPENS_AT, turns), "max": turns}
         self.slider = ipywidgets.IntSlider(
             **span, description="Turns", layout={"flex": "1"}, style={"description_width": "3em"}
@@ -145,7 +153,8 @@ class OccupancySlider(Panel):
         self._redraw()
 
     def _redraw(self, change: object = None) -> None:
-        self._drawing, finding = whereabouts(self._subject, self.slider.value)
+        heat, label, finding = whereabouts(self._subject, self.slider.value)
+        self._drawing = draw(self._board, heat=heat, label=label)
         fluid = self._drawing.svg.replace("<svg ", '<svg style="width:100%;height:auto" ', 1)
         # Two lines are always kept for the words, so that the board does not hop as they change.
         self._picture.value = (
@@ -157,4 +166,4 @@ class OccupancySlider(Panel):
         return thumbnail(self._drawing)
 
     def __repr__(self) -> str:
-        return f"<Slider over 0 to {self.slider.max} turns of {self._subject}>"
+        return f"<Slider over 0 to {self.slider.max} turns of {headline(self._board)}>"

@@ -395,14 +395,20 @@ def test_a_policy_has_a_key_with_the_choice_at_the_start(near, far, key, ax):
     assert ax.get_legend().get_title().get_text() == f"Choice ({far} at the start)"
 
 
-@pytest.mark.parametrize(("board", "place"), [(None, "at state 0"), ("empty", "at square 0")])
-def test_the_slider_takes_a_model(board, place):
-    widget = plot.occupancy_slider(SIXES, turns=9, board=board)
+def test_the_slider_takes_a_model_on_a_board():
+    widget = plot.occupancy_slider(SIXES, turns=9, board="empty")
     widget.slider.value = 2
-    assert re.search(f"2.8% likely to be over.*{place}.*<svg", widget.children[1].value)
+    assert re.search("2.8% likely to be over.*at square 0.*<svg", widget.children[1].value)
     bundle = widget._repr_mimebundle_()
     assert bundle["text/plain"].startswith("<Slider over 0 to 9 turns")
     assert bundle["image/png"].startswith("iVBOR")
+
+
+def test_the_slider_shows_a_model_with_no_board_as_the_chart_of_bars():
+    widget, file = plot.occupancy_slider(SIXES, turns=9), io.BytesIO()
+    widget.controls["turns"].value = 2
+    plot.occupancy(SIXES, 2).figure.savefig(file, format="png")
+    assert widget.children[-1].value == file.getvalue()
 
 
 @pytest.mark.parametrize(

@@ -156,7 +156,6 @@ def test_a_long_game_is_charted_in_wider_bars():
             "in a row needs a face",
         ),
         ("paste", {"text": "17"}, "line 1"),
-        ("accept", {"index": 0}, "has changed"),
         ("upload", {"content": base64.b64encode(b"%PDF").decode()}, "not text"),
         ("undo", {}, "nothing to undo"),
     ],

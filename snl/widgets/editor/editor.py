@@ -63,8 +63,8 @@ class Editor(Widget):
         self.file, self._save = file, save
         self._past: deque[Draft] = deque(maxlen=MOST_UNDOS)
         self._future: list[Draft] = []
-        self._offers: tuple[Board, ...] = ()  # guesses at the last text that was refused
-        self._start = self._solution = solve(draft.board)
+        self._solution = solve(draft.board)
+        self._start: Solution | None = None  # to compare with: the first board that has a mean
         self._shading = "remaining"
         self._worths: tuple[Solution, list[dict[str, Any]]] | None = None
         self.show(draft.edit)
@@ -101,15 +101,12 @@ class Editor(Widget):
         return super()._answer(action, **details)
 
     def _on_add(self, start: int | str, end: int | str) -> None:
-        start, end = self._square(start, "the start"), self._square(end, "the end")
-        board = edits.with_jump(self.now.board, start, end)
-        self.change(board, f"Added a {edits.jump_in_words(start, end)}.")
+        board, added = edits.with_jump(self.now.board, start, end)
+        self.change(board, f"Added a {added}.")
 
     def _on_move(self, jump: int, start: int | str, end: int | str) -> None:
-        start, end = self._square(start, "the start"), self._square(end, "the end")
-        board = edits.with_jump(edits.without_jump(self.now.board, jump), start, end)
-        before = f"{jump}→{self.now.board.jumps[jump]}"
-        self.change(board, f"Made {before} a {edits.jump_in_words(start, end)}.")
+        board, added = edits.with_jump(edits.without_jump(self.now.board, jump), start, end)
+        self.change(board, f"Made {jump}→{self.now.board.jumps[jump]} a {added}.")
 
     def _on_remove(self, jump: int) -> None:
         board = edits.without_jump(self.now.board, jump)
@@ -132,26 +129,15 @@ class Editor(Widget):
     def _on_set(self, field: str, text: str) -> None:
         label = f"“{edits.LABELS[field]}”"
         if field == "size":
-            self._resize(edits.typed(text, label))
+            self._on_resize(edits.typed(text, label))
         else:
             self.change(edits.with_field(self.now.board, field, text), f"Changed {label}.")
 
-    def _on_trim(self, size: int) -> None:
-        self._resize(size, trim=True)
-
-    def _on_paste(self, text: str, size: str = "") -> None:
-        self._open(text, size)
-
     def _on_upload(self, content: str, size: str = "") -> None:
-        self._open(b64decode(content), size)
+        self._on_paste(b64decode(content), size)
 
     def _on_built_in(self, key: str) -> None:
         self._opened(replace(as_board(key), rules=self.now.board.rules))
-
-    def _on_accept(self, index: int) -> None:
-        if index >= len(self._offers):
-            raise ValueError("The board has changed since that was offered.")
-        self._opened(replace(self._offers[index], rules=self.now.board.rules))
 
     def _on_undo(self) -> None:
         if not self._past:
@@ -172,7 +158,7 @@ class Editor(Widget):
         self.show("")
 
     def _on_compare(self) -> None:
-        self._start = self._solution
+        self._start = None
         self.show("Later edits will be compared with this board and these rules.")
 
     def _on_weigh(self) -> None:
@@ -182,25 +168,22 @@ class Editor(Widget):
     def _on_play(self, on: bool) -> None:
         self.playing = on
 
-    def _square(self, value: int | str, what: str) -> int:
-        return edits.typed(value, what, 1, self.now.board.size)
-
-    def _resize(self, size: int, *, trim: bool = False) -> None:
+    def _on_resize(self, size: int, trim: bool = False) -> None:
         board, lost = edits.resized(self.now.board, size)
         squares, names = counted(size, "square"), some(lost)
         if lost and not trim:
             title = f"Remove {'them' if lost[1:] else 'it'}, and make the board {squares}"
-            self._cards = [{"title": title, "request": ["trim", {"size": size}]}]
+            self._cards = [{"title": title, "request": ["resize", {"size": size, "trim": True}]}]
             raise ValueError(f"{squares} would leave no room for {names}.")
         self.change(board, f"Made the board {squares}{f', and removed {names}' if lost else ''}.")
 
-    def _open(self, source: str | bytes, size_typed: str) -> None:
-        size = edits.typed(size_typed, "the number of squares") if size_typed.strip() else None
+    def _on_paste(self, text: str | bytes, size: str = "") -> None:
+        squares = edits.typed(size, "the number of squares") if size.strip() else None
         try:
-            self._opened(board_in(source, size, self.now.board.rules))
+            self._opened(board_in(text, squares, self.now.board.rules))
         except BoardFileError as error:
-            self._offers = found = guess_boards(source, size=size)
-            self._cards = [*map(_card, range(len(found)), found, found.notes)]
+            found = guess_boards(text, size=squares)
+            self._cards = [*map(_card, found, found.notes)]
             advice = "\nIf one of these guesses is your board, choose it." * bool(found)
             raise ValueError(error.args[0] + advice) from None
 
@@ -219,7 +202,6 @@ class Editor(Widget):
         if board is not self._solution.board:
             self._solution = solve(board)
         house_rules = f" · {counted(len(changed(rules)), 'house rule')}" if changed(rules) else ""
-        self._offers = ()
         self._state = {
             "news": news,
             "headline": contents(board) + house_rules,
@@ -238,7 +220,7 @@ class Editor(Widget):
             "unsaved": self.unsaved,
             "picture": self.picture().svg,
             **self._figures(),
-            "isStart": (board, rules) == (self._start.board, self._start.rules),
+            "isStart": self._start in (None, self._solution),
         }
 
     def _figures(self) -> dict[str, Any]:
@@ -246,9 +228,8 @@ class Editor(Widget):
         now, found = self._solution, dict[str, Any]()
         try:
             found["trap"] = figures.trap_story(now)
-            if not _is_solvable(self._start):
-                self._start = now
-            found["summary"] = figures.summary(now, self._start)
+            found["summary"] = figures.summary(now, self._start or now)
+            self._start = self._start or now
             found["chart"] = figures.chart(now, self._start)
             if not self._worths or self._worths[0] != now:
                 self._worths = (now, figures.worths(now)) if figures.is_quick(now) else None
@@ -258,22 +239,14 @@ class Editor(Widget):
         return found
 
 
-def _is_solvable(solution: Solution) -> bool:
-    try:
-        solution.turns.mean()
-    except ValueError:
-        return False
-    return True
-
-
-def _card(index: int, board: Board, note: str) -> dict[str, Any]:
+def _card(board: Board, note: str) -> dict[str, Any]:
     """A guess as the view shows it. Its first jumps are named, as the picture is very small."""
     picture = draw(board).svg if board.size <= LARGEST_THUMBNAIL else ""
     return {
         "title": contents(board),
         "words": f"{jumps_in_words(board)}. {note}",
         "picture": picture,
-        "request": ["accept", {"index": index}],
+        "request": ["paste", {"text": board.describe()}],
     }
 
 

@@ -39,13 +39,13 @@ def typed(value: int | str, what: str, low: int = 1, high: int = MAX_SIZE) -> in
     return whole(value, what, low, high)
 
 
-def with_jump(board: Board, start: int, end: int) -> Board:
-    """The board with one more jump."""
+def with_jump(board: Board, start: int | str, end: int | str) -> tuple[Board, str]:
+    """The board with one more jump, and that jump in words."""
+    start, end = typed(start, "the start", 1, board.size), typed(end, "the end", 1, board.size)
     if name := board.special_at.get(start):
         raise ValueError(f"square {start} is {kind_in_words(name)}, so it cannot start a jump.")
-    jumps = dict(board.jumps)
-    add_jump(jumps, (start, end), board.size)
-    return replace(board, jumps=jumps)
+    add_jump(jumps := dict(board.jumps), (start, end), board.size)
+    return replace(board, jumps=jumps), jump_in_words(start, end)
 
 
 def without_jump(board: Board, start: int) -> Board:

@@ -11,7 +11,7 @@ from snl.pictures.drawing import Drawing, draw
 from snl.solving.solution import Solution, jump_effects
 from snl.solving.tabulation import table_size
 from snl.statistics.lengths import binned
-from snl.words import figure, on_any, percent, round_up, runs, scientific, settled, significant
+from snl.words import on_any, percent, round_up, runs, settled, significant, typeset
 
 SHADINGS = {"remaining": "Turns left", "visits": "Visits", "plain": "Plain"}
 MOST_BARS = 160
@@ -138,6 +138,5 @@ def _reach(solution: Solution) -> float:
 
 def _turns(turns: float) -> str:
     """A number of turns, short enough for a glance and never rounded to nothing."""
-    if 1e6 <= settled(turns) < math.inf:
-        return scientific(turns)
-    return figure(turns, 2) if settled(turns) >= 0.005 else significant(turns, 1)
+    decimals = 0 if isinstance(turns, int) else 2
+    return typeset(turns, decimals) if settled(turns) >= 0.005 else significant(turns, 1)
