@@ -88,10 +88,7 @@ def design_many(
             if board not in boards:
                 break
         else:
-            raise ValueError(
-                f"The search found only {counted(len(boards), 'different board')}, not {count}. "
-                "Allow a larger tolerance, more jumps or a larger size."
-            )
+            raise ValueError(f"Only {len(boards)} boards differ. Allow more jumps or tolerance.")
         boards.append(replace(board, name=f"Board {number}"))
     return boards
 
@@ -120,10 +117,7 @@ class _Layouts:
                 jumps = self.moved(jumps, index, places, np.zeros(places.shape[1]), looks=1)
             else:
                 return jumps
-        raise ValueError(
-            f"There is no room for {counted(len(self._ways), 'tidy jump')} on {self.size} squares. "
-            "Use fewer jumps, or a larger size."
-        )
+        raise ValueError(f"{self.size} squares have no room for {len(self._ways)} tidy jumps.")
 
     def places(self, jumps: list[Jump], index: int) -> Ints:
         """Where a jump is, and where it could go, mostly nearby. None is tiny or flat."""

@@ -8,7 +8,7 @@ from typing import Any
 from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
-from snl.pictures.canvas import checked_axes
+from snl.engine.arguments import expect
 from snl.words import shortened, typeset
 
 # From Okabe and Ito's palette for colour-blind readers. Dashes and hatching repeat what it says.
@@ -26,7 +26,8 @@ def axes(ax: Axes | None, width: float = 8, height: float = 4.2) -> Axes:
         import matplotlib.pyplot as plt
 
         return plt.figure(figsize=(width, height), layout="constrained").add_subplot()
-    return checked_axes(ax)
+    expect(ax, "ax", Axes, mend="Give one of a figure's axes")
+    return ax
 
 
 def tidy(ax: Axes, grid: Any = "y") -> None:

@@ -208,10 +208,7 @@ def _greatest(values: ByState) -> Any:
 def _refuse_strays(states: Iterable[Any], board: Board, mend: str) -> None:
     for state in states:
         if not (chart.is_whole(state) and 0 <= state <= board.size):
-            raise ValueError(
-                f"The state {shortened(repr(state))} is no square of a board of "
-                f"{board.size}, so it has no place in the picture. {mend}."
-            )
+            raise ValueError(f"The state {shortened(repr(state))} is not on this board. {mend}.")
 
 
 def transition_matrix(solution: Solved, *, ax: Axes | None = None) -> Axes:

@@ -42,11 +42,12 @@ def furnish(home: Path) -> dict[str, str]:
     with suppress(OSError):  # The folder around a checkout's package holds the teacher's work.
         (home / "snl").symlink_to(PACKAGE)
     (home / "tmp").mkdir()  # To empty that must not cost the kernel its own files.
+    user_site = [site.getusersitepackages()] if site.ENABLE_USER_SITE else []
     return {
         **dict.fromkeys(("HOME", "USERPROFILE", "MPLCONFIGDIR"), str(home)),
         **dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(home / "tmp")),
         "PATH": os.pathsep.join([str(Path(sys.executable).parent), os.defpath]),
-        "PYTHONPATH": os.pathsep.join([str(home), *_user_site()]),
+        "PYTHONPATH": os.pathsep.join([str(home), *user_site]),
         "PYTHONPYCACHEPREFIX": sys.pycache_prefix or "",
         "PYTHONUTF8": "1",
         "PYTHONHASHSEED": "0",
@@ -72,10 +73,6 @@ def end_processes(home: Path, kernel_id: int) -> None:
 
     while sum(map(ended, psutil.process_iter())):
         pass  # One may have started another meanwhile.
-
-
-def _user_site() -> list[str]:
-    return [site.getusersitepackages()] if site.ENABLE_USER_SITE else []
 
 
 def _confine(home: Path) -> None:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, fields
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from snl.engine.arguments import one_of, several, whole
+from snl.engine.arguments import expect, one_of, several, whole
 from snl.engine.die import Die
 from snl.engine.step import between_turns, step
 from snl.words import listed
@@ -54,10 +54,8 @@ class Rules:
     def __post_init__(self) -> None:
         one_of(self.finish, "finish", [*FINISHES])
         one_of(self.third_in_a_row, "third_in_a_row", [*THIRDS, None])
-        if not isinstance(self.die, Die):
-            raise TypeError(f"die must be a Die, such as Die.fair(6), not {self.die!r}.")
-        if not isinstance(self.chain_jumps, bool):
-            raise TypeError(f"chain_jumps must be True or False, not {self.chain_jumps!r}.")
+        expect(self.die, "die", Die, mend="Give one such as Die.fair(6)")
+        expect(self.chain_jumps, "chain_jumps", bool, mend="Give True or False")
         vars(self).update(
             start=whole(self.start, "start", 0),
             enter_on=_faces(self.enter_on, "enter_on", self.die),
@@ -117,9 +115,7 @@ def _refuse_loops(untried: dict[int, int]) -> None:
             path.append(untried.pop(path[-1]))
         if path[-1] in path[:-1]:
             loop = "→".join(map(str, path[path.index(path[-1]) :]))
-            raise ValueError(
-                f"The jumps {loop} are a loop that never rests. Remove one, or do not chain jumps."
-            )
+            raise ValueError(f"The jumps {loop} are a loop. Remove one, or do not chain jumps.")
 
 
 @lru_cache(maxsize=16)

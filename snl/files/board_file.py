@@ -8,7 +8,7 @@ from os import PathLike
 
 import tomli_w
 
-from snl.engine.arguments import whole
+from snl.engine.arguments import expect, whole
 from snl.engine.board import Board, specials
 from snl.engine.die import Die
 from snl.engine.rules import PLAIN, Rules, changed, rules_for
@@ -39,8 +39,7 @@ def parse_board(text: str, *, size: int | None = None) -> Board:
     >>> parse_board("Ladders: 3 to 22, 17 to 45. Snakes: 27 to 6.")
     Board({3: 22, 17: 45, 27: 6}, size=100)
     """
-    if not isinstance(text, str):
-        raise TypeError(f"text must be a str, not {type(text).__name__}. Try read_board.")
+    expect(text, "text", str, mend="For a file, use read_board")
     return board_in(text, size)
 
 
@@ -55,8 +54,7 @@ def read_rules(path: str | PathLike[str]) -> Rules:
 
 
 def board_bytes(path: str | PathLike[str]) -> bytes:
-    if not isinstance(path, str | PathLike):
-        raise TypeError(f"path must be a file's path, not {type(path).__name__}.")
+    expect(path, "path", str, PathLike, mend="Give a file's name")
     if "\n" in str(path):
         raise ValueError("path holds several lines. To read a board from text, use parse_board.")
     return contents(path, MEGABYTES)

@@ -44,11 +44,11 @@ def items(text: str) -> list[str]:
     return [item.strip() for item in text.split(",")] if text.strip() else []
 
 
-def _number(text: str) -> int:
-    """Plain digits, and nothing else that `int` would take."""
-    if not re.fullmatch(r"\s*[0-9]+\s*", text):
-        raise ValueError(f"{text!r} is not a whole number.")
-    return int(text)
+def read_number(text: str, what: str = "the value") -> int:
+    """Digits, perhaps with a mark for the thousands, and nothing else that `int` would take."""
+    if not re.fullmatch(r"[0-9]+|[1-9][0-9]{0,2}[,.'’_\s][0-9]{3}", text.strip()):
+        raise ValueError(f"{what} must be a whole number" + f", not “{text}”" * bool(text) + ".")
+    return int(re.sub("[^0-9]", "", text))
 
 
 def _pair(text: str, joint: str, mend: str) -> tuple[int, int]:
@@ -56,7 +56,7 @@ def _pair(text: str, joint: str, mend: str) -> tuple[int, int]:
     first, found, second = text.partition(joint)
     if not found:
         raise ValueError(f"{mend}, not {text!r}.")
-    return _number(first), _number(second)
+    return read_number(first), read_number(second)
 
 
 def _jumps(text: str) -> list[tuple[int, int]]:
@@ -64,7 +64,7 @@ def _jumps(text: str) -> list[tuple[int, int]]:
 
 
 def _numbers(text: str) -> tuple[int, ...]:
-    return tuple(map(_number, items(text)))
+    return tuple(map(read_number, items(text)))
 
 
 def _die(text: str) -> Die:
@@ -85,7 +85,7 @@ def _truth(text: str) -> bool:
 
 _READERS: dict[str, Callable[[str], Any]] = {
     "finish": str,
-    **dict.fromkeys(["size", "columns", "start"], _number),
+    **dict.fromkeys(["size", "columns", "start"], read_number),
     **dict.fromkeys(["miss_turn", "roll_again", "enter_on", "again_on"], _numbers),
     "jumps": _jumps,
     "die": _die,

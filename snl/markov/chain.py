@@ -111,10 +111,7 @@ class Chain:
         # Each state lengthens the numbers by about as many digits as its chances have.
         digits = playing.sum() * math.log10(max(chance.denominator for chance in chances))
         if playing.sum() * digits > MAX_NUMBERS:
-            raise ValueError(
-                f"The fraction for {playing.sum():,} states is out of reach, at some "
-                f"{digits:,.0f} digits. Use turns.mean() instead."
-            )
+            raise ValueError(f"A fraction of {digits:,.0f} digits is out of reach. Use mean().")
         exact, made = self.table._replace(chances=chances), playing[self.sources]
         elimination = Elimination(exact.where(made), np.where(playing, 0, np.array(Fraction(1))))
         return Fraction(elimination.solve(exact.expected(made & counts), first=start + 1)[start])
@@ -141,19 +138,18 @@ class Chain:
         visits = self.system.solve(self.only(start), transposed=True)
         return np.where(self.recurrent, np.minimum(visits, 1), 0).astype(float)
 
-    def ever(self, outcomes: Ints, start: int) -> float:
+    def ever(self, outcomes: Bools, start: int) -> float:
         """The chance that any of these outcomes ever happens."""
-        if not len(outcomes):
+        if not outcomes.any():
             return 0.0
-        target, once = self.targets[outcomes[0]], self.table.where(outcomes).expected(1)
+        target, once = self.targets[outcomes][0], self.table.where(outcomes).expected(1)
         if (self.targets[outcomes] == target).all() and not self.recurrent[target]:
             # Play begins afresh there each time, so expected times = chance × (1 + repeats).
             times = self.system.totals(once)
             return float(min(times[start] / (1 + times[target]), 1))
         # Otherwise play stops at the first of them, or where none can be reached any more.
-        is_one = np.isin(np.arange(len(self.sources)), outcomes)
         hopeless = np.isinf(distances(self.graph.T, once > 0))
-        stopping = System(self.table, ~is_one & ~hopeless[self.sources], once + hopeless)
+        stopping = System(self.table, ~outcomes & ~hopeless[self.sources], once + hopeless)
         return float(min(stopping.totals(once)[start], 1))
 
 

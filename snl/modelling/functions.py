@@ -52,10 +52,7 @@ def choice_of(policy: Policy, state: Any, offered: list[Any]) -> Any:
         arrays = isinstance(choice, np.ndarray) or isinstance(wanted, np.ndarray)
         if np.array_equal(choice, wanted) if arrays else choice == wanted:
             return choice
-    raise ValueError(
-        f"In the state {brief(state)} the policy takes {brief(wanted)}, not one of "
-        f"{brief(offered)}."
-    )
+    raise ValueError(f"{call('policy', state)} is {brief(wanted)}, not one of {brief(offered)}.")
 
 
 def number_from(name: str, function: Any, *states: Any) -> float:

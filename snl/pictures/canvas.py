@@ -23,6 +23,7 @@ from matplotlib.path import Path
 from matplotlib.textpath import text_to_path
 from matplotlib.typing import ColorType
 
+from snl.engine.arguments import expect
 from snl.pictures.shapes import HALO, Outline, Scene, Text
 
 _LONGEST_SIDE = 1400  # pixels, however many rows a board has
@@ -62,16 +63,10 @@ def _figure(scene: Scene) -> Figure:
     return figure
 
 
-def checked_axes(ax: Axes) -> Axes:
-    """`ax`, unless it is something else, such as a figure or an array of axes."""
-    if not isinstance(ax, Axes):
-        raise TypeError(f"ax must be one Matplotlib Axes, not a {type(ax).__name__}.")
-    return ax
-
-
 def paint(scene: Scene, ax: Axes) -> Axes:
     """Make `ax` show the scene, in the scene's own units."""
-    checked_axes(ax).add_artist(_Painting(scene))
+    expect(ax, "ax", Axes, mend="Give one of a figure's axes")
+    ax.add_artist(_Painting(scene))
     left, top = scene.corner.real, scene.corner.imag
     ax.set(xlim=(left, left + scene.width), ylim=(top + scene.height, top), aspect="equal")
     ax.set_axis_off()

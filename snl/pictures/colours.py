@@ -103,27 +103,21 @@ def blend(ramp: Sequence[str], share: float) -> str:
     """
     place = share * (len(ramp) - 1)
     step = min(int(place), len(ramp) - 2)
-    pairs = zip(_channels(ramp[step]), _channels(ramp[step + 1]), strict=True)
+    pairs = zip(bytes.fromhex(ramp[step][1:]), bytes.fromhex(ramp[step + 1][1:]), strict=True)
     return "#" + bytes(round(a + (b - a) * (place - step) + 1e-6) for a, b in pairs).hex()
 
 
-def _channels(colour: str) -> bytes:
-    """Red, green and blue, each from 0 to 255."""
-    return bytes.fromhex(colour[1:])
+def ink_on(background: str) -> str:
+    """A colour for text with the contrast of 4.5 that WCAG asks for. Black or white always has."""
+    backing = _luminance(background)
+    if backing >= 4.5 * _luminance(INK):
+        return INK
+    return WHITE if _luminance(WHITE) >= 4.5 * backing else "#000000"
 
 
 @lru_cache(maxsize=1024)
-def ink_on(background: str) -> str:
-    """A colour for text with the contrast of 4.5 that WCAG asks for. Black or white always has."""
-    return next((ink for ink in (INK, WHITE) if _contrast(ink, background) >= 4.5), "#000000")
-
-
-def _contrast(one: str, other: str) -> float:
-    dark, light = sorted((_luminance(one), _luminance(other)))
-    return (light + 0.05) / (dark + 0.05)
-
-
 def _luminance(colour: str) -> float:
-    shares = (channel / 255 for channel in _channels(colour))
+    """With the 0.05 that WCAG adds for glare."""
+    shares = (channel / 255 for channel in bytes.fromhex(colour[1:]))
     r, g, b = (c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in shares)
-    return float(0.2126 * r + 0.7152 * g + 0.0722 * b)
+    return float(0.2126 * r + 0.7152 * g + 0.0722 * b + 0.05)

@@ -11,7 +11,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from snl.engine.arguments import one_of, real, several, text, whole
+from snl.engine.arguments import expect, one_of, real, several, text, whole
 from snl.engine.board import Board, contents
 from snl.engine.layouts import as_board
 from snl.engine.moves import Move
@@ -183,14 +183,10 @@ def _values(heat: Mapping[int, Any], board: Board) -> dict[int, float]:
 
 
 def _moves(route: Iterable[Move], board: Board) -> list[Move]:
-    moves = list(route) if isinstance(route, Iterable) else [route]
+    moves = [*several(route, "route", "a list of moves")]
     for move in moves:
-        if not isinstance(move, Move):
-            raise TypeError(f"route must hold moves, as a game's history does, not {move!r}.")
+        expect(move, "each item of route", Move, mend="Give a game's history")
         strange = any(board.jumps.get(start) != end for start, end in move.jumps)
         if strange or max(move.start, move.landed, move.end) > board.size:
-            raise ValueError(
-                f"The route's move from {move.start} to {move.end} was not made on this board. "
-                "Draw it on the board of its own game."
-            )
+            raise ValueError(f"The move from {move.start} to {move.end} was made on another board.")
     return moves

@@ -1,5 +1,6 @@
 """The first-step equations, written out to be read."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass
 from fractions import Fraction
@@ -16,7 +17,13 @@ class Equations:
     """One equation for each state that a token can reach. A notebook typesets them."""
 
     lines: tuple[str, ...]
-    latex: str
+
+    @property
+    def latex(self) -> str:
+        body = " \\\\\n".join(self.lines).replace(" = ", " &= ")
+        body = re.sub(r"E\[(.*?)\]", r"E_{\\text{\1}}", body)
+        body = re.sub(r"(\d+)/(\d+) ?", r"\\tfrac{\1}{\2}\\,", body)
+        return f"$$\\begin{{aligned}}\n{body}\n\\end{{aligned}}$$"
 
     def _repr_latex_(self) -> str:
         return self.latex
@@ -34,28 +41,13 @@ def equations(chain: BoardChain, unit: str) -> Equations:
             f"{READABLE_TERMS:,} terms in all. Use remaining() for their solution."
         )
     chances, counts, bounds = chain.fractions(), chain.counts(unit), chain.table.bounds
-    lines, typeset = [], []
+    lines = []
     for state in states:
         outcomes = range(0) if chain.finished[state] else range(bounds[state], bounds[state + 1])
         gain = Fraction(sum(chances[k] for k in outcomes if counts[k]))
         onward = Counter[int | str]()
         for k in outcomes:
             onward[chain.label(chain.targets[k])] += chances[k]
-        plain = f"E[{chain.label(state)}] = {gain}"
-        pretty = f"{_e(chain.label(state))} &= {_tex(gain)}"
-        for name, share in onward.items():
-            plain += f" + {share} E[{name}]" if share < 1 else f" + E[{name}]"
-            pretty += rf" + {_tex(share) if share < 1 else ''}\,{_e(name)}"
-        lines.append(plain)
-        typeset.append(pretty)
-    body = " \\\\\n".join(typeset)
-    return Equations(tuple(lines), f"$$\\begin{{aligned}}\n{body}\n\\end{{aligned}}$$")
-
-
-def _e(label: int | str) -> str:
-    return rf"E_{{\text{{{label}}}}}"
-
-
-def _tex(number: Fraction | int) -> str:
-    top, bottom = number.as_integer_ratio()
-    return str(top) if bottom == 1 else rf"\tfrac{{{top}}}{{{bottom}}}"
+        terms = (f" + {share} E[{name}]".replace("+ 1 E", "+ E") for name, share in onward.items())
+        lines.append(f"E[{chain.label(state)}] = {gain}{''.join(terms)}")
+    return Equations(tuple(lines))

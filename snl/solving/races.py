@@ -11,7 +11,7 @@ from functools import cached_property
 
 import numpy as np
 
-from snl.engine.arguments import whole
+from snl.engine.arguments import expect, whole
 from snl.limits import MAX_PLAYERS, MAX_RACE_TURNS
 from snl.markov.table import Floats, Ints
 from snl.statistics.distribution import Distribution
@@ -31,11 +31,7 @@ def race(*lengths: Distribution) -> "Race":
     """
     whole(len(lengths), "the number of racers", 1, MAX_PLAYERS)
     for seat, length in enumerate(lengths):
-        if not isinstance(length, Distribution):
-            raise TypeError(
-                f"Seat {seat} has a {type(length).__name__}, and needs a Distribution. Give one "
-                "for each seat, as in race(solution.turns, model.turns)."
-            )
+        expect(length, f"Seat {seat}", Distribution, mend="Give race(solution.turns, model.turns)")
         if length.unit != "turns":
             raise ValueError(f"A race goes by turns, but seat {seat} counts {length.unit}.")
         if length.pmf(0):
@@ -98,10 +94,7 @@ class Race:
 
     def _refuse_many(self, rounds: float) -> None:
         if rounds * len(self._tokens) > MAX_RACE_TURNS:
-            raise ValueError(
-                f"Following {len(self._tokens)} players for {rounds:,.0f} rounds is out of reach. "
-                "Use fewer players, or a shorter game."
-            )
+            raise ValueError(f"{rounds:,.0f} rounds are out of reach. Try fewer players.")
 
     @cached_property
     def _pmf(self) -> Floats:

@@ -80,15 +80,12 @@ class BoardChain(Chain):
 
     def landing_chances(self) -> Floats:
         """For each square, the chance that a token ever lands on it, before or after a jump."""
-        board, rules = self.board, self.rules
-        order = np.argsort(self.landings)
-        bounds = self.landings[order].searchsorted(np.arange(board.size + 2))
-        outcomes = defaultdict(list)  # by square, those that land there
-        for landed in range(board.size + 1):
-            for square in set(path_from(board, rules, landed)):
-                outcomes[square].append(order[bounds[landed] : bounds[landed + 1]])
-        squares = progress(range(board.size + 1), "Solving for each square", board.size + 1)
-        return np.array([self.ever(np.concatenate(outcomes[s]), rules.start) for s in squares])
+        squares, ways = range(self.board.size + 1), defaultdict(list)
+        for landed in squares:
+            for square in path_from(self.board, self.rules, landed):
+                ways[square].append(landed)
+        chances = (self.ever(np.isin(self.landings, ways[s]), self.rules.start) for s in squares)
+        return np.array([*progress(chances, "Solving for each square", len(squares))])
 
     def turns_after_resting(self) -> Floats:
         """The expected turns left after coming to rest on each square, with all that it brings."""

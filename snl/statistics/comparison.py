@@ -115,10 +115,7 @@ def check_comparable(sample: Sample, exact: Distribution) -> None:
     expect(sample, "sample", Sample, mend="Use simulate(...).turns, or Sample(lengths)")
     expect(exact, "exact", Distribution, mend="Use solve(...).turns or .rolls")
     if sample.unit != exact.unit:
-        raise ValueError(
-            f"The sample counts {sample.unit} and the distribution counts {exact.unit}. "
-            "Use the same unit for both."
-        )
+        raise ValueError(f"The sample counts {sample.unit}, and the distribution {exact.unit}.")
 
 
 def _test_mean(sample: Sample, exact: Distribution, level: float) -> tuple[float, str, float]:

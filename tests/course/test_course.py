@@ -221,7 +221,7 @@ WRONG = [
     ("1.1", loop(jumps_first=True), "100: 7 turns. Your function says 8"),
     ("1.1", looping(MOVE, "square != 100"), "stops only on 100 itself"),
     ("1.1", looping("square = roll()"), "Is each roll added"),
-    ("1.1", looping("pass"), "change inside it"),
+    ("1.1", looping("pass"), "inside the loop"),
     ("1.1", looping("square += 0 if square in jumps else roll()"), "on a jump's start"),
     ("1.1", looping(f"{MOVE}; return turns"), "roll only once"),
     ("1.1", looping("square += face", before="face = roll()"), "roll only once"),

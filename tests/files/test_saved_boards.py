@@ -164,7 +164,7 @@ def test_a_format_1_file_can_be_edited_freely():
         ("again_on", "again", "line 14: “again”"),
         ('"bounce"', '"bounces"', "line 10: finish must be .* not 'bounces'"),
         ('"bounce"', "bounce", "damaged.*line 10"),
-        ("6:3", "6:x", "line 11: .*'x' is not a whole number"),
+        ("6:3", "6:x", "line 11: .*a whole number, not “x”"),
         ("start = 1", "start = 64", "start must be below the last square"),
         ("[6]", "[5]", "never shows 5"),
         ("true", '"yes"', "line 16: chain_jumps must be"),

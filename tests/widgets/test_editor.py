@@ -134,19 +134,23 @@ def test_a_long_game_is_charted_in_wider_bars():
         ("add", {"start": 2, "end": 9}, "already starts a ladder to 7"),
         ("add", {"start": 12, "end": 3}, "last square"),
         ("add", {"start": 5, "end": 5}, "onto itself"),
-        ("add", {"start": "5", "end": "13"}, "the end must be from 1 to 12"),
+        ("add", {"start": "5", "end": "13"}, "end of the jump 5→13 must be from 1 to 12"),
         ("add", {"start": "five", "end": "6"}, "whole number"),
         ("add", {"start": 7, "end": 2}, "loop"),
         ("move", {"jump": 2, "start": 8, "end": 11}, "already starts a snake to 4"),
         ("remove", {"jump": 3}, "No ladder or snake starts on square 3"),
         ("special", {"square": 2, "kind": "miss_turn"}, "ladder"),
         ("special", {"square": 12, "kind": "roll_again"}, "last square"),
-        ("set", {"field": "size", "text": "10,001"}, "“Squares” must be from 1 to 10,000"),
+        ("set", {"field": "size", "text": "10,001"}, "size must be from 1 to 10,000"),
         ("set", {"field": "size", "text": "1,00"}, "“Squares” must be a whole number"),
-        ("set", {"field": "columns", "text": ""}, "“Columns” must be a whole number"),
+        ("set", {"field": "columns", "text": ""}, "“Columns”: the value must be a whole number"),
         ("set", {"field": "name", "text": "\ud800"}, "not text"),
-        ("set", {"field": "miss_turn", "text": "3, x"}, "“Miss-a-turn squares” must be a whole"),
-        ("set", {"field": "start", "text": "12"}, "“Start on square” must be from 0 to 11"),
+        ("set", {"field": "miss_turn", "text": "3, x"}, "squares”: the value must be a whole"),
+        (
+            "set",
+            {"field": "start", "text": "12"},
+            "start must be below the last square, 12",
+        ),
         ("set", {"field": "again_on", "text": "7"}, "“Roll again on”: The die never shows 7"),
         ("set", {"field": "again_on", "text": "1 2 3 4 5 6"}, "give a third in a row a penalty"),
         ("set", {"field": "die", "text": "999d999"}, "“Die”: the number of dice"),
@@ -223,6 +227,8 @@ def test_special_squares_are_added_changed_moved_and_removed():
     assert after("move_special", square=9, to=7) == ((3, 7), (5,))
     assert "already “roll again”" in session.ask("move_special", square=7, to=5)
     assert "“roll again”, so it cannot start a jump" in session.ask("add", start=5, end=9)
+    assert "3 is a “miss a turn” square" in session.ask("set", field="roll_again", text="3")
+    assert after("special", square=3, kind="roll_again") == ((7,), (3, 5))
     assert after("set", field="roll_again", text="3") == ((7,), (3,))
     assert after("special", square=7, kind="") == ((), (3,))
     assert after("undo") == after("clear") == ((7,), (3,))
@@ -465,7 +471,7 @@ def test_a_file_that_cannot_be_kept_is_refused_at_once(tmp_path):
         snl.explore(file=tmp_path / "mine.xlsx")
     with pytest.raises(FileNotFoundError, match="no folder"):
         snl.explore(file=tmp_path / "missing" / "mine.toml")
-    with pytest.raises(TypeError, match="file must be a path"):
+    with pytest.raises(TypeError, match="file must be a str or a PathLike"):
         snl.explore(file=True)
 
 

@@ -82,7 +82,7 @@ def test_built_in_boards_go_by_their_keys():
         ("board=custom&jumps=3-22,3-9", "square 3 already starts a ladder"),
         ("board=custom&jumps=3", "a jump must be like 3-22"),
         ("board=custom&size=99999", "size must be from 1 to 10,000"),
-        ("board=custom&miss_turn=x&roll_again=4", "'x' is not a whole number"),
+        ("board=custom&miss_turn=x&roll_again=4", "a whole number, not “x”"),
         ("board=custom&miss_turn=4&roll_again=4", "square 4"),
         ("players=person,dog", "not 'dog'"),
         ("players=", "the number of players must be from 1 to 4"),

@@ -3,9 +3,9 @@
 import math
 import random
 import statistics
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
-from itertools import chain, count, islice
+from itertools import count, islice, repeat
 from numbers import Real
 from typing import Any
 
@@ -30,65 +30,49 @@ FEWEST_GAMES, ENOUGH_GAMES = 50_000, 200_000
 CONFIDENCE = 1 - 1e-5  # A whole school's right programs should pass.
 
 
-def _loaded_die(board: Board, seed: int) -> Callable[[], int]:
+def _loaded_die(board: Board, seed: int) -> Iterator[int]:
     """Rolls that repeat. Seed 0 begins with the shortest game, which makes the clearest hint."""
     dice = random.Random(seed)
-    endless: Iterator[int] = (dice.randint(1, 6) for _ in count())
-    return chain(() if seed else solve(board).shortest_game(), endless).__next__
+    yield from () if seed else solve(board).shortest_game()
+    yield from (dice.randint(1, 6) for _ in count())
 
 
-def _played(board: Board, rules: Rules, roll: Callable[[], int]) -> list[Move]:
+def _played(board: Board, rules: Rules, faces: Iterator[int]) -> list[Move]:
     game = Game(board, rules, players=1)
     while game.winner is None:
-        game.roll(roll())
+        game.roll(next(faces))
     return game.history
 
 
 def _why_endless(answer: Any) -> Endless:
     """Try the empty board with only 1s, which land on 100, and with only 6s, which pass it."""
-    rolls = count()
-
-    def ends_with(face: int) -> bool:
-        def roll() -> int:
-            next(rolls)
-            return face
-
+    for face, hint in [
+        (1, "Is each roll added to the token's square, inside the loop?"),
+        (6, "It stops only on 100 itself. A token that passes 100 has finished too."),
+    ]:
         try:
-            run(answer, {}, roll)
+            run(answer, {}, repeat(face).__next__)
         except Endless:
-            return False
-        return True
-
-    if not ends_with(1):
-        if next(rolls) < 1_000:
-            return Endless()
-        return Endless("It rolls and rolls. Is each roll added to the square that the token is on?")
-    if not ends_with(6):
-        return Endless("It stops only on 100 itself. A token that passes 100 has finished too.")
+            return Endless(hint)
     return Endless("It ends on the empty board. What does it do on a jump's start?")
 
 
 @exercise("1.1")
 def game_length(answer: Any) -> str:
     trials = [(b, seed) for b in (CLASSIC, Board({6: 94, 97: 70})) for seed in range(12)]
-    rolled: list[int] = []
+    rolls = count()
 
     def turns_of(board: Board, seed: int) -> float:
-        die = _loaded_die(board, seed)
-
-        def roll() -> int:
-            rolled.append(die())
-            return rolled[-1]
-
-        return call(answer, dict(board.jumps), roll)
+        counted_faces = (face for face, _ in zip(_loaded_die(board, seed), rolls, strict=False))
+        return call(answer, dict(board.jumps), counted_faces.__next__)
 
     try:
         given = [turns_of(*trial) for trial in trials]
     except Endless:
         raise _why_endless(answer) from None
-    if not rolled:
+    if not (rolled := next(rolls)):
         raise Wrong("Your function never calls roll(). Get every roll from it, not from `random`.")
-    if len(rolled) == len(trials):
+    if rolled == len(trials):
         raise Wrong("You roll only once a game. roll() belongs in the loop, and `return` after it.")
 
     def games(finish: str = "overshoot", start: int = 0, **changes: Any) -> list[list[Move]]:

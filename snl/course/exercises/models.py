@@ -3,12 +3,14 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
+from functools import partial
 from numbers import Integral, Real
 from typing import Any
 
 from snl.course.calling import luck_as_hint, run, strategy
 from snl.course.exercises.chains import CLASSIC
 from snl.course.judging import Wrong, described, exercise, near, one_number
+from snl.engine.board import Board
 from snl.engine.die import Die
 from snl.engine.layouts import BOARDS
 from snl.engine.rules import Rules
@@ -141,15 +143,15 @@ def no_capture(answer: Any) -> str:
     return f"It is {chance:.4f}. To find the chance of an event, make it one of the endings."
 
 
-def _with_dice(dice: Callable[[int], list[Faces]]) -> float:
-    """The classic board's mean under the best choice among dice(square), each a list of faces."""
+def _with_dice(dice: Callable[[int], list[Faces]], board: Board = CLASSIC, start: int = 0) -> float:
+    """The mean under the best choice among dice(square), each a list of faces."""
 
     def turn(square: int, faces: Faces) -> Iterator[tuple[float, int]]:
         for face in faces:
             landed = square + face
-            yield 1 / len(faces), square if landed > 100 else CLASSIC.jumps.get(landed, landed)
+            yield 1 / len(faces), square if landed > board.size else board.jumps.get(landed, landed)
 
-    return Model(0, turn, lambda square: square == 100, choices=dice).turns.mean()
+    return Model(start, turn, lambda square: square == board.size, choices=dice).turns.mean()
 
 
 @exercise("9.1")
@@ -170,13 +172,7 @@ def a_good_strategy(answer: Any) -> str:
 
 @exercise("9.2")
 def best_by_hand(answer: Any) -> str:
-    def mean_with(choices: Callable[[int], list[Faces]]) -> float:
-        def turn(square: int, faces: Faces) -> list[tuple[float, int]]:
-            ends = [square if square + face > 7 else square + face for face in faces]
-            return [(1 / len(ends), 6 if end == 3 else end) for end in ends]
-
-        return Model(1, turn, lambda square: square == 7, choices=choices).turns.mean()
-
+    mean_with = partial(_with_dice, board=Board({3: 6}, size=7), start=1)
     step, flip = (1,), (1, 2)
     mean = mean_with(lambda _: [step, flip])
     slips = [

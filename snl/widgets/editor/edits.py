@@ -3,11 +3,10 @@
 import re
 from dataclasses import replace
 
-from snl.engine.arguments import prefixed, whole
+from snl.engine.arguments import prefixed
 from snl.engine.board import SPECIALS, Board, add_jump, kind
 from snl.engine.layouts import BOARDS
-from snl.files.notation import RULE_NAMES, amended, read_field, written
-from snl.limits import MAX_SIZE
+from snl.files.notation import RULE_NAMES, amended, read_field, read_number, written
 
 LABELS = {  # The form's, for each field of a Board or of Rules.
     "name": "Name",
@@ -25,23 +24,9 @@ LABELS = {  # The form's, for each field of a Board or of Rules.
 }
 
 
-def typed(value: int | str, what: str, low: int = 1, high: int = MAX_SIZE) -> int:
-    """A whole number, as a field or a click gives it.
-
-    >>> typed("1,000", "size"), typed("2 500", "size")
-    (1000, 2500)
-    """
-    if isinstance(value, str):
-        if not re.fullmatch(r"-?\d{1,12}|[1-9]\d{0,2}[,.'’_\s]\d{3}", value.strip()):
-            found = f", not “{value}”" if value.strip() else ""
-            raise ValueError(f"{what} must be a whole number from {low} to {high:,}{found}.")
-        value = int(re.sub(r"[^\d-]", "", value))
-    return whole(value, what, low, high)
-
-
 def with_jump(board: Board, start: int | str, end: int | str) -> tuple[Board, str]:
-    """The board with one more jump, and that jump in words."""
-    start, end = typed(start, "the start", 1, board.size), typed(end, "the end", 1, board.size)
+    """The board with one more jump, as clicks or fields give it, and that jump in words."""
+    start, end = read_number(str(start), "the start"), read_number(str(end), "the end")
     if name := board.special_at.get(start):
         raise ValueError(f"square {start} is {kind_in_words(name)}, so it cannot start a jump.")
     add_jump(jumps := dict(board.jumps), (start, end), board.size)
@@ -90,21 +75,14 @@ def with_field(board: Board, field: str, text: str) -> Board:
     >>> with_field(Board({}), "again_on", "1 6").rules
     Rules(again_on=(1, 6))
     """
-    label, text = f"“{LABELS[field]}”", text.strip()
-    if field == "name":
-        return replace(board, name=text)
-    if field == "columns":
-        return replace(board, columns=typed(text, label))
-    if field in SPECIALS:
-        items = re.findall(r"[^\s,;]+", text)
-        squares = [typed(item, f"each of the {label}", 1, board.size - 1) for item in items]
-        kinds = dict.fromkeys(getattr(board, field), "") | dict.fromkeys(squares, field)
-        return with_specials(board, kinds)
-    if field == "start":
-        text = str(typed(text or "0", label, 0, board.size - 1))
-    with prefixed(f"{label}:"):
-        value = read_field(field, re.sub(r"(?<=\d)[\s;]+(?=\d)", ",", text))
-        return replace(board, rules=amended(board.rules, {field: value}))
+    text = text.strip() or "0" * (field == "start")
+    if field in ("die", "enter_on", "again_on", *SPECIALS):  # Their items may be parted in any way.
+        text = re.sub(r"(?<=\d)[\s;]+(?=\d)", ",", text)
+    with prefixed(f"“{LABELS[field]}”:"):
+        change = {field: read_field(field, text)}
+        if field in RULE_NAMES:
+            change = {"rules": amended(board.rules, change)}
+        return replace(board, **change)
 
 
 def fields_as_typed(board: Board) -> dict[str, str]:

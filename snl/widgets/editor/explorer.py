@@ -8,6 +8,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from snl.engine.arguments import expect
 from snl.engine.board import Board
 from snl.engine.layouts import as_board
 from snl.engine.rules import Rules, changed, rules_for
@@ -117,8 +118,7 @@ class Autosave:
     """
 
     def __init__(self, file: str | PathLike[str], rules: Rules | None) -> None:
-        if not isinstance(file, str | PathLike):
-            raise TypeError(f"file must be a path, such as 'board.toml', not {file!r}.")
+        expect(file, "file", str, PathLike, mend="Give a name, such as 'board.toml'")
         self.path = expanded(file).absolute()  # A later cell may change the folder.
         if self.path.suffix.lower() not in (".toml", ".txt", ""):
             raise ValueError(
