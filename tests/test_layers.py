@@ -1,6 +1,7 @@
 """The shape of the package: which folder may import which, and what `import snl` costs."""
 
 import ast
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -37,6 +38,8 @@ LATE = {
     ("engine/board.py", "snl.pictures.drawing"),
     ("modelling/model.py", "snl.widgets.model.model_game"),
 }
+STUB = (PACKAGE / "__init__.pyi").read_text(encoding="utf-8")
+HOMES = {name: f"snl{home}" for home, name in re.findall(r"from (\S+) import (\w+)", STUB)}
 VERSION = {("cli/__init__.py", "snl")}
 
 
@@ -44,6 +47,8 @@ def imports(path):
     for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom) and node.module == "snl":
+            yield from (HOMES.get(alias.name, "snl") for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
             yield "snl." * bool(node.level) + (node.module or "")
 

@@ -109,13 +109,12 @@ def defined(answer: Any, tolerance: Any, hints: Any, points: Any, cases: Any) ->
     exercise = OwnExercise(WRITTEN, _amount(points, "points"))
     if answer is None and not hints:
         return exercise
-    cases = None if cases is None else _cases(cases)
-    stored = pickle.dumps(cases)  # Each function gets them afresh, since it may change them.
+    stored = b"" if cases is None else _pickled(cases)
 
     def kept(value: Any, what: str) -> Any:
-        if cases and callable(value):
+        if stored and callable(value):
             value = [value(*case) for case in pickle.loads(stored)]
-        elif not cases:
+        elif not stored:
             with suppress(Wrong):
                 return one_number(value)  # also "39/5", or an array of one number
         try:
@@ -128,9 +127,9 @@ def defined(answer: Any, tolerance: Any, hints: Any, points: Any, cases: Any) ->
     if any(type(slip) is not type(right) for slip, _ in slips):
         raise TypeError("Each key of hints must be a wrong answer, of the right one's kind.")
     exercise = replace(exercise, answer=right, tolerance=tolerance, hints=slips)
-    if not cases:
+    if not stored:
         return replace(exercise, kind=_KINDS[type(right)])
-    labels = [", ".join(map(reprlib.repr, case)) for case in cases]
+    labels = [", ".join(map(reprlib.repr, case)) for case in pickle.loads(stored)]
     return replace(exercise, kind=FUNCTION, cases=b64encode(stored).decode(), labels=labels)
 
 
@@ -159,15 +158,15 @@ def _folded(text: str) -> str:
     return unicodedata.normalize("NFC", text.strip().casefold())
 
 
-def _cases(cases: object) -> list[tuple[Any, ...]]:
+def _pickled(cases: object) -> bytes:
+    """Each function gets the cases afresh, since it may change them."""
     found = list(cases) if isinstance(cases, Iterable) else []
     if not found or not all(isinstance(case, tuple) for case in found):
         raise TypeError("cases must be tuples of arguments, such as [(1, 2)] or [(1,), (2,)].")
     try:
-        pickle.dumps(found)
+        return pickle.dumps(found)
     except Exception:  # Which one depends on the object.
         raise TypeError("cases must be values that pickle takes, which a lambda is not.") from None
-    return found
 
 
 def _amount(value: object, what: str) -> float:

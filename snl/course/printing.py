@@ -4,14 +4,12 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from snl import Board, draw, solve
 from snl.course import judging
 from snl.engine.arguments import one_of
-from snl.engine.board import Board
 from snl.files.board_file import board_text, read_board
 from snl.files.writing import file_stem, free_name
-from snl.pictures.drawing import draw
 from snl.pictures.printout import PAPERS
-from snl.solving.solution import solve
 from snl.words import figure
 
 EDITED = "my-board.toml"  # where the lesson's editor keeps its board

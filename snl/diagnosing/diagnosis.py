@@ -14,14 +14,12 @@ from typing import Any
 
 import numpy as np
 
+from snl import Board, Rules, solve
 from snl.diagnosing.length_diagnosis import Claim, diagnose_lengths, diagnose_mean
 from snl.diagnosing.matrix_diagnosis import diagnose_matrix
 from snl.diagnosing.report import Diagnosis
 from snl.diagnosing.slips import Variant
 from snl.engine.arguments import real, whole
-from snl.engine.board import Board
-from snl.engine.rules import Rules
-from snl.solving.solution import solve
 from snl.statistics.sample import Sample, refuse_counts
 
 

@@ -11,15 +11,7 @@ from functools import cache
 import numpy as np
 
 from snl.diagnosing.report import Diagnosis, explained, likeliest
-from snl.diagnosing.slips import (
-    Slips,
-    Variant,
-    of_limits,
-    of_races,
-    round_limits,
-    short_cut,
-    suspects,
-)
+from snl.diagnosing.slips import Slips, Variant, of_recording, round_limits, short_cut, suspects
 from snl.progress import progress
 from snl.statistics.comparison import both_means, goodness_of_fit
 from snl.statistics.distribution import Distribution
@@ -80,8 +72,7 @@ def _slips_behind(claim: Claim, truth: Variant, true_mean: float) -> tuple[Means
     """Those whose mean fits, single ones whose mean is near, and a word about any left untried."""
     value, limits = float(claim.given), round_limits(true_mean)
     is_short = value < true_mean  # Then games are worth following turn by turn.
-    shorter = [*of_races(), *of_limits(limits, limits, truth.unit)] if is_short else []
-    tried, notes = suspects(truth, shorter)
+    tried, notes = suspects(truth, of_recording(limits, limits, truth.unit) if is_short else ())
     found, near = Means(), Means()
     for slips, length, mean in _solved(tried):
         with suppress(ValueError):  # Its variance is out of reach.
@@ -112,8 +103,8 @@ def diagnose_lengths(sample: Sample, truth: Variant) -> Diagnosis:
     truth = replace(truth, unit=sample.unit)
     (lengths, counts), exact = frequencies(sample), truth.length()
     longest = int(lengths[-1])
-    limits = of_limits([longest], [longest] if counts[-1] > 1 else [], sample.unit)
-    tried, caveat = suspects(truth, [*of_races(), *limits], turns=longest)
+    recording = of_recording([longest], [longest] if counts[-1] > 1 else [], sample.unit)
+    tried, caveat = suspects(truth, recording, turns=longest)
 
     def log_likelihood(length: Distribution, slips: Slips = (), miscount: int = 0) -> float:
         with np.errstate(divide="ignore"):

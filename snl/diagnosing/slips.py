@@ -14,18 +14,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from snl import BOARDS, Die, Distribution, race
 from snl.engine.board import SPECIALS, Board, specials
-from snl.engine.die import Die
-from snl.engine.layouts import BOARDS
 from snl.engine.rules import Rules, rules_for
 from snl.limits import MAX_RESOLVED_MOVES
 from snl.markov.chain import Chain
 from snl.markov.propagation import counting
 from snl.markov.table import Table
 from snl.solving.game_length import GameLength
-from snl.solving.races import race
 from snl.solving.tabulation import BoardChain, table_size
-from snl.statistics.distribution import Distribution
 
 MAX_LIMIT = 100_000  # turns
 TOO_LARGE = "This game is too large to try any slips. Test your program on a smaller one."
@@ -202,14 +199,12 @@ def _of_counting(truth: Variant) -> Iterator[Slip]:
         yield Slip("third", "a third in a row is let off", hint, _rules(third_in_a_row=None))
 
 
-def of_races() -> Iterator[Slip]:
+def of_recording(left_out: Iterable[int], capped: Iterable[int], unit: str) -> Iterator[Slip]:
+    """Those that play the right game, and record the winner of a race or stop at a limit."""
     hint = "A winner is the quickest of several. Play one token at a time."
     for players in (2, 3, 4):
         words = f"the lengths are the winners', in races of {players}"
         yield Slip("race", words, hint, record=partial(_winner, players))
-
-
-def of_limits(left_out: Iterable[int], capped: Iterable[int], unit: str) -> Iterator[Slip]:
     hint = "Play every game to its end: the few long ones count for much of the mean."
     for limit in left_out:
         words = f"games of over {limit:,} {unit} are left out"

@@ -8,12 +8,14 @@ import secrets
 import sys
 import unicodedata
 from collections.abc import Collection, Iterable
-from contextlib import suppress
 from itertools import count
 from os import PathLike
 from pathlib import Path
 
 import safer
+
+# These may lead to an ordinary file, which the shell has opened.
+_OWN_OUTPUT = {"/dev/stdout": 1, "/dev/fd/1": 1, "/dev/stderr": 2, "/dev/fd/2": 2}
 
 
 def expanded(path: str | os.PathLike[str]) -> Path:
@@ -31,7 +33,7 @@ def write_atomically(path: str | PathLike[str], data: bytes) -> None:
     try:
         if target.is_dir() or os.fspath(path).endswith(("/", os.sep)):
             raise OSError(errno.EISDIR, "This is a folder. Give the name of a file in it")
-        if descriptor := _own_output(target):
+        if descriptor := _OWN_OUTPUT.get(str(target)):
             sys.stdout.flush()
             with os.fdopen(descriptor, "wb", closefd=False) as output:
                 output.write(data)
@@ -42,16 +44,6 @@ def write_atomically(path: str | PathLike[str], data: bytes) -> None:
     except OSError as error:
         # Name the file that was asked for, not the draft.
         raise OSError(error.errno, error.strerror or str(error), os.fspath(path)) from None
-
-
-def _own_output(path: Path) -> int | None:
-    """1 or 2 if `path` is where standard output or error goes, which may be an ordinary file."""
-    for descriptor in (1, 2):
-        with suppress(OSError):
-            # Windows gives consoles, pipes and the files of network drives an inode of 0.
-            if (stat := path.stat()).st_ino and os.path.samestat(stat, os.fstat(descriptor)):
-                return descriptor
-    return None
 
 
 def _replace(target: Path, data: bytes) -> None:

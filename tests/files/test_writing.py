@@ -72,20 +72,6 @@ def test_standard_output_keeps_its_order_when_it_is_a_file(tmp_path):
     assert path.read_bytes() == b"1\n23\n"
 
 
-def test_files_without_inodes_are_not_taken_for_standard_output(tmp_path, monkeypatch):
-    def without_inode(stat):
-        return lambda *args, **options: os.stat_result(
-            (stat(*args, **options)[0], 0, 0, *stat(*args, **options)[3:])
-        )
-
-    (path := tmp_path / "board").write_bytes(b"old")
-    with monkeypatch.context() as network_drive:
-        network_drive.setattr(os, "stat", without_inode(os.stat))
-        network_drive.setattr(os, "fstat", without_inode(os.fstat))
-        write_atomically(path, b"new")
-    assert path.read_bytes() == b"new"
-
-
 def test_a_free_name_replaces_nothing(tmp_path):
     path = tmp_path / "mine.toml"
     assert free_name(path) == tmp_path / "mine-1.toml"

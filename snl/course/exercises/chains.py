@@ -5,13 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from snl import BOARDS, Board, Die, Rules, diagnose, solve
 from snl.course.judging import Wrong, described, exercise, near, one_number, refusals_as_hints
-from snl.diagnosing.diagnosis import diagnose
-from snl.engine.board import Board
-from snl.engine.die import Die
-from snl.engine.layouts import BOARDS
-from snl.engine.rules import Rules
-from snl.solving.solution import solve
 from snl.words import figure
 
 CLASSIC = BOARDS["classic"]

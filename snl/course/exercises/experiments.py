@@ -11,23 +11,17 @@ from typing import Any
 
 import numpy as np
 
+from snl import Board, Game, Move, Rules, Sample, compare, diagnose, solve
 from snl.course.calling import Endless, call, run
 from snl.course.exercises.chains import CLASSIC
 from snl.course.judging import Wrong, exercise, near, refusals_as_hints, whole_numbers
-from snl.diagnosing.diagnosis import diagnose
-from snl.engine.board import Board
-from snl.engine.game import Game
-from snl.engine.moves import Move
-from snl.engine.rules import Rules
-from snl.solving.solution import solve
-from snl.statistics.comparison import compare
-from snl.statistics.sample import Sample
 from snl.words import counted, percent
 
 # Lesson 2's two editions are hard to tell apart: luck mixes them up 3 times in 100 with the
 # fewest games that are accepted, and once in 10,000 with the number that is asked for.
 FEWEST_GAMES, ENOUGH_GAMES = 50_000, 200_000
 CONFIDENCE = 1 - 1e-5  # A whole school's right programs should pass.
+TWO_DECIMALS = 0.0051
 
 
 def _loaded_die(board: Board, seed: int) -> Iterator[int]:
@@ -174,25 +168,19 @@ def two_bugs(answer: Any) -> str:
 def standard_error(answer: Any) -> str:
     for lengths in ([12, 40, 25, 19, 64, 25, 31, 88], [*range(7, 107)]):
         given, games = call(answer, list(lengths)), len(lengths)
-
-        def fits(power: int, divisor: float, given: float = given, of: list[int] = lengths) -> bool:
-            spreads = statistics.stdev(of), statistics.pstdev(of)  # Either is taught.
-            return any(abs(given - s**power / divisor) < 0.0051 for s in spreads)  # two decimals
-
-        if fits(1, games**0.5):
+        spreads = np.array([statistics.stdev(lengths), statistics.pstdev(lengths)])  # Both pass.
+        errors = spreads / games**0.5
+        if min(abs(errors - given)) < TWO_DECIMALS:
             continue
-        if fits(1, 1):
-            raise Wrong("That is the spread of single games. A mean of many games varies less.")
-        if fits(1, games**0.5 / 1.96):
-            raise Wrong("That is the reach of a 95% interval. Give one standard error, not 1.96.")
-        if fits(1, games):
-            raise Wrong("You divided by the number of games. The error shrinks more slowly.")
-        if fits(2, games) or fits(2, games**0.5):
-            raise Wrong("You used the variance, which is in turns squared. A root is missing.")
-        raise Wrong(
-            f"For {games} games with a standard deviation of {statistics.stdev(lengths):.2f}, it "
-            f"should be {Sample(lengths).sem():.2f}. Your function says {given:.2f}."
-        )
+        slips = [
+            (spreads, "That is the spread of single games. A mean of many games varies less."),
+            (1.96 * errors, "That is the reach of a 95% interval. Give one error, not 1.96."),
+            (spreads / games, "You divided by the number of games. The error shrinks more slowly."),
+            (errors * [errors, spreads], "You used the variance, in turns squared. Take a root."),
+        ]
+        hints = [hint for values, hint in slips if abs(values - given).min() < TWO_DECIMALS]
+        right = f"For {games} games with a spread of {spreads[0]:.2f} it should be {errors[0]:.2f}."
+        raise Wrong(hints[0] if hints else f"{right} Your function says {given:.2f}.")
     return "One sample can tell you how far its own mean is likely to be from the truth."
 
 

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from snl import Model, move, solve
 from snl.course.calling import luck_as_hint, strategy
 from snl.course.exercises.chains import COIN, EXACT, TINY
 from snl.course.exercises.models import DICE
@@ -21,9 +22,6 @@ from snl.course.judging import (
     one_number,
     whole_numbers,
 )
-from snl.engine.moves import move
-from snl.modelling.model import Model
-from snl.solving.solution import solve
 from snl.words import listed, percent, settled
 
 JAIL, LOCKED_UP = 5, "locked up"

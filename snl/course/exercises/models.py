@@ -7,15 +7,10 @@ from functools import partial
 from numbers import Integral, Real
 from typing import Any
 
+from snl import BOARDS, Board, Die, Model, Rules, solve
 from snl.course.calling import luck_as_hint, run, strategy
 from snl.course.exercises.chains import CLASSIC
 from snl.course.judging import Wrong, described, exercise, near, one_number
-from snl.engine.board import Board
-from snl.engine.die import Die
-from snl.engine.layouts import BOARDS
-from snl.engine.rules import Rules
-from snl.modelling.model import Model
-from snl.solving.solution import solve
 from snl.words import figure
 
 LADDERS, SNAKES = {3: 16, 5: 7, 15: 25, 18: 20, 21: 32}, {12: 2, 14: 11, 17: 4, 31: 19, 35: 22}

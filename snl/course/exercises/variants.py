@@ -4,6 +4,7 @@ from dataclasses import replace
 from itertools import product
 from typing import Any
 
+from snl import Board, Die, Rules, move
 from snl.course.calling import call, luck_as_hint
 from snl.course.exercises.chains import BOUNCE, CLASSIC, EXACT
 from snl.course.judging import (
@@ -16,10 +17,6 @@ from snl.course.judging import (
     refusals_as_hints,
     whole_numbers,
 )
-from snl.engine.board import Board
-from snl.engine.die import Die
-from snl.engine.moves import move
-from snl.engine.rules import Rules
 from snl.solving.solution import solve, trap_warning
 from snl.words import counted, figure, listed, percent
 
