@@ -7,7 +7,6 @@ import logging
 import re
 import warnings
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
 from functools import lru_cache
 from io import BytesIO
 from typing import Any
@@ -162,22 +161,14 @@ def _families(words: str) -> tuple[list[str], set[str]]:
 @lru_cache(maxsize=256)
 def _glyphs(words: str, weight: str) -> tuple[Any, Any, float]:
     font = FontProperties(family=_families(words)[0], weight=weight, size=text_to_path.FONT_SCALE)
-    with _quietly():
-        vertices, codes = text_to_path.get_text_path(font, words, ismath=False)
-        width, _, _ = text_to_path.get_text_width_height_descent(words, font, ismath=False)
+    log = logging.getLogger("matplotlib.font_manager")
+    was_disabled, log.disabled = log.disabled, True  # A font that has no bold is no fault.
+    try:
+        with warnings.catch_warnings(action="ignore"):  # Saving names a text with missing letters.
+            vertices, codes = text_to_path.get_text_path(font, words, ismath=False)
+            width, _, _ = text_to_path.get_text_width_height_descent(words, font, ismath=False)
+    finally:
+        log.disabled = was_disabled
     digit = words.isascii() and words.isdigit()
     advance = DIGIT_WIDTH * text_to_path.FONT_SCALE if digit else width
     return np.reshape(vertices, (-1, 2)), np.array(codes, dtype=Path.code_type), advance
-
-
-@contextmanager
-def _quietly() -> Iterator[None]:
-    """Saving names a text with missing letters, and a font that has no bold is no fault."""
-    log = logging.getLogger("matplotlib.font_manager")
-    was_disabled, log.disabled = log.disabled, True
-    try:
-        with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "Glyph .* missing")
-            yield
-    finally:
-        log.disabled = was_disabled

@@ -17,7 +17,6 @@ from snl.pictures.shapes import (
     Shape,
     Text,
     box,
-    coordinate,
     dots,
     fitted,
     line,
@@ -99,9 +98,8 @@ def _frame(grid: Grid, height: float, palette: Palette) -> Iterator[Shape]:
     backing = box(inset, complex(grid.width, height) - 2 * inset, 1.4 * em)
     yield Outline(frame, backing, palette.frame, rim, em / 10)
 
-    spot = grid.spot(0)
-    start = Part("start", (("x", coordinate(spot.real)), ("y", coordinate(spot.imag))))
-    arrow = complex(grid.left + 0.9 * em, spot.imag)
+    start = Part("start")
+    arrow = complex(grid.left + 0.9 * em, grid.spot(0).imag)
     corners = (-0.55j, 0.5, 0.18, 0.18 + 0.5j, -0.18 + 0.5j, -0.18, -0.5)
     colour = palette.gold if palette is COLOUR else ink
     yield Outline(start, polygon(*(arrow + p * em for p in corners)), colour, colour, em / 10)

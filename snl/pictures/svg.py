@@ -4,7 +4,6 @@ Each part is a `<g class="snl-NAME">` with its data attributes. Widgets rely on 
 
     .snl-squares [data-square]         each square's tile
     .snl-ladder, .snl-snake            data-start, data-end
-    .snl-start                         data-x, data-y: the place of square 0
     .snl-mark                          data-mark: the square
     .snl-miss-turn, .snl-roll-again    data-special: the square
     .snl-seat                          a token. data-seat, data-on: its square

@@ -15,7 +15,7 @@ from typing import Any
 import ipywidgets
 import matplotlib.pyplot as plt
 
-from snl.charts.maps import Subject, occupancy, whereabouts
+from snl.charts.maps import MaybeBoard, Solved, Subject, occupancy, whereabouts
 from snl.engine.arguments import several, whole
 from snl.engine.board import Board, headline
 from snl.pictures.drawing import draw, thumbnail
@@ -126,9 +126,9 @@ class Varied(Panel):
         return f"<Chart that varies with {listed(self.controls)}>"
 
 
-def slider_for(subject: Subject, turns: int) -> Panel:
-    """Where the token is after 0 to so many turns: on its board, or else as bars."""
-    turns = whole(turns, "turns", 1, MAX_TURNS)
+def occupancy_slider(solution: Solved, *, turns: int = 60, board: MaybeBoard = None) -> Panel:
+    """A widget: `occupancy` after n turns, with a slider over n from 0 to `turns`."""
+    subject, turns = Subject(solution, board), whole(turns, "turns", 1, MAX_TURNS)
     whereabouts(subject, turns)  # A refusal raised later, by a callback, would show nowhere.
     if subject.board:
         return OccupancySlider(subject, subject.board, turns)

@@ -39,10 +39,10 @@ def test_the_server_answers_only_to_this_machines_names_and_its_own_page():
         async with serving() as site:
             own = await first_message(site, Origin=f"http://{site}")
             assert own["_table"]["board"] == "classic"
-            with pytest.raises(HTTPClientError, match="403"):
+            with pytest.raises(HTTPClientError, match="404"):
                 await AsyncHTTPClient().fetch(f"http://{site}/", headers={"Host": "other.invalid"})
             for host in (site, "other.invalid"):
-                with pytest.raises(HTTPClientError, match="403"):
+                with pytest.raises(HTTPClientError, match="40[34]"):
                     await first_message(site, Origin="http://other.invalid", Host=host)
 
     asyncio.run(visit())

@@ -2,9 +2,8 @@
 
 from base64 import b64decode
 from collections import deque
-from collections.abc import Callable
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from traitlets import Bool, Dict, List
 
@@ -23,6 +22,9 @@ from snl.widgets.base import Widget, script, styles
 from snl.widgets.editor import edits, figures
 from snl.words import counted, some
 
+if TYPE_CHECKING:
+    from snl.widgets.editor.explorer import Autosave
+
 MOST_UNDOS = 500
 LARGEST_THUMBNAIL = 400  # squares
 
@@ -35,10 +37,7 @@ class Draft(NamedTuple):
 
 
 class Editor(Widget):
-    """The board, the figures beside it and the history of edits.
-
-    After each edit it calls `save` with the draft before, for news of its `file`.
-    """
+    """The board, the figures beside it and the history of edits."""
 
     _esm = script("editor/editor.js")
     _css = styles("editor/editor.css", "editor/figures.css", "editor/forms.css")
@@ -57,11 +56,11 @@ class Editor(Widget):
     _cards: "List[dict[str, Any]]" = List().tag(sync=True)
     playing = Bool(False).tag(sync=True)
 
-    def __init__(self, draft: Draft, file: str, save: Callable[[Draft], str]) -> None:
+    def __init__(self, draft: Draft, autosave: "Autosave | None") -> None:
         self.now = draft
         super().__init__()
         self.unsaved = ""  # why the board on show is not in the file
-        self.file, self._save = file, save
+        self._autosave, self.file = autosave, autosave.path.name if autosave else ""
         self._past: deque[Draft] = deque(maxlen=MOST_UNDOS)
         self._future: list[Draft] = []
         self._solution = solve(draft.board)
@@ -81,8 +80,12 @@ class Editor(Widget):
             self.show(draft.edit)
 
     def _go_to(self, draft: Draft, news: str) -> None:
-        before, self.now = self.now, draft
-        news += self._save(before)  # Before the figures, which may be slow and so interrupted.
+        before, self.now, self.unsaved = self.now, draft, ""
+        try:  # Before the figures, which may be slow and so interrupted.
+            if self._autosave and (copy := self._autosave.write(draft.board, before.board)):
+                news += f" The file as it was is kept as {copy.name}."
+        except OSError as error:
+            self.unsaved = f"This board is not in {self.file}. {error.strerror}."
         self.show(news)
 
     def picture(self) -> Drawing:

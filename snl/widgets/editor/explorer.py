@@ -48,8 +48,7 @@ class Explorer(Panel):
     """What `explore` returns: the editor and, after a click on Play, a game of its board."""
 
     def __init__(self, draft: Draft, autosave: "Autosave | None") -> None:
-        self._autosave = autosave
-        self._editor = Editor(draft, autosave.path.name if autosave else "", self._save)
+        self._editor = Editor(draft, autosave)
         self._editor.observe(self._show_game, "playing")
         self._game: Playable | None = None
         super().__init__([self._editor])
@@ -80,18 +79,6 @@ class Explorer(Panel):
             warnings.warn(self._editor.unsaved, stacklevel=3)
         if self._game and self._editor.playing:
             self._game.move_to(self.board)
-
-    def _save(self, before: Draft) -> str:
-        """Write the board on show to the file. Return any news of that."""
-        if not self._autosave:
-            return ""
-        self._editor.unsaved = ""
-        try:
-            copy = self._autosave.write(self.board, before.board)
-        except OSError as error:
-            self._editor.unsaved = f"This board is not in {self._editor.file}. {error.strerror}."
-            return ""
-        return f" The file as it was is kept as {copy.name}." if copy else ""
 
     def _show_game(self, playing: dict[str, Any]) -> None:
         """A game is put aside during a look at the editor, and goes on if it is on this board."""

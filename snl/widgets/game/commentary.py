@@ -95,12 +95,6 @@ def house_rules(rules: Rules) -> list[str]:
     return [line for line in rules.describe().splitlines() if line not in shown]
 
 
-def taken_back(move: Move, no_record: str) -> str:
-    """What Undo did, and what it cost."""
-    cost = " This game can set no record." if no_record else ""
-    return f"Player {move.player + 1}’s {move.face} is taken back.{cost}"
-
-
 def record_news(game: Match) -> str:
     """How a person's win compares with the record that stood before it."""
     if game.no_record and game.winner is not None and game.is_person(game.winner):
@@ -133,12 +127,6 @@ class Odds:
     """Exact answers about one game as it stands. Those out of reach raise a ValueError."""
 
     def __init__(self, game: Game) -> None:
-        self.game = game
-
-    def follow(self, game: Game) -> None:
-        """Turn to another game. On the same board and rules, nothing is solved again."""
-        if (game.board, game.rules) != (self.game.board, self.game.rules):
-            vars(self).pop("solution", None)
         self.game = game
 
     @cached_property

@@ -17,7 +17,8 @@ from pathlib import Path
 from typing import Any
 
 from tornado.httpserver import HTTPServer
-from tornado.web import Application, HTTPError, RequestHandler
+from tornado.routing import HostMatches
+from tornado.web import Application, RequestHandler
 from tornado.websocket import WebSocketClosedError, WebSocketHandler
 
 from snl.engine.arguments import one_of
@@ -92,7 +93,8 @@ class PageGame(Playable):
 
 
 HOST = "127.0.0.1"
-HOST_NAMES = (HOST, "localhost", "[::1]")
+# Another site could point a name of its own at this machine, and so pass for this one.
+HOST_NAMES = r"(127\.0\.0\.1|localhost|\[::1\])"
 USUAL_PORTS = range(8866, 8886)
 MAX_OPEN_GAMES = 40
 FULL = f"{MAX_OPEN_GAMES} games are open, the most that snl play allows. Close one to start this."
@@ -129,25 +131,16 @@ def application(default: str) -> Application:
     """The page and its socket. An address with no set-up stands for `default`."""
     page = Path(__file__).with_name("page.html").read_text(encoding="utf-8")
     head = '<link rel="stylesheet" href="game.css" /><script type="module" src="game.js"></script>'
-    return Application(
-        [
-            ("/", _File, {"kind": "html", "text": page.format(head=head)}),
-            (r"/game\.css", _File, {"kind": "css", "text": STYLES}),
-            (r"/game\.js", _File, {"kind": "javascript", "text": script("game/page.js")}),
-            ("/socket", _GameSocket, {"default": default, "open_games": set()}),
-        ],
-        log_function=lambda _: None,
-    )
+    routes: list[Any] = [
+        ("/", _File, {"kind": "html", "text": page.format(head=head)}),
+        (r"/game\.css", _File, {"kind": "css", "text": STYLES}),
+        (r"/game\.js", _File, {"kind": "javascript", "text": script("game/page.js")}),
+        ("/socket", _GameSocket, {"default": default, "open_games": set()}),
+    ]
+    return Application([(HostMatches(HOST_NAMES), routes)], log_function=lambda _: None)
 
 
-class _Local(RequestHandler):
-    def prepare(self) -> None:
-        # Another site could point a name of its own at this machine, and so pass for this one.
-        if self.request.host_name not in HOST_NAMES:
-            raise HTTPError(403)
-
-
-class _File(_Local):
+class _File(RequestHandler):
     def initialize(self, kind: str, text: str) -> None:
         self.kind, self.text = kind, text
 
@@ -159,7 +152,7 @@ class _File(_Local):
         self.write(self.text)
 
 
-class _GameSocket(_Local, WebSocketHandler):
+class _GameSocket(WebSocketHandler):
     """One tab's game. Tornado refuses a socket that another site's page opens."""
 
     def initialize(self, default: str, open_games: set[RequestHandler]) -> None:

@@ -1,7 +1,7 @@
 """The playable board. Python owns the game: a view only shows it, and asks for rolls."""
 
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 from os import PathLike
@@ -14,7 +14,7 @@ from snl.engine.board import Board, headline
 from snl.engine.game import Game
 from snl.engine.layouts import BOARDS, as_board
 from snl.engine.moves import Move, checked_face
-from snl.engine.rules import Rules, rules_for
+from snl.engine.rules import Rules
 from snl.files.records import Records
 from snl.pictures.drawing import Drawing, draw
 from snl.pictures.grid import Grid
@@ -23,14 +23,7 @@ from snl.widgets.game import commentary, scenery
 from snl.widgets.game.commentary import Odds
 from snl.widgets.game.match import Match
 from snl.widgets.game.portable import save_page
-from snl.widgets.game.setups import (
-    CUSTOM,
-    PLAYERS,
-    Setup,
-    checked_players,
-    read_address,
-    read_pasted,
-)
+from snl.widgets.game.setups import CUSTOM, PLAYERS, Setup, read_address, read_pasted
 from snl.words import counted, listed
 
 MOST_EARLIER_GAMES = 50  # that Undo can bring back
@@ -56,8 +49,7 @@ def play(
     Rules(finish='exact')
     """
     if not (isinstance(board, str) and "=" in board):
-        board = as_board(board)
-        return Playable(Setup(board, rules_for(board, rules), checked_players(players)), rng=rng)
+        return Playable(Setup(as_board(board), rules, players), rng=rng)  # type: ignore[arg-type]
     if rules is not None or players is not PLAYERS:
         raise ValueError("A copied set-up has its own rules and players. Leave those two out.")
     return Playable(*read_address(board), rng=rng)
@@ -82,7 +74,6 @@ class Playable(Widget):
         self._custom: Board | None = None
         self._exact_finish = "exact"
         self._game = Match(setup, self._rng)
-        self._odds = Odds(self._game)
         self._switch_to(self._game, notices)
 
     @property
@@ -128,8 +119,20 @@ class Playable(Widget):
             self._show()
 
     def _on_undo(self) -> None:
-        if undo := self._next_undo():
-            undo[1]()
+        """Take back the last thing that a person did, as `_undo_words` foretells."""
+        game = self._game
+        if game.entered:
+            game.entered.pop()
+            self._show()
+        elif game.last_reseated() is not None:
+            game.reseat(seat := game.handed_over.pop()[0])
+            self._moved(remark=f"Player {seat + 1} is a {self._setup.players[seat]} again.")
+        elif game.last_persons_move():
+            move = game.take_back()
+            cost = " This game can set no record." if game.no_record else ""
+            self._moved(remark=f"Player {move.player + 1}’s {move.face} is taken back.{cost}")
+        elif self._earlier:
+            self._switch_to(self._earlier.pop(), remark="The last game is back.")
 
     def _on_new_game(self) -> None:
         self._start(self._setup)
@@ -173,32 +176,16 @@ class Playable(Widget):
         kind = self._setup.players[game.player]
         return "real-die" if kind == "person" and game.entered else kind
 
-    def _next_undo(self) -> tuple[str, Callable[[], None]] | None:
-        """What Undo would do, in words and as a function: take back the last thing a person did."""
+    def _undo_words(self) -> str | None:
         game = self._game
-
-        def drop_face() -> None:
-            game.entered.pop()
-            self._show()
-
-        def give_back() -> None:
-            game.reseat(seat := game.handed_over.pop()[0])
-            self._moved(remark=f"Player {seat + 1} is a {self._setup.players[seat]} again.")
-
-        def take_back() -> None:
-            self._moved(remark=commentary.taken_back(game.take_back(), game.no_record))
-
-        def bring_back() -> None:
-            self._switch_to(self._earlier.pop(), remark="The last game is back.")
-
         if game.entered:
-            return f"Take back the {game.entered[-1]}", drop_face
+            return f"Take back the {game.entered[-1]}"
         if (seat := game.last_reseated()) is not None:
             kind = "computer" if game.is_person(seat) else "person"
-            return f"Make Player {seat + 1} a {kind} again", give_back
+            return f"Make Player {seat + 1} a {kind} again"
         if move := game.last_persons_move():
-            return f"Take back Player {move.player + 1}’s {move.face}", take_back
-        return ("Bring back the last game", bring_back) if self._earlier else None
+            return f"Take back Player {move.player + 1}’s {move.face}"
+        return "Bring back the last game" if self._earlier else None
 
     def _start(self, setup: Setup, notices: Iterable[str] = ()) -> None:
         old, new = self._game, Match(setup, self._rng)
@@ -215,7 +202,7 @@ class Playable(Widget):
         if game.rules.finish != "overshoot":
             self._exact_finish = game.rules.finish
         self._grid = Grid(game.board)
-        self._odds.follow(game)
+        self._odds = Odds(game)
         self._notices = [*notices]
         self._records.notices.clear()
         self._record = self._records.best(game.board, game.rules)
@@ -285,7 +272,6 @@ class Playable(Widget):
         trapped = self._found.get("trapped", [False] * len(game.squares))
         stuck = all(trapped)
         told = [commentary.told(move, game.board.size, game.rules) for move in game.history[-2:]]
-        undo = self._next_undo()
         return {
             "step": self._step,
             "players": [
@@ -301,7 +287,7 @@ class Playable(Widget):
             "move": self._route,
             "face": str(game.history[-1].face) if game.history else None,
             "told": [*filter(None, [self._remark, *reversed(told)])],
-            "undo": undo and undo[0],
+            "undo": self._undo_words(),
             "next": commentary.STUCK if stuck else commentary.whats_next(game),
             "record": counted(self._record, "roll") if self._record else None,
             "news": commentary.record_news(game),

@@ -36,8 +36,8 @@ class Setup:
     switches: frozenset[str] = frozenset()
 
     def __post_init__(self) -> None:
-        rules_for(self.board, self.rules)
-        checked_players(self.players)
+        rules, players = rules_for(self.board, self.rules), checked_players(self.players)
+        vars(self).update(rules=rules, players=players)
         for name in self.switches:
             one_of(name, "a switch", SWITCHES)
 

@@ -42,10 +42,6 @@ class Stakes:
         """Seat 1 wins whenever seat 0 does not."""
         return 1 - settled(worth) if seat and self.kind == "chance" else settled(worth)
 
-    def sign(self, seat: int) -> int:
-        """1 if a seat wants the model's worth high, and -1 if low."""
-        return -1 if seat or self.kind == "turns" else 1
-
     def amount(self, worth: float) -> str:
         return percent(worth) if self.kind == "chance" else figure(worth, self._decimals)
 
@@ -90,7 +86,8 @@ def review(model: Model, stakes: Stakes, plies: Sequence[Ply], seat: int) -> dic
     chosen = {n: ply for n, ply in enumerate(plies, 1) if space.process.actions_in(ply.state)[1:]}
     costs = {n: cost(model, ply) for n, ply in chosen.items()}
     own = {n: costs[n] for n, ply in chosen.items() if ply.seat == seat}
-    gain = 1 if stakes.kind == "chance" else stakes.sign(seat)  # the way that this seat's luck goes
+    wants_it_low = stakes.kind == "turns" or (seat and stakes.kind == "score")
+    gain = -1 if wants_it_low else 1
     effects = {"Your choices": -gain * sum(own.values())} if own else {}
     if len(own) < len(costs):
         effects["Their choices"] = gain * sum(costs[n] for n in costs if n not in own)
