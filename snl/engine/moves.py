@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 
 from snl.engine.arguments import whole
 from snl.engine.board import Board
 from snl.engine.layouts import as_board
 from snl.engine.rules import Rules, rules_for
-from snl.engine.step import Jumps, State, step
+from snl.engine.step import State, step
 from snl.words import listed
 
 
@@ -18,7 +19,7 @@ class Move:
     start: int  # the square before the roll
     face: int
     landed: int  # the square reached before any jump
-    jumps: Jumps  # the (start, end) of each jump taken
+    jumps: tuple[tuple[int, int], ...]  # the (start, end) of each jump taken
     end: int  # the square where the token rests
     event: str  # "walk", "bounce", "too big", "not entered", "forfeit", "undo" or "restart"
     again: bool  # whether the same player rolls next
@@ -30,7 +31,8 @@ class Move:
 def played(board: Board, rules: Rules, state: State, face: int, player: int) -> tuple[Move, State]:
     made = step(board, rules, state, face)
     end = made.state.square
-    story = made.landed, made.jumps, end, made.event, made.again, end == board.size
+    landed = made.path[0] if made.path else end
+    story = landed, tuple(pairwise(made.path)), end, made.event, made.again, end == board.size
     return Move(state.square, face, *story, player, made.special), made.state
 
 

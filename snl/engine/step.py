@@ -4,14 +4,11 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import cache
-from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
     from snl.engine.board import Board
     from snl.engine.rules import Rules
-
-Jumps = tuple[tuple[int, int], ...]
 
 # The turns that a special square adds for a token that lands there. To roll again is to have the
 # next turn's roll as part of this one.
@@ -39,14 +36,6 @@ class Step:
     event: str
     again: bool  # whether the turn goes on
     special: str = ""  # "miss_turn" or "roll_again", if such a square acted
-
-    @property
-    def landed(self) -> int:
-        return self.path[0] if self.path else self.state.square
-
-    @property
-    def jumps(self) -> Jumps:
-        return tuple(pairwise(self.path))
 
 
 def step(board: Board, rules: Rules, state: State, face: int) -> Step:

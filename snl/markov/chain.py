@@ -42,9 +42,7 @@ class Chain:
 
     def only(self, state: int) -> Floats:
         """The chances of being in each state, for a token known to be in this one."""
-        chances = np.zeros(len(self))
-        chances[state] = 1
-        return chances
+        return np.eye(1, len(self), state).ravel()
 
     # The graph.
 
@@ -62,9 +60,7 @@ class Chain:
     def recurrent(self) -> Bools:
         """The states of components that nothing leaves: the finish, and the heart of any trap."""
         before, after = self.components[self.sources], self.components[self.targets]
-        has_exit = np.zeros(len(self), bool)
-        has_exit[before[before != after]] = True
-        return ~has_exit[self.components]
+        return ~np.isin(self.components, before[before != after])
 
     @cached_property
     def doomed(self) -> Bools:

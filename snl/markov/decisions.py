@@ -47,9 +47,7 @@ class DecisionProcess:
 
     def taken(self, policy: Ints) -> Bools:
         """The actions that a policy takes."""
-        taken = np.zeros(len(self.owners), bool)
-        taken[policy] = True
-        return taken
+        return np.bincount(policy, minlength=len(self.owners)) > 0
 
     def greatest(self, merits: Floats, allowed: Bools) -> Bools:
         """The allowed actions that have their state's greatest merit."""

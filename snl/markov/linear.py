@@ -96,7 +96,7 @@ class System:
             raise ValueError(TOO_HARD)
         with suppress(ZeroDivisionError, np.linalg.LinAlgError):  # A pivot underflowed.
             gth = (
-                DenseElimination(table.dense(table.chances), self._leaks)
+                DenseElimination(table.matrix(table.chances).toarray(), self._leaks)
                 if table.states <= MAX_MATRIX
                 else Elimination(table, self._leaks, core=SMALL)
             )

@@ -56,7 +56,7 @@ class Propagator:
 
     @cached_property
     def dense(self) -> Floats:
-        counted = self.chain.table.dense(self.chain.chances * self.counts)
+        counted = self.chain.table.matrix(self.chain.chances * self.counts).toarray()
         return self._within.totals(counted) if self._within else counted
 
     @cached_property

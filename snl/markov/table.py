@@ -51,11 +51,6 @@ class Table(NamedTuple):
         """The matrix with an entry wherever some outcome leads from i to j."""
         return self.matrix(np.ones(len(self.targets)))
 
-    def dense(self, weights: Floats) -> Floats:
-        """The same matrix, written out in full."""
-        cells = self.sources * self.states + self.targets
-        return np.bincount(cells, weights, self.states**2).astype(float).reshape(self.states, -1)
-
     def operations(self) -> int:
         """Estimate the multiplications in an LU factorisation, from the envelope of the matrix."""
         rows, columns = self.positions[self.sources], self.positions[self.targets]

@@ -5,7 +5,7 @@ import math
 import sys
 from array import array
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import islice
+from itertools import compress, islice
 from types import FunctionType, GeneratorType, ModuleType
 from typing import Any
 
@@ -44,16 +44,16 @@ class StateSpace:
         self._runs, self._given, self._sizes = array("q", [0]), list[Any]([1]), array("d", [1])
         self._scale = Scale(MAX_STATE_BYTES * max(1, max_outcomes / MAX_OUTCOMES))
         self._add_state(start, ())
-        owners, ends, over, seconds = self._search()
+        owners, ends, over, seats = self._search()
 
         every = np.arange(len(self.states))
-        self.finished: Bools = np.isin(every, over)
-        self.seats: Bools = np.isin(every, seconds)  # true where seat 1 chooses
+        self.finished: Bools = np.array(over, bool)
+        self.seats: Bools = np.array(seats, bool)  # true where seat 1 chooses
         self.counts: Bools = np.ones(ends[-1], bool)  # the outcomes that end a turn
         self.counts[self._uncounted] = False
         self.scores: Floats = np.zeros(len(every))
         if game.score:
-            self.scores[over] = [game.score_of(self.states[number]) for number in over]
+            self.scores[self.finished] = [*map(game.score_of, compress(self.states, over))]
         actions = np.arange(len(ends)).repeat(np.diff(ends, prepend=0))
         chances = self._by_outcome(self._sizes)
         chances /= np.bincount(actions, chances)[actions]
@@ -70,13 +70,11 @@ class StateSpace:
         return np.repeat(by_run, np.diff(self._runs, append=len(self.counts)))
 
     def _search(self) -> tuple[list[int], ...]:
-        """Each action's state and last outcome; the finished states; and those of seat 1."""
-        game, owners, ends, over, seconds = self.game, [], [], [], []
+        """Each action's state and last outcome; whether each state is finished; and its seat."""
+        game, owners, ends, over, seats = self.game, [], [], [], []
         for number, state in enumerate(progress(self.states, "Searching")):  # The list grows.
-            if is_over := game.is_over(state):
-                over.append(number)
-            if seat := game.seat_in(state) if game.player and not is_over else 0:
-                seconds.append(number)
+            over.append(is_over := game.is_over(state))
+            seats.append(seat := game.seat_in(state) if game.player and not is_over else 0)
             chooses = game.choices and not is_over
             for choice in self._choices_in(state, seat) if chooses else (None,):
                 arguments = (state, choice) if chooses else (state,)
@@ -84,7 +82,7 @@ class StateSpace:
                 ends.append(self._add_outcomes(outcomes, arguments))
                 owners.append(number)
                 self.choices.append(choice)
-        return owners, ends, over, seconds
+        return owners, ends, over, seats
 
     def _choices_in(self, state: Any, seat: int) -> list[Any]:
         """What the game offers in a state, or the one of those that the seat's policy takes."""

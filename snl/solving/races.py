@@ -61,12 +61,12 @@ class Race:
     @property
     def rounds(self) -> Distribution:
         """The game's length in rounds, which is the number of turns that the winner takes."""
-        return self._tokens[0] if len(self._tokens) == 1 else RaceLength(self, _in_rounds=True)
+        return self._tokens[0] if len(self._tokens) == 1 else RaceLength(self, 1)
 
     @property
     def total_turns(self) -> Distribution:
         """The turns of all the players together."""
-        return self._tokens[0] if len(self._tokens) == 1 else RaceLength(self, _in_rounds=False)
+        return self._tokens[0] if len(self._tokens) == 1 else RaceLength(self, len(self._tokens))
 
     def _after(self, rounds: Ints) -> tuple[Floats, Floats, Floats]:
         """The pmf, cdf and sf of the race at each seat's turn (rows) in these rounds (columns)."""
@@ -139,13 +139,13 @@ class RaceLength(Distribution):
     """How long a race lasts: in rounds, or else in everybody's turns together."""
 
     _race: Race
-    _in_rounds: bool
+    _turns_a_round: int  # 1 for the length in rounds, or else the number of players
     unit = "turns"
 
     @property
     def label(self) -> str:  # type: ignore[override]
-        players = len(self._race._tokens)
-        return f"the winner of {players}" if self._in_rounds else f"all {players} players together"
+        whose = "the winner of {}" if self._turns_a_round == 1 else "all {} players together"
+        return whose.format(len(self._race._tokens))
 
     @property
     def finishes(self) -> float:
@@ -157,7 +157,7 @@ class RaceLength(Distribution):
     def _moments(self) -> tuple[float, float]:
         if self.finishes < 1:
             return math.inf, math.inf
-        pmf = self._race._pmf.sum(axis=0) if self._in_rounds else self._race._pmf.T.ravel()
+        pmf = self._race._pmf.sum(axis=0) if self._turns_a_round == 1 else self._race._pmf.T.ravel()
         ks = np.arange(1, len(pmf) + 1)
         mean = float(ks @ pmf)
         return mean, float((ks - mean) ** 2 @ pmf)
@@ -180,11 +180,7 @@ class RaceLength(Distribution):
         return max((self._length(seat, most[t]) for seat, t in seats), default=math.inf)
 
     def _length(self, seat: int, turns: float) -> float:
-        return turns if self._in_rounds else (turns - 1) * len(self._race._tokens) + seat + 1
-
-    @property
-    def _turns_a_round(self) -> int:
-        return 1 if self._in_rounds else len(self._race._tokens)
+        return (turns - 1) * self._turns_a_round + seat % self._turns_a_round + 1
 
     @property
     def slowest(self) -> float:
@@ -201,7 +197,7 @@ class RaceLength(Distribution):
         return math.prod(playing + doomed) - math.prod(doomed), math.prod(doomed)
 
     def at(self, ks: Ints) -> tuple[Floats, Floats, Floats]:
-        if self._in_rounds:
+        if self._turns_a_round == 1:
             pmf, cdf, sf = self._race._after(ks)
             return pmf.sum(axis=0), cdf[-1], sf[-1]
         rounds_before, seats = np.divmod(ks - 1, len(self._race._tokens))

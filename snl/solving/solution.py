@@ -1,6 +1,7 @@
 """Every exact answer about one board under one set of rules."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -141,7 +142,13 @@ class Solution:
 
     def landing_chances(self) -> "pd.Series":
         """The chance that a token ever lands on each square, before or after a jump."""
-        return self._by_square(self.chain.landing_chances(), "chance")
+        chain, squares, ways = self.chain, range(self.board.size + 1), defaultdict(list)
+        for landed in squares:
+            for square in path_from(self.board, self.rules, landed):
+                ways[square].append(landed)
+        chances = (chain.ever(np.isin(chain.landings, ways[s]), self.rules.start) for s in squares)
+        solved = progress(chances, "Solving for each square", len(squares))
+        return self._by_square([*solved], "chance")
 
     @cached_property
     def snakes_taken(self) -> Distribution:

@@ -1,6 +1,5 @@
 """A board and its rules as a Markov chain: the engine's `step`, tabulated once."""
 
-from collections import defaultdict
 from collections.abc import Container
 from fractions import Fraction
 from functools import cached_property
@@ -77,15 +76,6 @@ class BoardChain(Chain):
         paths = (path_from(self.board, self.rules, s) for s in range(self.board.size + 1))
         by_landing = [sum(start in starts for start in path[:-1]) for path in paths]
         return np.where(self.landings < 0, 0, np.take(by_landing, self.landings))
-
-    def landing_chances(self) -> Floats:
-        """For each square, the chance that a token ever lands on it, before or after a jump."""
-        squares, ways = range(self.board.size + 1), defaultdict(list)
-        for landed in squares:
-            for square in path_from(self.board, self.rules, landed):
-                ways[square].append(landed)
-        chances = (self.ever(np.isin(self.landings, ways[s]), self.rules.start) for s in squares)
-        return np.array([*progress(chances, "Solving for each square", len(squares))])
 
     def turns_after_resting(self) -> Floats:
         """The expected turns left after coming to rest on each square, with all that it brings."""
