@@ -85,30 +85,21 @@ def _parser() -> ArgumentParser:
     top = ArgumentParser("snl", description="Snakes and Ladders as a probability laboratory.")
     top.add_argument("--version", action="version", version=f"snl {__version__}")
     subparsers = top.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for name, (run, add_arguments, about) in {
-        "lab": ("notebooks:lab", _lab, "Copy the notebooks to a folder, and open the first."),
-        "play": ("boards:play", _play, "Serve the game on this computer, or write it as one file."),
-        "analyze": ("analysis:analyze", _analyze, "Give the exact answers for one board or more."),
-        "draw": ("boards:draw", _draw, "Save a picture of a board, or a page to print."),
-        "design": ("designs:run", _design, "Find a board with a given mean, or a class set."),
-        "handout": ("notebooks:handout", _handout, "Write lessons with no outputs or solutions."),
-        "mark": ("marking:mark", _mark, "Run students' notebooks, and write marks and feedback."),
-        "run": ("notebooks:run", _run, "Run notebooks, and save them with their outputs."),
-    }.items():
+
+    def command(run: str, about: str) -> ArgumentParser:
+        """A command is named after its function."""
+        name = run.partition(":")[2]
         parser = subparsers.add_parser(name, help=about, description=about, allow_abbrev=False)
         parser.set_defaults(run=f"snl.cli.{run}")
-        add_arguments(parser)
-    return top
+        return parser
 
-
-def _lab(parser: ArgumentParser) -> None:
+    parser = command("notebooks:lab", "Copy the notebooks to a folder, and open the first.")
     add = parser.add_argument
     add("folder", metavar="DIR", type=expanded, nargs="?", default="snl-notebooks", help=DEFAULT)
     _server(parser, 8888)
     parser.epilog = "Nothing is overwritten. Other options, such as --browser, go to JupyterLab."
 
-
-def _play(parser: ArgumentParser) -> None:
+    parser = command("boards:play", "Serve the game on this computer, or write it as one file.")
     add = parser.add_argument
     add("board", metavar="BOARD", nargs="?", default="hillside", help=BOARD)
     add("--players", default="person,computer", help=f"one to four seats, or how many {DEFAULT}")
@@ -116,8 +107,7 @@ def _play(parser: ArgumentParser) -> None:
     _server(parser, 8866)
     _game(parser)
 
-
-def _analyze(parser: ArgumentParser) -> None:
+    parser = command("analysis:analyze", "Give the exact answers for one board or more.")
     add = parser.add_argument
     add("boards", metavar="BOARD", nargs="+", help=f"{BOARD}; or several")
     add("--players", type=int, default=1, metavar="N", help="add a race of N")
@@ -125,16 +115,14 @@ def _analyze(parser: ArgumentParser) -> None:
     add("--plot", type=expanded, metavar="FILE", help=f"save the distribution as {PICTURE}")
     _game(parser)
 
-
-def _draw(parser: ArgumentParser) -> None:
+    parser = command("boards:draw", "Save a picture of a board, or a page to print.")
     add = parser.add_argument
     add("board", metavar="BOARD", help=BOARD)
     add("-o", "--output", type=expanded, metavar="FILE", required=True, help=PICTURE)
     _printing(parser)
     _game(parser)
 
-
-def _design(parser: ArgumentParser) -> None:
+    parser = command("designs:design", "Find a board with a given mean, or a class set.")
     add = parser.add_argument
     add("--ladders", type=int, default=8, metavar="N", help=DEFAULT)
     add("--snakes", type=int, default=8, metavar="N", help=DEFAULT)
@@ -153,16 +141,14 @@ def _design(parser: ArgumentParser) -> None:
     _rules(parser)
     parser.epilog = "With no -o, the board's file is printed."
 
-
-def _handout(parser: ArgumentParser) -> None:
+    parser = command("notebooks:handout", "Write lessons with no outputs or solutions.")
     add = parser.add_argument
     add("folder", metavar="DIR", type=expanded, help="where they go; nobody's work is overwritten")
     add("--lessons", metavar=LESSONS, help="numbers (0 is the tour) or notebooks (default: all)")
     add("--install", metavar="REQUIREMENT", help="a wheel or git address to install snl from")
     add("--nbgrader", action="store_true", help="write source notebooks for nbgrader")
 
-
-def _mark(parser: ArgumentParser) -> None:
+    parser = command("marking:mark", "Run students' notebooks, and write marks and feedback.")
     add = parser.add_argument
     add("downloads", metavar="DOWNLOAD", type=expanded, nargs="+", help="a folder, zip or notebook")
     add("--lessons", metavar=LESSONS, required=True, help="what was set")
@@ -173,13 +159,13 @@ def _mark(parser: ArgumentParser) -> None:
     add("-o", "--output", type=expanded, default="marks.csv", metavar="FILE", help=DEFAULT)
     add("--timeout", type=int, default=30, metavar="SECONDS", help=f"for each cell {DEFAULT}")
 
-
-def _run(parser: ArgumentParser) -> None:
+    parser = command("notebooks:run", "Run notebooks, and save them with their outputs.")
     add = parser.add_argument
     add("paths", metavar="NOTEBOOK", type=expanded, nargs="+", help="or a folder of notebooks")
     add("--fail-on-wrong", action="store_true", help='fail if a check says "wrong"')
     add("--require-right", action="store_true", help='fail unless every check says "right"')
     add("--timeout", type=int, default=600, metavar="SECONDS", help=f"for each cell {DEFAULT}")
+    return top
 
 
 def _game(parser: ArgumentParser) -> None:

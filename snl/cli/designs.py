@@ -5,11 +5,11 @@ from argparse import Namespace
 from dataclasses import replace
 from typing import Any
 
+from snl import designing
 from snl.classroom.notebooks import is_clutter
 from snl.classroom.roster import read_roster
 from snl.cli.boards import given_flags
 from snl.cli.output import save, save_picture, say
-from snl.designing import MAX_BOARDS, design, design_many
 from snl.engine.arguments import generator, whole
 from snl.engine.board import Board, headline
 from snl.engine.rules import PLAIN, Rules
@@ -29,7 +29,7 @@ OTHER_FORMATS = re.compile(
 )
 
 
-def run(options: Namespace) -> None:
+def design(options: Namespace) -> None:
     rules = amended(PLAIN, given_flags(options, RULE_NAMES))
     (_one if options.count is None and options.students is None else _class_set)(options, rules)
 
@@ -43,7 +43,7 @@ def _one(options: Namespace, rules: Rules) -> None:
     if suffix not in ENDINGS and (options.paper or options.grey or options.tally or options.note):
         raise ValueError("--paper, --grey, --tally and --note are for a picture, such as -o b.pdf.")
     mean = {rules: sum(options.mean) / 2}
-    board = replace(design(mean=mean, **_search(options)), name=options.name)
+    board = replace(designing.design(mean=mean, **_search(options)), name=options.name)
     if suffix in ENDINGS:
         save_picture(path, [board], options)
     if suffix in ENDINGS or path is None:
@@ -83,14 +83,14 @@ def _boards(count: int, options: Namespace, rules: Rules) -> list[Board]:
     """Different boards. In a range of means each has a share of its own, in no telling order."""
     (low, high), search = options.mean, _search(options)
     if not low < high:
-        return design_many(count, mean={rules: low}, **search)
+        return designing.design_many(count, mean={rules: low}, **search)
     share, rng = (
-        (high - low) / whole(count, "count", 1, MAX_BOARDS),
+        (high - low) / whole(count, "count", 1, designing.MAX_BOARDS),
         generator(options.seed),
     )
     search |= {"rng": rng, "tolerance": min(options.tolerance, 0.49 * share)}
     means = progress(low + share * (rng.permutation(count) + 0.5), "Designing", count)
-    return [design(mean={rules: mean}, **search) for mean in means]
+    return [designing.design(mean={rules: mean}, **search) for mean in means]
 
 
 def _search(options: Namespace) -> dict[str, Any]:

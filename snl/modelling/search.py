@@ -69,7 +69,7 @@ class StateSpace:
     def _by_outcome(self, by_run: ArrayLike) -> NDArray[Any]:
         return np.repeat(by_run, np.diff(self._runs, append=len(self.counts)))
 
-    def _search(self) -> tuple[list[int], ...]:
+    def _search(self) -> tuple[list[Any], ...]:
         """Each action's state and last outcome; whether each state is finished; and its seat."""
         game, owners, ends, over, seats = self.game, [], [], [], []
         for number, state in enumerate(progress(self.states, "Searching")):  # The list grows.

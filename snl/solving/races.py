@@ -94,7 +94,7 @@ class Race:
 
     def _refuse_many(self, rounds: float) -> None:
         if rounds * len(self._tokens) > MAX_RACE_TURNS:
-            raise ValueError(f"{rounds:,.0f} rounds are out of reach. Try fewer players.")
+            raise ValueError(f"{rounds:,.0f} rounds are out of reach. Use fewer players.")
 
     @cached_property
     def _pmf(self) -> Floats:

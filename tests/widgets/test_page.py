@@ -41,8 +41,8 @@ def test_the_server_answers_only_to_this_machines_names_and_its_own_page():
             assert own["_table"]["board"] == "classic"
             with pytest.raises(HTTPClientError, match="404"):
                 await AsyncHTTPClient().fetch(f"http://{site}/", headers={"Host": "other.invalid"})
-            for host in (site, "other.invalid"):
-                with pytest.raises(HTTPClientError, match="40[34]"):
+            for host, code in ((site, "403"), ("other.invalid", "404")):
+                with pytest.raises(HTTPClientError, match=code):
                     await first_message(site, Origin="http://other.invalid", Host=host)
 
     asyncio.run(visit())

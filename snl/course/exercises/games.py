@@ -12,16 +12,7 @@ from snl import Model, move, solve
 from snl.course.calling import luck_as_hint, strategy
 from snl.course.exercises.chains import COIN, EXACT, TINY
 from snl.course.exercises.models import DICE
-from snl.course.judging import (
-    SLACK,
-    Wrong,
-    described,
-    exercise,
-    is_list,
-    near,
-    one_number,
-    whole_numbers,
-)
+from snl.course.judging import Wrong, described, exercise, is_list, near, one_number, whole_numbers
 from snl.words import listed, percent, settled
 
 JAIL, LOCKED_UP = 5, "locked up"
@@ -157,7 +148,7 @@ def shares_by_hand(answer: Any) -> str:
     given = np.array([one_number(share) for share in answer])
 
     def fits(first: Any, second: Any, within: float = 0.001) -> bool:
-        return bool(np.allclose(first, second, 0, within * SLACK))
+        return bool(np.allclose(first, second, rtol=1e-9, atol=within))
 
     if fits(given, right):
         return f"One turn in {1 / right[1]:.0f} begins on 1, where a snake and the finish lead."
