@@ -5,7 +5,7 @@ import re
 import shutil
 import sys
 import zipfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from importlib.machinery import PathFinder
@@ -126,12 +126,7 @@ def mentioned(code: str) -> list[str]:
 
 
 def lay_out(
-    notebook: File,
-    home: int,
-    files: Sequence[File],
-    code: str,
-    data: dict[str, Path],
-    scratch: Path,
+    notebook: File, home: int, files: list[File], code: str, data: dict[str, Path], scratch: Path
 ) -> Path:
     """Copy a notebook's surroundings to `scratch`, and give the folder in which to run it.
 

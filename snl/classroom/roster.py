@@ -121,12 +121,10 @@ def _tabled(sheet: Sheet, header: int) -> list[Student]:
 
 
 def _name_columns(parts: list[str]) -> list[int]:
-    for choice in map(str.split, _NAME_PARTS):
-        if {*choice} <= {*parts}:
-            if any(parts.count(each) > 1 for each in choice):
-                raise ValueError("it has two columns of names. Put one list below the other.")
-            return [*map(parts.index, choice)]
-    return []
+    choice = next(each for each in map(str.split, _NAME_PARTS) if {*each} <= {*parts})
+    if any(parts.count(each) > 1 for each in choice):
+        raise ValueError("it has two columns of names. Put one list below the other.")
+    return [*map(parts.index, choice)]
 
 
 def _listed(sheet: Sheet) -> list[Student]:

@@ -13,7 +13,7 @@ from PIL import Image
 
 from snl.classroom.cells import checks_in
 from snl.classroom.kernel import scratch_folder, start_kernel
-from snl.classroom.notebooks import Cell, Notebook, code_cells, notebook_bytes, read_notebook
+from snl.classroom.notebooks import Cell, code_cells, notebook_bytes, read_notebook
 from snl.files.writing import write_atomically
 
 
@@ -37,8 +37,9 @@ async def run_and_save(
         faults += [f"The check of {name} never ran." for name in sorted(unrun)]
     if faults:
         raise ValueError(" ".join(faults))
-    _keep_pictures_only(book)
+    book.metadata.pop("widgets", None)
     for cell in code_cells(book):
+        _keep_pictures_only(cell)
         _join_streams(cell)
     if path.read_bytes() != original:
         raise ValueError("It was changed while it ran, and is left so. Run it again.")
@@ -56,14 +57,11 @@ def _join_streams(cell: Cell) -> None:
             cell.outputs = [o for o in cell.outputs if o is parts[0] or o.get("name") != name]
 
 
-def _keep_pictures_only(book: Notebook) -> None:
-    book.metadata.pop("widgets", None)
-    for cell in code_cells(book):
-        for output in cell.outputs:
-            data = output.get("data", {})
-            data.pop("application/vnd.jupyter.widget-view+json", None)
-            if "image/png" in data:
-                data["image/png"] = _smaller(data["image/png"])
+def _keep_pictures_only(cell: Cell) -> None:
+    for data in (output.get("data", {}) for output in cell.outputs):
+        data.pop("application/vnd.jupyter.widget-view+json", None)
+        if "image/png" in data:
+            data["image/png"] = _smaller(data["image/png"])
 
 
 def _smaller(png: str) -> str:

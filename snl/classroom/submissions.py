@@ -1,7 +1,6 @@
 """Finding what each student handed in, and running it again."""
 
 import re
-from collections.abc import Sequence
 from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass, field
@@ -27,7 +26,7 @@ class Submission:
     file: File
     book: Notebook
     home: int  # how many parts of its path lead to its student's own folder
-    files: Sequence[File]  # those that it may read
+    files: list[File]  # those that it may read
     outcomes: dict[int, Outcome] = field(default_factory=dict)
 
 

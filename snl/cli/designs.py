@@ -84,10 +84,8 @@ def _boards(count: int, options: Namespace, rules: Rules) -> list[Board]:
     (low, high), search = options.mean, _search(options)
     if not low < high:
         return designing.design_many(count, mean={rules: low}, **search)
-    share, rng = (
-        (high - low) / whole(count, "count", 1, designing.MAX_BOARDS),
-        generator(options.seed),
-    )
+    share = (high - low) / whole(count, "count", 1, designing.MAX_BOARDS)
+    rng = generator(options.seed)
     search |= {"rng": rng, "tolerance": min(options.tolerance, 0.49 * share)}
     means = progress(low + share * (rng.permutation(count) + 0.5), "Designing", count)
     return [designing.design(mean={rules: mean}, **search) for mean in means]

@@ -6,7 +6,6 @@ games that would give the answer, as nearly as its digits or its number of games
 
 import math
 import re
-from collections.abc import Iterable
 from decimal import Decimal, InvalidOperation
 from fractions import Fraction
 from numbers import Real
@@ -19,7 +18,7 @@ from snl.diagnosing.length_diagnosis import Claim, diagnose_lengths, diagnose_me
 from snl.diagnosing.matrix_diagnosis import diagnose_matrix
 from snl.diagnosing.report import Diagnosis
 from snl.diagnosing.slips import Variant
-from snl.engine.arguments import real, whole
+from snl.engine.arguments import real, several, whole
 from snl.statistics.sample import Sample, refuse_counts
 
 
@@ -50,8 +49,7 @@ def diagnose(
     refuse_counts(answer)
     if isinstance(answer, Sample | str):
         return diagnose_lengths(Sample(answer) if isinstance(answer, str) else answer, truth)
-    if not isinstance(answer, Iterable) or isinstance(answer, bytes):
-        raise TypeError(f"answer must be a mean, a list of lengths or a matrix, not {answer!r}.")
+    several(answer, "answer", "a mean, a list of lengths or a matrix")
     table: Any = answer if hasattr(answer, "ndim") else np.array([*answer], object)
     if table.ndim > 1 and table.shape[1:] != (1,):
         return diagnose_matrix(table, truth)

@@ -102,13 +102,10 @@ def _board(**changes: Any) -> Callable[[Variant], Variant]:
     return lambda game: replace(game, board=replace(game.board, **changes))
 
 
-def _die(weights: Mapping[int, int]) -> Callable[[Variant], Variant]:
-    def make(game: Variant) -> Variant:
-        again_on = tuple(face for face in game.rules.again_on if face in weights)
-        third = game.rules.third_in_a_row if again_on else None
-        return _rules(die=Die(weights), again_on=again_on, third_in_a_row=third)(game)
-
-    return make
+def _with_die(weights: Mapping[int, int], game: Variant) -> Variant:
+    again_on = tuple(face for face in game.rules.again_on if face in weights)
+    third = game.rules.third_in_a_row if again_on else None
+    return _rules(die=Die(weights), again_on=again_on, third_in_a_row=third)(game)
 
 
 def _of_the_die(truth: Variant) -> Iterator[Slip]:
@@ -122,7 +119,7 @@ def _of_the_die(truth: Variant) -> Iterator[Slip]:
         f"shows {low - 1} to {high - 1}": {face - 1: weight for face, weight in weights.items()},
     }
     for words, faces in dice.items():
-        yield Slip("die", f"the die {words}", hint, _die(faces))
+        yield Slip("die", f"the die {words}", hint, partial(_with_die, faces))
 
 
 def _of_the_ends(truth: Variant) -> Iterator[Slip]:
