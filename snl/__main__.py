@@ -1,7 +1,5 @@
 """`python -m snl` is the `snl` command."""
 
-import sys
-
 from snl.cli import main
 
-sys.exit(main())
+raise SystemExit(main())

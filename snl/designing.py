@@ -1,20 +1,20 @@
 """Finding a tidy board with a given mean, by simulated annealing on the solver.
 
-Each step offers one jump many new places, and takes one that is tidy and promises a nearer mean.
-The solver then says whether it is. Looks count for less in each sweep, so they give way if need be.
+Each step moves one jump. A step is kept if it brings the mean closer or the layout tidier, and
+sometimes even if not. Looks count for less in each sweep, so they give way when they must.
 """
 
 import math
-from collections.abc import Mapping
+import random
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from typing import Any
+from functools import cached_property, partial
 
 import numpy as np
 
 from snl.engine.arguments import Seed, generator, real, whole
 from snl.engine.board import Board
 from snl.engine.rules import Rules, rules_for
-from snl.markov.table import Floats, Ints
 from snl.progress import progress
 from snl.solving.solution import solve
 from snl.words import counted, listed, significant
@@ -25,11 +25,10 @@ Mean = float | Mapping[Rules, float]
 MAX_BOARDS = 1_000  # in one set
 
 # Every number from here on, and not just these, decides which board a seed gives.
-SWEEPS, STEPS = 12, 150  # Effort is counted and not timed, so that a seed repeats.
-DRAWN = 2_000  # places for a jump, at each step
-WEIGHED = 800  # pairs of one of the cheapest places and another jump, for their looks
-HOPELESS = 0.3  # A later sweep that ends this far from the target, and little nearer, is the last.
-ALONG = np.linspace(0, 1, 7)[:, None, None]  # the points at which a jump is looked at
+SWEEPS = 12
+EFFORT = 1_000_000  # a sweep's, in moves tabulated: counted and not timed, so that a seed repeats
+HOPELESS = 0.3  # A sweep that ends this far from the target, and little nearer, is the last.
+ALONG = np.linspace(0, 1, 7)  # the points at which a jump is looked at
 
 
 def design(
@@ -51,18 +50,11 @@ def design(
     >>> round(solve(board).turns.mean(), 1)
     15.0
     """
-    blank = Board({}, size=size)
+    taste = _Taste(blank := Board({}, size=size))
     ladders, snakes = whole(ladders, "ladders", 0, size), whole(snakes, "snakes", 0, size)
-    targets, tolerance = _targets(mean, blank), _positive(tolerance, "tolerance")
-    nearest = _anneal(_Layouts(blank, ladders, snakes, generator(rng)), targets, tolerance)
-    if nearest.gap > tolerance:
-        raise ValueError(
-            f"The search found no board of {blank.size} squares with {counted(ladders, 'ladder')} "
-            f"and {counted(snakes, 'snake')} whose mean is within {tolerance:g} of the target. "
-            f"The nearest mean was {listed(significant(mean, 6) for mean in nearest.means)}. "
-            "Change the target, the tolerance or the numbers of jumps."
-        )
-    return nearest.board
+    targets = _targets(mean, blank)
+    dice = random.Random(int(generator(rng).integers(2**63)))  # quicker for one draw at a time
+    return _Search(taste, targets, _positive(tolerance, "tolerance"), dice).run(ladders, snakes)
 
 
 def design_many(
@@ -88,132 +80,193 @@ def design_many(
             if board not in boards:
                 break
         else:
-            raise ValueError(f"Only {len(boards)} boards differ. Allow more jumps or tolerance.")
+            raise ValueError(f"The search found only {len(boards)} that differ. Allow more jumps.")
         boards.append(replace(board, name=f"Board {number}"))
     return boards
 
 
-class _Layouts:
-    """Makes layouts that look as if somebody drew them. Points are complex numbers.
+class _Taste:
+    """What makes a layout of one size look as if somebody drew it. Points are complex numbers."""
 
-    Many jumps at once, such as the `places` for one, are a row of starts over a row of ends.
-    """
+    def __init__(self, blank: Board) -> None:
+        self.size, self.columns = blank.size, blank.columns
+        self.points = [0j, *(complex(*blank.cell(square)) for square in range(1, self.size + 1))]
+        self._points = np.array(self.points)
+        self.least_span = min(6, max(2, self.size // 8))
 
-    def __init__(self, blank: Board, ladders: int, snakes: int, rng: np.random.Generator) -> None:
-        self.size, self.rng = blank.size, rng
-        self._points = np.array([0, *(complex(*blank.cell(s + 1)) for s in range(self.size))])
-        self._ways = [1] * ladders + [-1] * snakes
-        # How long each jump would best be: mostly short, and one or two long.
-        ranks = np.array([(n + 0.8) / count for count in (ladders, snakes) for n in range(count)])
-        self._lengths = 2.2 + (np.clip(0.65 * blank.columns, 2.2, 8) - 2.2) * ranks**2.5
+    def allows(self, start: int, end: int) -> bool:
+        """Whether a jump keeps off the first and last squares, and is neither tiny nor flat."""
+        if not (1 < start < self.size and 1 < end < self.size):
+            return False
+        line = self.points[end] - self.points[start]
+        return abs(end - start) >= self.least_span and abs(line.real) <= 2 * abs(line.imag)
 
-    def first(self) -> list[Jump]:
-        """A tidy layout, whatever its mean. Looks need no solver."""
-        for _ in range(20):
-            jumps = [(s, s) for s in self.rng.integers(self.size, size=len(self._ways))]
-            for index in progress([*range(len(jumps))] * 5, "Tidying", 5 * len(jumps)):
-                if not (places := self.places(jumps, index)).size:
-                    break
-                jumps = self.moved(jumps, index, places, np.zeros(places.shape[1]), looks=1)
+    def random_jump(
+        self, up: bool, others: list[Jump], dice: random.Random, near: Jump | None = None
+    ) -> Jump | None:
+        """An allowed ladder or snake on free squares: anywhere, or `near` a given one."""
+        taken = {square for jump in others for square in jump}
+        for _ in range(200):
+            if near:
+                reach = dice.choice([2, 2 * self.columns])  # along the track, or across rows
+                start, end = (s + dice.randint(-reach, reach) * (dice.random() < 0.7) for s in near)
             else:
-                return jumps
-        raise ValueError(f"{self.size} squares have no room for {len(self._ways)} tidy jumps.")
+                start = dice.randint(1, self.size)
+                span = dice.randint(1, dice.choice([self.size, 5 * self.columns]))
+                end = start + span if up else start - span
+            if (end > start) == up and not {start, end} & taken and self.allows(start, end):
+                return start, end
+        return None
 
-    def places(self, jumps: list[Jump], index: int) -> Ints:
-        """Where a jump is, and where it could go, mostly nearby. None is tiny or flat."""
-        free, drawn = np.setdiff1d(np.arange(2, self.size), _others(jumps, index)), []
-        for square in jumps[index] if len(free) else ():
-            odds = 1 / (1 + abs(self._points[free] - self._points[square])) ** 2
-            drawn.append([square, *self.rng.choice(free, DRAWN, p=odds / odds.sum())])
-        starts, ends = places = np.array(drawn, int).reshape(2, -1)
-        line = self._points[ends] - self._points[starts]
-        is_long = self._ways[index] * (ends - starts) >= np.clip(self.size // 8, 2, 6)
-        return places[:, is_long & (abs(line.real) <= 2 * abs(line.imag))]
+    def lengths_for(self, count: int) -> list[float]:
+        """Pleasing lengths for so many jumps: mostly short, and one or two long."""
+        longest = min(0.65 * self.columns, 8)
+        return [2.2 + max(0, longest - 2.2) * ((n + 0.8) / count) ** 2.5 for n in range(count)]
 
-    def moved(
-        self, jumps: list[Jump], index: int, places: Ints, costs: Floats, looks: float
-    ) -> list[Jump]:
-        """The layout with one jump in a place whose cost and clutter are small."""
-        costs = costs - self.rng.gumbel(0, 0.1, len(costs))
-        weighed = np.append(0, costs.argsort()[: 3 + WEIGHED // len(jumps)])
-        clutter = self._clutter(places[:, weighed], self._lengths[index], _others(jumps, index))
-        start, end = places[:, weighed[(costs[weighed] + looks * clutter).argmin()]].tolist()
-        return [*jumps[:index], (start, end), *jumps[index + 1 :]]
-
-    def _clutter(self, places: Ints, length: float, others: Ints) -> Any:
-        """What a jump from a to b adds to the mess of those from c to d. A crossing costs 2."""
-        (a, b), (c, d) = self._points[places][:, :, None], self._points[others][:, None, :]
+    def clutter(self, jump: Jump, length: float, others: list[Jump]) -> float:
+        """What `jump`, which would best be so long, adds to the mess. A crossing costs about 2."""
+        a, b = self.points[jump[0]], self.points[jump[1]]
         across, up = abs((b - a).real), abs((b - a).imag)
-        own = 1.5 * abs(np.log(abs(b - a) / length)) + 0.6 * (across > up) + 0.3 * (across == 0)
-        crosses = _parts(a, b, c, d) & _parts(c, d, a, b)
-        gaps = abs((a + ALONG * (b - a))[:, None] - (c + ALONG * (d - c)))
+        mess = 1.5 * abs(math.log(abs(b - a) / length)) + 0.6 * (across > up) + 0.3 * (across == 0)
+        if not others:
+            return mess
+        starts, ends = np.array(others).T
+        c, d = self._points[starts], self._points[ends]
+        crosses = (((c - a) / (b - a)).imag * ((d - a) / (b - a)).imag < 0) & (
+            ((a - c) / (d - c)).imag * ((b - c) / (d - c)).imag < 0
+        )
+        theirs = c + ALONG[:, None] * (d - c)
+        gaps = abs((a + ALONG * (b - a))[:, None, None] - theirs)
         near = np.maximum(0, 1 - gaps.min(axis=1) / 0.95)
         touching = 1.5 * near.max(axis=0) + 5 * near.mean(axis=0)  # Lying along another is worst.
-        crowding = np.exp(gaps**2 * -len(self._ways) / self.size).mean(axis=(0, 1))
+        crowding = np.exp(gaps**2 * -(len(others) + 1) / self.size).mean(axis=(0, 1))
         # Ladders should be all over the board, and so should snakes.
-        alike = (b - a).imag * (d - c).imag > 0
-        return own[:, 0] + (crosses + touching + crowding * (1 + 2 * alike)).sum(axis=1)
-
-
-def _others(jumps: list[Jump], index: int) -> Ints:
-    """All but one, less any that have no place yet."""
-    placed = [(a, b) for n, (a, b) in enumerate(jumps) if n != index and a != b]
-    return np.array(placed, int).reshape(-1, 2).T
-
-
-def _parts(a: Any, b: Any, c: Any, d: Any) -> Any:
-    """Whether the line through a and b passes between c and d."""
-    return ((c - a) / (b - a)).imag * ((d - a) / (b - a)).imag < -1e-9
+        alike = (ends > starts) == (jump[1] > jump[0])
+        return mess + float((crosses + touching + crowding * (1 + 2 * alike)).sum())
 
 
 class _Trial:
-    """A layout, and how far its means are from the targets."""
+    """A layout with its means, and a first-order guess at what moving one jump does to them."""
 
     def __init__(self, jumps: list[Jump], size: int, targets: dict[Rules, float]) -> None:
         own = next(iter(targets)) if len(targets) == 1 else None
         self.jumps, self.board = jumps, Board(jumps, size=size, rules=own)
         self._solutions = [solve(self.board, rules) for rules in targets]
-        self.means = np.array([solution.turns.mean() for solution in self._solutions])
-        self.gap = abs(self.means - [*targets.values()]).max()
-        self._errors = np.log(self.means.clip(1, 1e200) / [*targets.values()])
-        self.miss = _miss(self._errors)
+        self.means = [solution.turns.mean() for solution in self._solutions]
 
-    def guess(self, index: int, places: Ints) -> Any:
-        """The miss with one jump in each place. To first order, a jump adds uses × turns lost."""
-        errors, old = [], self.jumps[index]
-        for solution, error in zip(self._solutions, self._errors, strict=True):
-            landings, left = solution.landings, solution.turns.remaining
-            with np.errstate(invalid="ignore"):  # Traps give infinities.
-                before, after = (landings[a] * (left[b] - left[a]) for a, b in (old, places))
-                change = np.nan_to_num((after - before) / solution.turns.mean())
-            errors.append(error + change.clip(-9, 9))
-        return _miss(np.array(errors))
+    @cached_property
+    def _slopes(self) -> list[tuple[list[float], list[float]]]:
+        """For each set of rules: the landings on each square, and the turns left from there."""
+        slopes = []
+        for solution in self._solutions:
+            landings = solution.visits("rolls").tolist()
+            for start, uses in solution.jump_uses().items():
+                landings[start] = uses
+            slopes.append((landings, solution.remaining().tolist()))
+        return slopes
+
+    def guess(self, old: Jump, new: Jump) -> list[float]:
+        guesses = []
+        for mean, (landings, left) in zip(self.means, self._slopes, strict=True):
+            before, after = (landings[a] * (left[b] - left[a]) for a, b in (old, new))
+            change = (after - before) / mean
+            guesses.append(mean * math.exp(min(change, 9)) if math.isfinite(change) else 1e200)
+        return guesses
 
 
-def _miss(errors: Floats) -> Any:
-    """Any jump can mend an error that all the rules share. Few can mend a gap between them."""
-    return abs(errors.mean(axis=0)) + 8 * np.ptp(errors, axis=0)
+class _Search:
+    def __init__(
+        self, taste: _Taste, targets: dict[Rules, float], tolerance: float, dice: random.Random
+    ) -> None:
+        self.taste, self.targets, self.tolerance, self.dice = taste, targets, tolerance, dice
+        self._trial = partial(_Trial, size=taste.size, targets=targets)
+        self.lengths: list[float] = []  # how long each jump would best be
 
+    def run(self, ladders: int, snakes: int) -> Board:
+        self.lengths = self.taste.lengths_for(ladders) + self.taste.lengths_for(snakes)
+        jumps = self._tidied(self._scatter([True] * ladders + [False] * snakes))
+        nearest = current = self._trial(jumps)
+        for sweep in progress(range(SWEEPS if jumps else 0), "Designing", SWEEPS):
+            before = self._miss(nearest.means)
+            for trial in self._sweep(current, looks=0.02 ** (sweep / SWEEPS)):
+                nearest, current = min(nearest, trial, key=lambda t: self._miss(t.means)), trial
+            if self._met(current.means) or self._miss(nearest.means) > max(0.9 * before, HOPELESS):
+                break
+        if self._met(current.means):
+            return current.board
+        raise ValueError(
+            f"The search found no board of {self.taste.size} squares with "
+            f"{counted(ladders, 'ladder')} and {counted(snakes, 'snake')} whose mean is within "
+            f"{self.tolerance:g} of {listed(f'{mean:g}' for mean in self.targets.values())}. "
+            f"The nearest mean was {listed(significant(mean, 6) for mean in nearest.means)}. "
+            "Change the target, the tolerance or the numbers of jumps."
+        )
 
-def _anneal(layouts: _Layouts, targets: dict[Rules, float], tolerance: float) -> _Trial:
-    """The first trial that meets the targets, or else the nearest."""
-    nearest = current = _Trial(layouts.first(), layouts.size, targets)
-    hardest = max(10, max(targets.values()) / tolerance / 10)
-    for sweep in progress(range(SWEEPS if current.jumps else 0), "Designing", SWEEPS):
-        before, looks = nearest.miss, 0.02 ** (sweep / SWEEPS)
-        for pull in np.geomspace(10, 10 * hardest, STEPS):  # The next sweep starts gently again.
-            index = int(layouts.rng.integers(len(current.jumps)))
-            places = layouts.places(current.jumps, index)
-            costs = pull * current.guess(index, places)
-            jumps = layouts.moved(current.jumps, index, places, costs, looks)
-            trial = current if jumps == current.jumps else _Trial(jumps, layouts.size, targets)
-            if trial.gap <= tolerance:
-                return trial
-            if pull * (trial.miss - current.miss) < layouts.rng.exponential(0.5):
-                nearest, current = min(nearest, trial, key=lambda each: each.miss), trial
-        if sweep > 1 and nearest.miss > max(0.9 * before, HOPELESS):
-            break
-    return nearest
+    def _tidied(self, jumps: list[Jump]) -> list[Jump]:
+        """Looks come first, and need no solver."""
+        steps = min(80 * len(jumps), 5_000)
+        for step in progress(range(steps), "Tidying", steps):
+            index, new = self._propose(jumps)
+            allowed = self.dice.expovariate(3 * 20 ** (step / steps))
+            if self._added_clutter(jumps, index, new) < allowed:
+                jumps[index] = new
+        return jumps
+
+    def _sweep(self, current: _Trial, looks: float) -> Iterator[_Trial]:
+        """The layouts kept while the target pulls ever harder. The next sweep starts gently."""
+        one_solve = sum(400 + self.taste.size * len(rules.die.faces) for rules in self.targets)
+        hardest = max(10, max(self.targets.values()) / self.tolerance / 10)
+        effort, budget = 0, max(EFFORT, 30 * one_solve)
+        while effort < budget and not self._met(current.means):
+            jumps, weight = current.jumps, 10 * hardest ** (effort / budget)
+            index, new = self._propose(jumps)
+            allowed = self.dice.expovariate(5) + weight * self._miss(current.means)
+            guess = current.guess(jumps[index], new)
+            guessed = weight * self._miss(guess)
+            effort += 20
+            if new == jumps[index] or guessed > allowed + 0.5:
+                continue
+            allowed -= looks * self._added_clutter(jumps, index, new)
+            effort += 100
+            if guessed > allowed + (0.5 if self._met(guess) else 0):
+                continue
+            trial = self._trial([*jumps[:index], new, *jumps[index + 1 :]])
+            effort += one_solve
+            if self._met(trial.means) or weight * self._miss(trial.means) <= allowed:
+                yield (current := trial)
+
+    def _added_clutter(self, jumps: list[Jump], index: int, new: Jump) -> float:
+        others, length = jumps[:index] + jumps[index + 1 :], self.lengths[index]
+        was, now = (self.taste.clutter(jump, length, others) for jump in (jumps[index], new))
+        return now - was
+
+    def _scatter(self, going_up: list[bool]) -> list[Jump]:
+        for _ in range(50):
+            jumps: list[Jump] = []
+            for up in going_up:
+                if not (jump := self.taste.random_jump(up, jumps, self.dice)):
+                    break
+                jumps.append(jump)
+            else:
+                return jumps
+        raise ValueError(f"There is no room for {len(going_up)} tidy jumps. Use a larger size.")
+
+    def _propose(self, jumps: list[Jump]) -> tuple[int, Jump]:
+        """Which jump to move, and where to."""
+        index = self.dice.randrange(len(jumps))
+        old, others = jumps[index], jumps[:index] + jumps[index + 1 :]
+        near = old if self.dice.random() < 0.7 else None
+        return index, self.taste.random_jump(old[1] > old[0], others, self.dice, near) or old
+
+    def _met(self, means: list[float]) -> bool:
+        pairs = zip(means, self.targets.values(), strict=True)
+        return all(abs(found - wanted) <= self.tolerance for found, wanted in pairs)
+
+    def _miss(self, means: list[float]) -> float:
+        pairs = zip(means, self.targets.values(), strict=True)
+        errors = [math.log(min(max(found, 1), 1e200) / wanted) for found, wanted in pairs]
+        # Any jump can mend an error that all the rules share. Few can mend a gap between them.
+        return abs(sum(errors)) / len(errors) + 8 * (max(errors) - min(errors))
 
 
 def _targets(mean: Mean, blank: Board) -> dict[Rules, float]:

@@ -39,8 +39,8 @@ LATE = {
     ("modelling/model.py", "snl.widgets.model.model_game"),
 }
 STUB = (PACKAGE / "__init__.pyi").read_text(encoding="utf-8")
-HOMES = {name: f"snl{home}" for home, name in re.findall(r"from (\S+) import (\w+)", STUB)}
-VERSION = {("cli/__init__.py", "snl")}
+HOMES = {name: f"snl{home}" for home, name in re.findall(r"from (\.\S+) import (\w+)", STUB)}
+VERSION = {("cli/__init__.py", "snl.__version__")}
 
 
 def imports(path):
@@ -48,7 +48,7 @@ def imports(path):
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom) and node.module == "snl":
-            yield from (HOMES.get(alias.name, "snl") for alias in node.names)
+            yield from (HOMES.get(alias.name, f"snl.{alias.name}") for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
             yield "snl." * bool(node.level) + (node.module or "")
 

@@ -1,6 +1,5 @@
 """What a teacher set: the exercises of some notebooks, with her own as she defined them."""
 
-import json
 import re
 import time
 import warnings
@@ -75,7 +74,7 @@ def definitions(book: Notebook, path: Path) -> dict[int, Own]:
 
 
 async def _definitions(book: Notebook, path: Path, home: Path) -> dict[int, Own]:
-    found, saved, before = {}, home / "exercises", Own()
+    found = {}
     async with start_kernel(book, path.parent, home) as kernel:
         await kernel.prepare({})
         for index, cell in enumerate(book.cells):
@@ -85,8 +84,6 @@ async def _definitions(book: Notebook, path: Path, home: Path) -> dict[int, Own]
                 raise ValueError(failure)
             if outcome.problem:
                 warnings.warn(f"{failure}. Does an answer depend on it?", stacklevel=1)
-            await kernel.call("save_exercises", repr(str(saved)))
-            now = {name: OwnExercise(**e) for name, e in json.loads(saved.read_bytes()).items()}
-            if added := {name: each for name, each in now.items() if each != before.get(name)}:
-                found[index], before = added, now
+            if outcome.added:
+                found[index] = outcome.added
     return found

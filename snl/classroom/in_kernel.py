@@ -1,13 +1,11 @@
 """What runs inside a notebook's kernel while it is marked, before its own cells."""
 
 import ast
-import json
 import os
 import random
 import re
 import subprocess
 import sys
-from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -89,8 +87,3 @@ async def _run_what_can_be_run(
     if errors:
         result.error_in_exec = errors[0]
     return bool(errors)
-
-
-def save_exercises(path: str) -> None:
-    """Write the exercises that the teacher's notebook has added so far."""
-    Path(path).write_text(json.dumps({name: asdict(e) for name, e in checking.ADDED.items()}))

@@ -32,28 +32,25 @@ class Outcome:
     """What running one cell came to."""
 
     checks: list[tuple[Verdict, Any]]  # each with the answer, as far as that is plain data
+    added: dict[str, OwnExercise]
     problem: str = ""  # completes "The cell failed: "
     fatal: bool = False  # whether the kernel is of no more use
 
 
 class Kernel:
-    """A running kernel for one notebook. `check` writes its verdicts to the file `log`."""
+    """A running kernel for one notebook. `check` and `add_exercise` write to the file `log`."""
 
     def __init__(self, client: NotebookClient, manager: AsyncKernelManager, log: IO[bytes]) -> None:
         self._client, self._manager, self._log = client, manager, log
         self._reply: dict[str, Any] = {}
         client.on_cell_executed = self._keep_reply
 
-    async def call(self, function: str, arguments: str) -> None:
-        """Call a function of `in_kernel` there."""
-        cell = code_cell(f"{_IN_KERNEL}.{function}({arguments})", "snl")
-        if problem := (await self.run(cell, 120)).problem:
-            raise ValueError(f"snl failed in the kernel: {problem}")
-
     async def prepare(self, exercises: Mapping[str, OwnExercise]) -> None:
         """Get ready for marking. No key goes in."""
         keyless = {name: asdict(each.without_key()) for name, each in exercises.items()}
-        await self.call("prepare", f"get_ipython(), {keyless}")
+        cell = code_cell(f"{_IN_KERNEL}.prepare(get_ipython(), {keyless})", "snl")
+        if problem := (await self.run(cell, 120)).problem:
+            raise ValueError(f"snl failed in the kernel: {problem}")
 
     async def run(self, cell: Cell, seconds: float) -> Outcome:
         """Run a cell, and leave its outputs in it."""
@@ -67,8 +64,10 @@ class Kernel:
         fatal = problem.startswith((_DIED, "MemoryError"))
         if late:
             problem = f"it was still running after {seconds:g} s"
-        logged = map(json.loads, self._log.read().splitlines())
-        return Outcome([(Verdict(**verdict), value) for verdict, value in logged], problem, fatal)
+        logged = [*map(json.loads, self._log.read().splitlines())]
+        checks = [(Verdict(**said), value) for kind, said, value in logged if kind == "check"]
+        added = {name: OwnExercise(**fields) for kind, name, fields in logged if kind == "add"}
+        return Outcome(checks, added, problem, fatal)
 
     async def _execute(self, cell: Cell) -> str:
         # nbclient finds the outputs that a later cell updates by the place of their own.

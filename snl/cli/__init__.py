@@ -48,27 +48,23 @@ def parse(arguments: Sequence[str]) -> Namespace:
         parser.exit(2, parser.format_help())
     if arguments[0] != "lab":
         return parser.parse_args(arguments)
+    parser.parse_known_args(arguments)  # --help need not wait for JupyterLab.
     options, others = parser.parse_known_args(_joined(arguments))
     return Namespace(**vars(options), jupyter=others)
 
 
 def _joined(arguments: Sequence[str]) -> list[str]:
     """Jupyter's `--name value` as `--name=value`, so that the value is not taken for the folder."""
+    from jupyterlab.labapp import LabApp
+
     joined = [arguments[0]]
     for argument in arguments[1:]:
-        if not argument.startswith("-") and _takes_a_value(joined[-1]):
+        option = re.fullmatch(r"--([^=]+)", joined[-1])
+        if option and option[1] not in LabApp.flags and not argument.startswith("-"):
             joined[-1] += f"={argument}"
         else:
             joined.append(argument)
     return joined
-
-
-def _takes_a_value(argument: str) -> bool:
-    if not re.fullmatch(r"--[^=]+", argument) or argument in ("--no-browser", "--help"):
-        return False
-    from jupyterlab.labapp import LabApp
-
-    return argument[2:] not in LabApp.flags
 
 
 def _mean(text: str) -> tuple[float, float]:

@@ -1,9 +1,4 @@
-"""What the lessons need besides `snl` itself: `check` for exercises, and `vary` for sliders.
-
->>> from snl.course import check
->>> check("3.1", ...)
-Exercise 3.1: not tried yet. Replace the ... with your answer, and run the cell again.
-"""
+"""What the lessons need besides `snl` itself: `check` for exercises, and `vary` for sliders."""
 
 from snl.course import printing as printing
 from snl.course.checking import add_exercise, check

@@ -5,8 +5,8 @@ import io
 import re
 import sys
 import threading
-from collections.abc import Collection, Iterable, Iterator
-from contextlib import contextmanager, redirect_stdout
+from collections.abc import Collection, Iterable
+from contextlib import redirect_stdout
 from inspect import isfunction
 from numbers import Real
 from queue import SimpleQueue
@@ -29,17 +29,12 @@ class Endless(Wrong):
         super().__init__(f"Your function was still running after a very long time. {hint}")
 
 
-@contextmanager
-def luck_as_hint(function: Any, cases: Iterable[Case], mend: str) -> Iterator[None]:
-    """Around the judging of a function that should roll no dice. If it does, that is the hint."""
-    try:
-        yield
-    except Wrong:
-        for case in cases:
-            # Two objects may differ in nothing but the address that they show.
-            if len({re.sub(r"0x\w+", "", repr(run(function, *case))) for _ in range(3)}) > 1:
-                raise Wrong(f"Your function's answer changes from call to call. {mend}") from None
-        raise
+def refuse_luck(function: Any, cases: Iterable[Case], mend: str) -> None:
+    """For a function that should roll no dice. If it does, nothing else about it can be judged."""
+    for case in cases:
+        # Two objects may differ in nothing but the address that they show.
+        if len({re.sub(r"0x\w+", "", repr(run(function, *case))) for _ in range(3)}) > 1:
+            raise Wrong(f"Your function's answer changes from call to call. {mend}")
 
 
 def call(function: Any, *arguments: object) -> float:
@@ -51,8 +46,9 @@ def call(function: Any, *arguments: object) -> float:
         raise Wrong(f"Your function should return one number, not {described(result)}.") from None
 
 
-def strategy(function: Any, cases: Iterable[Case], choices: Collection[str]) -> dict[Case, str]:
+def strategy(function: Any, cases: list[Case], choices: Collection[str]) -> dict[Case, str]:
     """What a student's function chooses in each case. Give a `Model` this, not the function."""
+    refuse_luck(function, cases, "Choose by the position, and not by chance.")
     chosen = {case: run(function, *case) for case in cases}
     for case, choice in chosen.items():
         if not (isinstance(choice, str) and choice in choices):

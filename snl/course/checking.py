@@ -78,11 +78,15 @@ def check(exercise: str, answer: object) -> Verdict:
     verdict = judged(name, judge, answer)
     if own and own.answer is None and verdict:
         verdict = Verdict(name, "noted", f"It is {own.kind}, as it should be, and will be marked.")
-    # `snl mark` and `snl run` read verdicts from this file, since anyone can print one.
+    _log("check", asdict(verdict), value)
+    return verdict
+
+
+def _log(*entry: object) -> None:
+    """The commands that run a notebook read this file, since anyone can print a verdict."""
     if log := os.environ.get("SNL_VERDICTS"):
         with Path(log).open("a", encoding="utf-8") as file:
-            file.write(json.dumps([asdict(verdict), value]) + "\n")
-    return verdict
+            file.write(json.dumps(entry) + "\n")
 
 
 def judged(name: str, judge: Exercise, answer: object) -> Verdict:
@@ -121,6 +125,7 @@ def add_exercise(
     if name in EXERCISES:
         raise ValueError(f"Exercise {name} belongs to a lesson. Choose another name, such as A.1.")
     ADDED[name] = replace(defined(answer, tolerance, hints, points, cases), practice=bool(practice))
+    _log("add", name, asdict(ADDED[name]))
 
 
 def expect(name: str, **fields: Any) -> None:

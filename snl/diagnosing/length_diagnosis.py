@@ -13,7 +13,7 @@ import numpy as np
 from snl.diagnosing.report import Diagnosis, explained, likeliest
 from snl.diagnosing.slips import Slips, Variant, of_recording, round_limits, short_cut, suspects
 from snl.progress import progress
-from snl.statistics.comparison import both_means, goodness_of_fit
+from snl.statistics.comparison import both_means, compare, goodness_of_fit
 from snl.statistics.distribution import Distribution
 from snl.statistics.sample import Sample, frequencies, sample_of
 from snl.words import counted, decimals_for, figure, settled
@@ -124,14 +124,14 @@ def diagnose_lengths(sample: Sample, truth: Variant) -> Diagnosis:
     bar = max([own, *scores.values()]) - math.log(ODDS)
 
     # Likelihood is far better at telling two games apart, but cannot say that both are wrong.
-    objection = goodness_of_fit(sample, exact, ERROR_RATE).objection
+    _, objection, _ = goodness_of_fit(sample, exact, ERROR_RATE)
     correct, found = not objection and own > bar, {}
     for slips in sorted(scores, key=lambda slips: len(slips) * math.log(STRETCH) - scores[slips]):
         if scores[slips] > bar and not (correct and (slips[1:] or _is_limit(slips))):
             length, miscount = recorded[slips], tried[slips].miscount
             mended = sample_of((lengths - miscount, counts), length.unit, "")
             with suppress(ValueError):
-                if not goodness_of_fit(mended, length, ERROR_RATE).objection:
+                if compare(mended, length, confidence=1 - ERROR_RATE):
                     found[slips] = length.mean() + miscount
 
     verdict = f"These lengths {'fit' if correct else 'do not fit'}. {both_means(sample, exact)}"

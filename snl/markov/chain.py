@@ -107,7 +107,7 @@ class Chain:
         # Each state lengthens the numbers by about as many digits as its chances have.
         digits = playing.sum() * math.log10(max(chance.denominator for chance in chances))
         if playing.sum() * digits > MAX_NUMBERS:
-            raise ValueError(f"A fraction of {digits:,.0f} digits is out of reach. Use mean().")
+            raise ValueError(f"{digits:,.0f} digits are out of reach. Use turns.mean() instead.")
         exact, made = self.table._replace(chances=chances), playing[self.sources]
         elimination = Elimination(exact.where(made), np.where(playing, 0, np.array(Fraction(1))))
         return Fraction(elimination.solve(exact.expected(made & counts), first=start + 1)[start])

@@ -315,10 +315,8 @@ class Model:
         try:
             rows = {"Trap": self._trap_warning()} if self._chain.at_risk[0] else {}
             if self.space.game.score:
-                rows |= {
-                    "Expected score": chance(settled(self.value)),
-                    "Mean turns": answer(self.turns.mean),
-                }
+                rows["Expected score"] = chance(settled(self.value))
+                rows["Mean turns"] = answer(self.turns.mean)
             else:
                 rows |= self.turns.summary()
         except ValueError as refusal:

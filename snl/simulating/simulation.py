@@ -82,8 +82,7 @@ def simulate(
     games, players = whole(games, "games", 1), whole(players, "players", 1, MAX_PLAYERS)
     if games > MAX_GAMES:
         raise ValueError(f"simulate plays at most {MAX_GAMES:,} games, not {games:,}. Use tally.")
-    solution = solve(board, rules)
-    _refuse_traps(solution)
+    solution = _solved_with_no_trap(board, rules)
     strides = Strides(solution.chain, _work(solution.rolls, games * players))
     rolls = np.empty(games, np.int32)
     turns = np.empty(games, np.int32) if strides.uncounted else rolls
@@ -122,8 +121,7 @@ def tally(
     35.835
     """
     games = whole(games, "games", 1, MAX_TALLY)
-    solution = solve(board, rules)
-    _refuse_traps(solution)
+    solution = _solved_with_no_trap(board, rules)
     _work(solution.rolls, tokens=1)
     chain = solution.chain
     size, last, draw = len(chain), solution.board.size, generator(rng)
@@ -146,12 +144,13 @@ def tally(
     return sample_of((lengths, np.array(finished)[lengths]), unit, solution.board.name)
 
 
-def _refuse_traps(solution: Solution) -> None:
-    if solution.traps:
+def _solved_with_no_trap(board: Board | str, rules: Rules | None) -> Solution:
+    if (solution := solve(board, rules)).traps:
         raise ValueError(
             f"Some games here never end, so they cannot be played out. {trap_warning(solution)} "
             "Use solve, or change the board or the rules."
         )
+    return solution
 
 
 def _work(length: GameLength, tokens: int) -> float:

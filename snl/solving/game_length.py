@@ -96,8 +96,5 @@ class GameLength(HittingTime, Distribution):
     def matrix(self) -> Floats:
         """The chance of going from each state to each in one step."""
         if len(self.chain) > MAX_MATRIX:
-            raise ValueError(
-                f"A matrix of {len(self.chain):,} states is too large to write out; the limit is "
-                f"{MAX_MATRIX:,}. Use occupancy(), visits() or remaining()."
-            )
+            raise ValueError(f"A matrix may have {MAX_MATRIX:,} states. Use occupancy() instead.")
         return Propagator(self._for_ever.chain, self.counts).dense

@@ -126,18 +126,14 @@ class Solution:
         begins = chain.ends_turn if unit == "turns" else ~chain.waiting[chain.targets]
         return self._by_square(np.bincount(chain.squares, self._in(unit).begun(begins)), "visits")
 
-    @cached_property
-    def landings(self) -> Any:
-        """How often one token is expected to land on each square, before any jump."""
-        moved = self.chain.landings >= 0
-        return np.bincount(self.chain.landings[moved], self.turns.flows[moved], self.board.size)
-
     def jump_uses(self) -> "pd.Series":
         """How often one token is expected to take each jump, by the jump's start."""
-        uses = dict.fromkeys(self.board.jumps, 0.0)
-        for landed in self.board.jumps:
-            for start in path_from(self.board, self.rules, landed)[:-1]:
-                uses[start] += self.landings[landed]
+        board, moved = self.board, self.chain.landings >= 0
+        landings = np.bincount(self.chain.landings[moved], self.turns.flows[moved], board.size)
+        uses = dict.fromkeys(board.jumps, 0.0)
+        for landed in board.jumps:
+            for start in path_from(board, self.rules, landed)[:-1]:
+                uses[start] += landings[landed]
         return pd.Series(list(uses.values()), pd.Index(uses, int, name="start"), float, "uses")
 
     def landing_chances(self) -> "pd.Series":

@@ -9,7 +9,6 @@ share goes to a test of the shortest and the longest.
 import math
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import NamedTuple
 
 import numpy as np
 from scipy.special import bdtr, bdtrc, chdtrc, ndtr, ndtri
@@ -73,16 +72,11 @@ def compare(sample: Sample, exact: Distribution, *, confidence: float = 0.95) ->
     return Comparison(not objection, p_value, " ".join(filter(None, words)))
 
 
-class Fit(NamedTuple):
-    """The three tests together."""
+def goodness_of_fit(sample: Sample, exact: Distribution, level: float) -> tuple[float, str, float]:
+    """Run the tests, with an error rate of `level` in all.
 
-    p_value: float
-    objection: str  # what failed, or "" if nothing did
-    margin: float  # the shift in every length that the test of the mean catches with POWER
-
-
-def goodness_of_fit(sample: Sample, exact: Distribution, level: float) -> Fit:
-    """Run the tests, with an error rate of `level` in all."""
+    Gives their p-value; what failed, or ""; and the shift that the mean's test catches with POWER.
+    """
     shape, (extremes, wildest) = _test_shape(sample, exact), _test_extremes(sample, exact)
     mean, side, margin = _test_mean(sample, exact, level * MEAN_SHARE)
     how = "too unlikely" if extremes else "impossible, or all but"
@@ -96,7 +90,7 @@ def goodness_of_fit(sample: Sample, exact: Distribution, level: float) -> Fit:
         for words, (p, share) in tests.items()
     }
     objection = next((words for words, p_value in p_values.items() if p_value < level), "")
-    return Fit(min(p_values.values()), objection, margin)
+    return min(p_values.values()), objection, margin
 
 
 def both_means(sample: Sample, exact: Distribution) -> str:

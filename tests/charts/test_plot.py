@@ -420,7 +420,11 @@ def test_the_slider_shows_a_model_with_no_board_as_the_chart_of_bars():
         (lambda: plot.lengths(CLASSIC.turns, labels=["a", "b"]), ValueError, "2 labels"),
         (lambda: plot.lengths(CLASSIC.turns, labels="a"), TypeError, "must be a list"),
         (lambda: plot.lengths(CLASSIC.turns, ax=Figure()), TypeError, "not a Figure"),
-        (lambda: plot.running_mean(Sample([9]), CLASSIC.rolls), ValueError, "same unit"),
+        (
+            lambda: plot.running_mean(Sample([9]), CLASSIC.rolls),
+            ValueError,
+            "counts turns, and",
+        ),
         (
             lambda: plot.running_mean(snl.tally("empty", games=9), CLASSIC.turns),
             ValueError,
@@ -429,7 +433,11 @@ def test_the_slider_shows_a_model_with_no_board_as_the_chart_of_bars():
         (lambda: plot.visits("classic"), TypeError, r"not a str\. Use solve"),
         (lambda: plot.policy(CLASSIC, "classic"), TypeError, r"not a Solution\. Use Model"),
         (lambda: plot.visits(PAIRS), ValueError, "99 states are too many for bars"),
-        (lambda: plot.visits(PAIRS, board="empty"), ValueError, r"state \(.*\) is no square"),
+        (
+            lambda: plot.visits(PAIRS, board="empty"),
+            ValueError,
+            r"\(0, 0\) is not on this board",
+        ),
         (lambda: plot.visits(CLASSIC, board="empty"), ValueError, "board= is for a Model"),
         (lambda: plot.remaining(WEATHER), ValueError, "no end"),
         (lambda: plot.jump_uses(SIXES), TypeError, "not a Model"),

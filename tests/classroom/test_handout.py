@@ -131,6 +131,13 @@ def test_a_key_may_use_her_solutions_and_what_the_students_are_given():
     assert not re.search(r"3\.5|0\.16|/", "".join(code("week/mine.ipynb")))
 
 
+def test_a_key_is_taken_out_of_a_cell_that_was_pasted_twice():
+    key = "add_exercise('A.1', 7731)"
+    write(Path("mine.ipynb"), IMPORT, key, key)
+    assert snl("handout week --lessons mine.ipynb") == 0
+    assert "7731" not in "".join(code("week/mine.ipynb"))
+
+
 def test_a_cell_that_cocalc_would_remove_is_refused(capsys):
     book = read(write(Path("mine.ipynb"), "x = 'SECRET'"))
     book.cells[0].metadata.nbgrader = {"remove": True}

@@ -43,6 +43,11 @@ def test_any_size_and_rules_and_a_seed_repeats(size, jumps, rules, mean):
     assert abs(mean_of(first) - mean) <= 0.05  # It keeps its rules.
 
 
+def test_lesson_7_gets_the_board_on_which_its_stand_in_games_were_played():
+    shown_by_1_2_0 = {5: 16, 12: 24, 20: 33, 30: 7, 34: 10, 35: 25}
+    assert design(ladders=3, snakes=3, mean=15, size=36, rng=1).jumps == shown_by_1_2_0
+
+
 def test_a_class_gets_different_boards_and_a_latecomer_changes_none():
     target = {"ladders": 2, "snakes": 2, "mean": 11, "size": 36, "rng": 7}
     boards = design_many(6, **target)
@@ -52,7 +57,7 @@ def test_a_class_gets_different_boards_and_a_latecomer_changes_none():
 
 
 def test_an_impossible_target_is_refused_with_the_nearest_mean(monkeypatch):
-    monkeypatch.setattr(designing, "STEPS", 50)
+    monkeypatch.setattr(designing, "EFFORT", 100_000)
     with pytest.raises(ValueError, match="nearest mean") as refusal:
         design(ladders=0, snakes=3, mean=10, rng=1)
     nearest = float(re.search(r"nearest mean was ([\d.]+\d)", str(refusal.value))[1])

@@ -299,13 +299,13 @@ COIN = Model(0, lambda s: [(0.5, 0), (0.5, 1)], lambda s: s == 1)
         (Model(0, lambda s: [(1, 0)], bool).simulate, ValueError, "true of none of its 1 state"),
         (lambda: Model([0], print, bool), TypeError, r"start, \[0\], is not hashable"),
         (lambda: efron().following({}), ValueError, "no choice for the state 0"),
-        (lambda: efron().following(lambda s: "red"), ValueError, "state 0 the policy takes 'red'"),
+        (lambda: efron().following(lambda s: "red"), ValueError, "policy\\(0\\) is 'red'"),
         (lambda: COIN.policy, ValueError, "no choices"),
         (COIN.mean_fraction, ValueError, r"state 0 has the chance 0.5.*Fraction"),
         (lambda: race(COIN, COIN), TypeError, "Seat 0 must be a Distribution, not a Model"),
         (lambda: race(COIN.turns, solve("empty").rolls), ValueError, "seat 1 counts rolls"),
         (race, ValueError, "from 1 to 100, not 0"),
-        (lambda: snl.plot.policy(efron(), Board({}, size=9)), ValueError, "no square of a board"),
+        (lambda: snl.plot.policy(efron(), Board({}, size=9)), ValueError, "is not on this board"),
     ],
 )
 def test_bad_questions_are_named(ask, error, words):

@@ -218,7 +218,7 @@ def test_games_with_no_luck_or_no_end():
 
 
 def test_compare_refuses_what_it_cannot_compare():
-    with pytest.raises(ValueError, match="counts rolls and the distribution counts turns"):
+    with pytest.raises(ValueError, match="counts rolls, and the distribution turns"):
         compare(Sample(LENGTHS, unit="rolls"), CLASSIC)
     with pytest.raises(TypeError, match="must be a Sample, not a list"):
         compare(LENGTHS, CLASSIC)

@@ -326,7 +326,7 @@ def test_a_trap_made_by_the_rules_alone():
 
 
 def test_worths_wait_to_be_asked_for_on_a_large_board(monkeypatch):
-    monkeypatch.setattr("snl.widgets.editor.figures.QUICK_WORK", 100)
+    monkeypatch.setattr("snl.widgets.editor.editor.QUICK_WORK", 100)
     session = Session()
     assert session.state["worths"] is None
     session.do("weigh")

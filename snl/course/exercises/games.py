@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from snl import Model, move, solve
-from snl.course.calling import luck_as_hint, strategy
+from snl.course.calling import strategy
 from snl.course.exercises.chains import COIN, EXACT, TINY
 from snl.course.exercises.models import DICE
 from snl.course.judging import Wrong, described, exercise, is_list, near, one_number, whole_numbers
@@ -104,8 +104,7 @@ def beating_the_perfect_player(answer: Any) -> str:
     else:
         mine, hers, pot = worst = max(met, key=cost_a_game)
         hint = f"It loses most by its {chosen[worst]} with mine={mine}, hers={hers} and pot={pot}."
-    with luck_as_hint(answer, positions, "Choose by the position, and not by chance."):
-        raise Wrong(f"Your strategy wins {percent(chance)} of its games. {hint}")
+    raise Wrong(f"Your strategy wins {percent(chance)} of its games. {hint}")
 
 
 @cache

@@ -8,7 +8,7 @@ from numbers import Integral, Real
 from typing import Any
 
 from snl import BOARDS, Board, Die, Model, Rules, solve
-from snl.course.calling import luck_as_hint, run, strategy
+from snl.course.calling import refuse_luck, run, strategy
 from snl.course.exercises.chains import CLASSIC
 from snl.course.judging import Wrong, described, exercise, near, one_number
 from snl.words import figure
@@ -84,8 +84,8 @@ def _require_sleepy(given: Mapping[int, dict[int, float]]) -> None:
 def sleepy_snakes(answer: Any) -> str:
     squares = [square for square in range(1, LAST) if square not in LADDERS]
     mend = "A model's turn rolls no dice. It yields everything that could happen, with its chance."
-    with luck_as_hint(answer, zip(squares), mend):
-        _require_sleepy({square: _chances(answer, square) for square in squares})
+    refuse_luck(answer, zip(squares), mend)
+    _require_sleepy({square: _chances(answer, square) for square in squares})
     return "The state is still just the square, since a snake does not remember its last nap."
 
 
@@ -161,8 +161,7 @@ def a_good_strategy(answer: Any) -> str:
         hint = "The small die is slow. Use it only when there is something to aim at."
     else:
         hint = "Aim at the other ladders too, and at square 100."
-    with luck_as_hint(answer, chosen, "Choose by the square, and not by chance."):
-        raise Wrong(f"Your strategy takes {figure(mean, 2)} turns. {hint}")
+    raise Wrong(f"Your strategy takes {figure(mean, 2)} turns. {hint}")
 
 
 @exercise("9.2")

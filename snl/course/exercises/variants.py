@@ -5,7 +5,7 @@ from itertools import product
 from typing import Any
 
 from snl import Board, Die, Rules, move
-from snl.course.calling import call, luck_as_hint
+from snl.course.calling import call, refuse_luck
 from snl.course.exercises.chains import BOUNCE, CLASSIC, EXACT
 from snl.course.judging import (
     SLACK,
@@ -49,15 +49,15 @@ def _require_mean(made: Board, target: float, within: float) -> float:
 @exercise("5.1")
 def bounce(answer: Any) -> str:
     rolls = list(product(solve(CLASSIC, BOUNCE).resting_squares[:-1], BOUNCE.die.faces))
-    with luck_as_hint(answer, rolls[:6], "Roll no die: use the face that you are given."):
-        for square, face in rolls:
-            given, right = call(answer, square, face), move(CLASSIC, BOUNCE, square, face)
-            if given == right.end:
-                continue
-            bounces = f"goes up to 100 and back to {right.landed}"
-            path = bounces if right.event == "bounce" else f"lands on {right.landed}"
-            jumps = f", and then jumps to {right.end}" if right.jumps else ""
-            raise Wrong(f"From {square}, a roll of {face} {path}{jumps}. You say {given:g}.")
+    refuse_luck(answer, rolls[:6], "Roll no die: use the face that you are given.")
+    for square, face in rolls:
+        given, right = call(answer, square, face), move(CLASSIC, BOUNCE, square, face)
+        if given == right.end:
+            continue
+        bounces = f"goes up to 100 and back to {right.landed}"
+        path = bounces if right.event == "bounce" else f"lands on {right.landed}"
+        jumps = f", and then jumps to {right.end}" if right.jumps else ""
+        raise Wrong(f"From {square}, a roll of {face} {path}{jumps}. You say {given:g}.")
     return "It agrees with snl on every roll from every square, even a bounce onto a snake."
 
 

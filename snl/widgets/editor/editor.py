@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from traitlets import Bool, Dict, List
 
 from snl.engine.arguments import one_of
-from snl.engine.board import SPECIALS, Board, contents, headline
+from snl.engine.board import SPECIALS, Board, contents
 from snl.engine.layouts import BOARDS, as_board
 from snl.engine.rules import PLAIN, changed
 from snl.files.board_file import MEGABYTES, BoardFileError, board_in, board_text
@@ -18,6 +18,7 @@ from snl.files.writing import file_stem
 from snl.pictures.drawing import Drawing, draw
 from snl.pictures.grid import SPOT, Grid
 from snl.solving.solution import Solution, solve
+from snl.solving.tabulation import table_size
 from snl.widgets.base import Widget, script, styles
 from snl.widgets.editor import edits, figures
 from snl.words import counted, some
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
     from snl.widgets.editor.explorer import Autosave
 
 MOST_UNDOS = 500
+QUICK_WORK = 250_000  # moves to tabulate for every jump's worth: about a third of a second
 LARGEST_THUMBNAIL = 400  # squares
 
 
@@ -94,9 +96,6 @@ class Editor(Widget):
             return figures.picture(self._solution, self._shading)
         except ValueError:  # Too large to solve, which the view is told.
             return draw(self.now.board)
-
-    def __repr__(self) -> str:
-        return f"<An editor for {headline(self.now.board)}. Run this cell in Jupyter to edit.>"
 
     # What a view can ask for.
 
@@ -236,7 +235,8 @@ class Editor(Widget):
             self._start = self._start or now
             found["chart"] = figures.chart(now, self._start)
             if not self._worths or self._worths[0] != now:
-                self._worths = (now, figures.worths(now)) if figures.is_quick(now) else None
+                is_quick = table_size(now.board, now.rules) * len(now.board.jumps) <= QUICK_WORK
+                self._worths = (now, figures.worths(now)) if is_quick else None
             found["worths"] = self._worths and self._worths[1]
         except ValueError as refusal:
             found["unsolved"] = str(refusal)

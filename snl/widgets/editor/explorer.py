@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from snl.engine.arguments import expect
-from snl.engine.board import Board
+from snl.engine.board import Board, headline
 from snl.engine.layouts import as_board
 from snl.engine.rules import Rules, changed, rules_for
 from snl.files.board_file import board_bytes, board_in, board_text
@@ -94,7 +94,7 @@ class Explorer(Panel):
         return thumbnail(card(self._editor.file, "Your edits are kept in this file. Run the cell."))
 
     def __repr__(self) -> str:
-        return repr(self._editor)
+        return f"<An editor for {headline(self.board)}. Run this cell in Jupyter to edit.>"
 
 
 class Autosave:

@@ -9,13 +9,11 @@ import numpy as np
 from snl.engine.moves import move
 from snl.pictures.drawing import Drawing, draw
 from snl.solving.solution import Solution, jump_effects
-from snl.solving.tabulation import table_size
 from snl.statistics.lengths import binned
 from snl.words import on_any, percent, round_up, runs, settled, significant, typeset
 
 SHADINGS = {"remaining": "Turns left", "visits": "Visits", "plain": "Plain"}
 MOST_BARS = 160
-QUICK_WORK = 250_000  # moves to tabulate for every jump's worth: about a third of a second
 
 
 def summary(now: Solution, start: Solution) -> dict[str, str]:
@@ -57,11 +55,6 @@ def chart(now: Solution, start: Solution) -> dict[str, Any]:
         chances = binned(turns, edges)[1:-1]
         curves[name] = {"bars": chances.tolist(), "mean": mean if math.isfinite(mean) else None}
     return {"width": width, "tick": tick, "last": last, **curves}
-
-
-def is_quick(solution: Solution) -> bool:
-    """Whether every jump's worth can be worked out without keeping anyone waiting."""
-    return table_size(solution.board, solution.rules) * len(solution.board.jumps) <= QUICK_WORK
 
 
 def worths(solution: Solution) -> list[dict[str, Any]]:
