@@ -52,8 +52,8 @@ def several(value: object, what: str, wanted: str) -> Iterable[Any]:
 def expect(value: object, what: str, *kinds: type, mend: str) -> None:
     """Refuse a `value` that is none of these `kinds`, and say in `mend` where to get one."""
     if not isinstance(value, kinds):
-        wanted = listed((f"a {kind.__name__}" for kind in kinds), "or")
-        raise TypeError(f"{what} must be {wanted}, not a {type(value).__name__}. {mend}.")
+        wanted = listed((kind.__name__ for kind in kinds), "or")
+        raise TypeError(f"{what} must be of type {wanted}, not {type(value).__name__}. {mend}.")
 
 
 def one_of(value: object, what: str, choices: Sequence[object]) -> None:

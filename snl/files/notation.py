@@ -45,10 +45,10 @@ def items(text: str) -> list[str]:
 
 
 def read_number(text: str, what: str = "the value") -> int:
-    """Digits, perhaps with a mark for the thousands, and nothing else that `int` would take."""
-    if not re.fullmatch(r"[0-9]+|[1-9][0-9]{0,2}[,.'’_\s][0-9]{3}", text.strip()):
+    """Plain digits, and nothing else that `int` would take."""
+    if not re.fullmatch(r"\s*[0-9]+\s*", text):
         raise ValueError(f"{what} must be a whole number" + f", not “{text}”" * bool(text) + ".")
-    return int(re.sub("[^0-9]", "", text))
+    return int(text)
 
 
 def _pair(text: str, joint: str, mend: str) -> tuple[int, int]:

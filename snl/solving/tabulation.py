@@ -124,4 +124,4 @@ def _refuse_above_the_limit(moves: int, rules: Rules) -> None:
     if moves > MAX_MOVES:
         costly = {"the third in a row": rules.third_in_a_row, "chained jumps": rules.chain_jumps}
         drop = "".join(f", or drop {name}" for name, is_on in costly.items() if is_on)
-        raise ValueError(f"That is over {MAX_MOVES:,} moves. Use fewer squares or faces{drop}.")
+        raise ValueError(f"The limit is {MAX_MOVES:,} moves. Use fewer squares or faces{drop}.")

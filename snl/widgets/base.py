@@ -84,13 +84,9 @@ class Widget(AnyWidget):
 
 
 class Panel(VBox):  # type: ignore[misc]
-    """A column of widgets. A subclass writes `_thumbnail`, and a `__repr__` as for `Widget`."""
+    """A column of widgets. A subclass writes `__repr__`, and `_thumbnail` for a PNG in base 64."""
 
     _ipython_display_ = None
-
-    def _thumbnail(self) -> str:
-        """The picture for a saved notebook: a PNG, in base 64."""
-        raise NotImplementedError
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
         view = {"version_major": 2, "version_minor": 0, "model_id": self.model_id}

@@ -415,11 +415,11 @@ def test_the_slider_shows_a_model_with_no_board_as_the_chart_of_bars():
     ("ask", "error", "words"),
     [
         (lambda: plot.lengths(), TypeError, "something to draw"),
-        (lambda: plot.lengths(CLASSIC), TypeError, r"not a Solution\. Use solve\(board\)\.turns"),
+        (lambda: plot.lengths(CLASSIC), TypeError, r"not Solution\. Use solve\(board\)\.turns"),
         (lambda: plot.lengths(CLASSIC.turns, CLASSIC.rolls), ValueError, "one unit"),
         (lambda: plot.lengths(CLASSIC.turns, labels=["a", "b"]), ValueError, "2 labels"),
         (lambda: plot.lengths(CLASSIC.turns, labels="a"), TypeError, "must be a list"),
-        (lambda: plot.lengths(CLASSIC.turns, ax=Figure()), TypeError, "not a Figure"),
+        (lambda: plot.lengths(CLASSIC.turns, ax=Figure()), TypeError, "not Figure"),
         (
             lambda: plot.running_mean(Sample([9]), CLASSIC.rolls),
             ValueError,
@@ -430,8 +430,8 @@ def test_the_slider_shows_a_model_with_no_board_as_the_chart_of_bars():
             ValueError,
             "tally",
         ),
-        (lambda: plot.visits("classic"), TypeError, r"not a str\. Use solve"),
-        (lambda: plot.policy(CLASSIC, "classic"), TypeError, r"not a Solution\. Use Model"),
+        (lambda: plot.visits("classic"), TypeError, r"not str\. Use solve"),
+        (lambda: plot.policy(CLASSIC, "classic"), TypeError, r"not Solution\. Use Model"),
         (lambda: plot.visits(PAIRS), ValueError, "99 states are too many for bars"),
         (
             lambda: plot.visits(PAIRS, board="empty"),
@@ -440,7 +440,7 @@ def test_the_slider_shows_a_model_with_no_board_as_the_chart_of_bars():
         ),
         (lambda: plot.visits(CLASSIC, board="empty"), ValueError, "board= is for a Model"),
         (lambda: plot.remaining(WEATHER), ValueError, "no end"),
-        (lambda: plot.jump_uses(SIXES), TypeError, "not a Model"),
+        (lambda: plot.jump_uses(SIXES), TypeError, "not Model"),
         (lambda: plot.occupancy_slider(CLASSIC, turns=0), ValueError, "not 0"),
     ],
 )

@@ -302,7 +302,7 @@ COIN = Model(0, lambda s: [(0.5, 0), (0.5, 1)], lambda s: s == 1)
         (lambda: efron().following(lambda s: "red"), ValueError, "policy\\(0\\) is 'red'"),
         (lambda: COIN.policy, ValueError, "no choices"),
         (COIN.mean_fraction, ValueError, r"state 0 has the chance 0.5.*Fraction"),
-        (lambda: race(COIN, COIN), TypeError, "Seat 0 must be a Distribution, not a Model"),
+        (lambda: race(COIN, COIN), TypeError, "Seat 0 must be of type Distribution, not Model"),
         (lambda: race(COIN.turns, solve("empty").rolls), ValueError, "seat 1 counts rolls"),
         (race, ValueError, "from 1 to 100, not 0"),
         (lambda: snl.plot.policy(efron(), Board({}, size=9)), ValueError, "is not on this board"),

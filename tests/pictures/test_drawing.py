@@ -295,7 +295,7 @@ def test_the_largest_boards_stay_a_few_megabytes(columns):
         ({"label": 3}, TypeError, "label must be text"),
         ({"marked": 3}, TypeError, "marked must be a list of squares"),
         ({"marked": [12]}, ValueError, "a marked square must be from 0 to 9, not 12"),
-        ({"route": [4, 2]}, TypeError, "route must be a Move"),
+        ({"route": [4, 2]}, TypeError, "route must be of type Move"),
         ({"route": [move("classic", None, 0, 4)]}, ValueError, "made on another board"),
     ],
 )

@@ -230,9 +230,9 @@ def test_a_square_that_is_only_passed_in_mid_turn_is_no_trap():
 
 
 def test_a_wrong_type_is_a_type_error_that_says_what_to_give():
-    with pytest.raises(TypeError, match=r"must be a Game, not a Playable\. .* its \.game"):
+    with pytest.raises(TypeError, match=r"must be of type Game, not Playable\. .* its \.game"):
         snl.solve("hillside").chances(snl.play())
     with pytest.raises(TypeError, match="board must be a Board"):
         snl.Solution(snl.play(), None)
-    with pytest.raises(TypeError, match="one Matplotlib Axes, not a list"):
+    with pytest.raises(TypeError, match="of type Axes, not list"):
         snl.draw("empty").plot([])

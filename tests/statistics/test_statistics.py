@@ -220,9 +220,9 @@ def test_games_with_no_luck_or_no_end():
 def test_compare_refuses_what_it_cannot_compare():
     with pytest.raises(ValueError, match="counts rolls, and the distribution turns"):
         compare(Sample(LENGTHS, unit="rolls"), CLASSIC)
-    with pytest.raises(TypeError, match="must be a Sample, not a list"):
+    with pytest.raises(TypeError, match="must be of type Sample, not list"):
         compare(LENGTHS, CLASSIC)
-    with pytest.raises(TypeError, match="must be a Distribution, not a Solution"):
+    with pytest.raises(TypeError, match="must be of type Distribution, not Solution"):
         compare(Sample(LENGTHS), solve("classic"))
     with pytest.raises(ValueError, match=r"such as 0\.95, not 95"):
         compare(Sample(LENGTHS), CLASSIC, confidence=95)

@@ -214,6 +214,12 @@ def test_resizing_keeps_chosen_columns_and_trims_only_when_asked():
     assert session.do("undo") is before
 
 
+@pytest.mark.parametrize("text", ["1000", "1,000", "1.000", " 1 000 "])
+def test_a_size_may_have_a_mark_for_its_thousands(text):
+    ask((explorer := snl.explore("empty"))._editor, "set", field="size", text=text)
+    assert explorer.board.size == 1000
+
+
 def test_special_squares_are_added_changed_moved_and_removed():
     session = Session()
 
@@ -471,7 +477,7 @@ def test_a_file_that_cannot_be_kept_is_refused_at_once(tmp_path):
         snl.explore(file=tmp_path / "mine.xlsx")
     with pytest.raises(FileNotFoundError, match="no folder"):
         snl.explore(file=tmp_path / "missing" / "mine.toml")
-    with pytest.raises(TypeError, match="file must be a str or a PathLike"):
+    with pytest.raises(TypeError, match="file must be of type str or PathLike"):
         snl.explore(file=True)
 
 

@@ -87,6 +87,7 @@ def test_built_in_boards_go_by_their_keys():
         ("players=person,dog", "not 'dog'"),
         ("players=", "the number of players must be from 1 to 4"),
         ("die=1:0", "never moves"),
+        ("die=1:1.500,2:1", "a whole number, not “1.500”"),
         ("die=six", "a die must be like 6"),
         ("start=100", "below the last square"),
         ("again_on=7", "never shows"),

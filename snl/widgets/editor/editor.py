@@ -13,7 +13,6 @@ from snl.engine.layouts import BOARDS, as_board
 from snl.engine.rules import PLAIN, changed
 from snl.files.board_file import MEGABYTES, BoardFileError, board_in, board_text
 from snl.files.guessing import guess_boards, jumps_in_words
-from snl.files.notation import read_number
 from snl.files.writing import file_stem
 from snl.pictures.drawing import Drawing, draw
 from snl.pictures.grid import SPOT, Grid
@@ -132,7 +131,7 @@ class Editor(Widget):
     def _on_set(self, field: str, text: str) -> None:
         label = f"“{edits.LABELS[field]}”"
         if field == "size":
-            self._on_resize(read_number(text, label))
+            self._on_resize(edits.typed(text, label))
         else:
             self.change(edits.with_field(self.now.board, field, text), f"Changed {label}.")
 
@@ -181,7 +180,7 @@ class Editor(Widget):
         self.change(board, f"Made the board {squares}{f', and removed {names}' if lost else ''}.")
 
     def _on_paste(self, text: str | bytes, size: str = "") -> None:
-        squares = read_number(size, "the number of squares") if size.strip() else None
+        squares = edits.typed(size, "the number of squares") if size.strip() else None
         try:
             self._opened(board_in(text, squares, self.now.board.rules))
         except BoardFileError as error:

@@ -24,9 +24,14 @@ LABELS = {  # The form's, for each field of a Board or of Rules.
 }
 
 
+def typed(value: int | str, what: str) -> int:
+    """A number from a click, or from a field of its own, in which it may be written 1,000."""
+    return read_number(re.sub(r"(?<=\d)[,.'’_\s](?=\d{3}\s*$)", "", str(value)), what)
+
+
 def with_jump(board: Board, start: int | str, end: int | str) -> tuple[Board, str]:
     """The board with one more jump, as clicks or fields give it, and that jump in words."""
-    start, end = read_number(str(start), "the start"), read_number(str(end), "the end")
+    start, end = typed(start, "the start"), typed(end, "the end")
     if name := board.special_at.get(start):
         raise ValueError(f"square {start} is {kind_in_words(name)}, so it cannot start a jump.")
     add_jump(jumps := dict(board.jumps), (start, end), board.size)
