@@ -136,7 +136,8 @@ def _lists(numbers: Run) -> list[Run]:
 
 def _parallel(lists: list[Run]) -> Iterator[Shape]:
     """Two lists of one length, or two such couples."""
-    longest = sorted(sorted(lists, key=len)[-6:])
+    alike = Counter(map(len, lists))  # Many of one length are the rows of a table.
+    longest = sorted(sorted((each for each in lists if alike[len(each)] <= 6), key=len)[-6:])
     couples = [(a, b) for a, b in combinations(longest, 2) if len(a) == len(b)]
     for choice in [*combinations(couples, 2), *combinations(couples, 1)]:
         if len({items[0] for couple in choice for items in couple}) == 2 * len(choice):
