@@ -37,7 +37,7 @@ class Gradebook:
         self._kept = [*known[: len(known) - is_closed], self._column, *known[-1:] * is_closed]
         maximum = self.maximum = self._maximum()
         if scale and not (maximum and most):
-            raise ValueError(f"{self.heading!r} states no maximum, so drop --scale.")
+            raise ValueError(f"{self.heading!r} states no maximum. Make it {most:g}; drop --scale.")
         if maximum and not scale and not math.isclose(maximum, most):
             raise ValueError(
                 f"The totals are out of {most:g}, but {self.heading!r} is out of {maximum:g}. "

@@ -25,6 +25,7 @@ from snl.words import answer, figure, percent
 
 JSON_VERSION = 1
 QUANTILES = (0.025, 0.25, 0.5, 0.75, 0.9, 0.975)
+as_json = json.JSONEncoder(indent=2, allow_nan=False).encode
 
 
 def analyze(options: Namespace) -> int:
@@ -33,7 +34,7 @@ def analyze(options: Namespace) -> int:
         analysis = Analysis(names[0], options)
         if options.plot:
             analysis.save_plot(options.plot)
-        print(json.dumps(analysis.figures(), indent=2) if options.json else analysis.summary())
+        print(as_json(analysis.figures()) if options.json else analysis.summary())
         return 0
     if options.plot:
         raise ValueError(f"--plot is for one board, not {len(names)}.")
@@ -45,7 +46,7 @@ def analyze(options: Namespace) -> int:
         except (ValueError, OSError) as error:  # One student's bad file must not cost the table.
             say(cause(error) if name in cause(error) else f"{name}: {error}")
     if found or options.json:
-        print(json.dumps(found, indent=2) if options.json else _table(found))
+        print(as_json(found) if options.json else _table(found))
     return int(len(found) < len(names))
 
 

@@ -3,9 +3,10 @@
 from argparse import Namespace
 from collections.abc import Iterable
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
-from snl.cli.output import save_picture, say
+from snl.cli.output import save, say
 from snl.engine.arguments import prefixed, whole
 from snl.engine.board import SPECIALS, Board, headline
 from snl.engine.layouts import as_board
@@ -13,6 +14,8 @@ from snl.engine.rules import changed
 from snl.files.board_file import read_board
 from snl.files.notation import RULE_NAMES, amended, items, read_field
 from snl.files.writing import expanded
+from snl.pictures import drawing
+from snl.pictures.printout import Printout
 from snl.words import listed
 
 
@@ -42,6 +45,13 @@ def draw(options: Namespace) -> None:
     is_page = options.paper or options.tally or options.note
     if changed(board.rules) and not is_page and options.output.suffix.lower() != ".pdf":
         say("Only a page states the rules. For one, add --paper a4.")
+
+
+def save_picture(path: Path, boards: list[Board], options: Namespace, jumps: bool = False) -> None:
+    """Save a picture of a board, or a PDF with a page for each of several."""
+    printout = Printout(options.paper, options.tally, None, options.note, jumps)
+    drawings = [drawing.draw(board, grey=options.grey) for board in boards]
+    save(path, drawing.file_content(path, drawings, printout))
 
 
 def chosen_port(options: Namespace) -> int | None:

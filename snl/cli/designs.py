@@ -8,8 +8,8 @@ from typing import Any
 from snl import designing
 from snl.classroom.notebooks import is_clutter
 from snl.classroom.roster import read_roster
-from snl.cli.boards import given_flags
-from snl.cli.output import save, save_picture, say
+from snl.cli.boards import given_flags, save_picture
+from snl.cli.output import save, say
 from snl.engine.arguments import generator, whole
 from snl.engine.board import Board, headline
 from snl.engine.rules import PLAIN, Rules

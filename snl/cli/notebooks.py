@@ -103,13 +103,13 @@ def run(options: Namespace) -> None:
         if not found:
             raise ValueError(f"{path} is neither a notebook nor a folder that holds one.")
         paths += found
-    for path in paths:
-        try:
-            with event_loop() as loop:
+    with event_loop() as loop:
+        for path in paths:
+            try:
                 loop.run(run_and_save(path, seconds, options.fail_on_wrong, options.require_right))
-            print(f"Saved {path}.", flush=True)
-        except (ValueError, OSError, RuntimeError) as error:
-            say(f"{path}: {error}")
-            failed += 1
+                print(f"Saved {path}.", flush=True)
+            except (ValueError, OSError, RuntimeError) as error:
+                say(f"{path}: {error}")
+                failed += 1
     if failed:
         raise ValueError(f"{counted(failed, 'notebook')} of {len(paths)} failed, and went unsaved.")

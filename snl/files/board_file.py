@@ -1,10 +1,13 @@
-"""Board files: reading one, and writing our own. docs/board-files.md has the forms.
+"""Board files: reading one, and keeping our own. docs/board-files.md has the forms.
 
 Every line is understood, or the text is refused with the line, the cause and what to write.
 """
 
+import errno
 import re
+from dataclasses import replace
 from os import PathLike
+from pathlib import Path
 
 import tomli_w
 
@@ -17,12 +20,13 @@ from snl.files.board_lines import Lines
 from snl.files.board_parts import Parts, meaning
 from snl.files.notation import written
 from snl.files.sheets import contents, opened
-from snl.files.writing import write_atomically
+from snl.files.writing import expanded, write_atomically, write_keeping
 from snl.limits import MAX_SIZE
 
 DEFAULT_SIZE = 100
 MEGABYTES = 1
 MAX_NUMBERS = 50_000
+_NOTE = "# The editor was started with "
 _TOO_MANY = re.compile(rf"(?:\D*+\d++){{{MAX_NUMBERS + 1}}}")
 
 
@@ -110,3 +114,54 @@ def board_text(board: Board, rules: Rules | None = None) -> str:
 
 def write_board(board: Board, path: str | PathLike[str], rules: Rules | None = None) -> None:
     write_atomically(path, board_text(board, rules).encode())
+
+
+class Autosave:
+    """A board's file, and the `rules` that `explore` was given. Nothing in it is ever lost.
+
+    Those rules override the file's once only, or running the cell again would undo every edit of
+    them. So the file ends in a comment that says which were given when it was last written.
+    """
+
+    def __init__(self, file: str | PathLike[str], rules: Rules | None) -> None:
+        expect(file, "file", str, PathLike, mend="Give a name, such as 'board.toml'")
+        self.path = expanded(file).absolute()  # A later cell may change the folder.
+        if self.path.suffix.lower() not in (".toml", ".txt", ""):
+            raise ValueError(
+                f"The editor saves TOML, so file must end in .toml, unlike {self.path.name!r}. To "
+                "start from another kind, use explore(read_board(path), file='board.toml')."
+            )
+        if not self.path.parent.is_dir():
+            raise FileNotFoundError(f"There is no folder {self.path.parent} to save the board in.")
+        self._given = rules
+        self._note = "" if rules is None else f"\n{_NOTE}{rules!r}\n"
+        self._written: bytes | None = None  # what the file held when it was last read or written
+        self._is_hand_made = False
+
+    def read(self) -> tuple[Board, str]:
+        """The file's board, with the rules to use, and whose they are in words."""
+        self._written = content = board_bytes(self.path)
+        try:
+            board = board_in(content)
+        except ValueError as error:
+            mend = "The file is left as it is. Mend it, or give another name."
+            raise ValueError(f"{self.path.name}: {error.args[0]} {mend}") from None
+        bare = re.sub(f"\n{_NOTE}.*\n".encode(), b"", content)
+        self._is_hand_made = bare != board_text(board).encode()
+        whose = ", with its own rules" * bool(changed(board.rules))
+        if self._given not in (None, board.rules) and self._note.strip().encode() not in content:
+            board = replace(board, rules=self._given)
+            whose = ", with the rules in this cell in place of its own"
+        return board, f"Opened {self.path.name}{whose}."
+
+    def write(self, now: Board, before: Board) -> Path | None:
+        """Save, or raise an OSError. Return the copy that was kept of a file made by hand."""
+        found = board_bytes(self.path) if self.path.exists() else None
+        # A cell may well save the editor's own board to the same file.
+        if found not in (None, self._written, *(board_text(b).encode() for b in (now, before))):
+            cause = "Something else has changed the file. Use Download to keep your edits"
+            raise OSError(errno.EEXIST, cause)
+        write = write_keeping if self._is_hand_made and found == self._written else write_atomically
+        copy = write(self.path, content := (board_text(now) + self._note).encode())
+        self._written, self._is_hand_made = content, False
+        return copy

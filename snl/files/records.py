@@ -60,11 +60,10 @@ class Records:
         return min(self._wins().get(fingerprint(board, rules), []), default=None)
 
     def submit(self, board: Board, rules: Rules, rolls: int, stands: bool = True) -> int | None:
-        """Keep a win, or take back one that no longer `stands`. Return the record before that."""
-        before = self.best(board, rules)
-        self._unsaved.append((fingerprint(board, rules), rolls, stands))
-        self._wins()
-        return before
+        """Keep a win, or take back one that no longer `stands`. Return the best other win."""
+        self._unsaved.append((key := fingerprint(board, rules), rolls, stands))
+        wins = self._wins().get(key, [])
+        return min(wins[1:] if stands and wins[0] == rolls else wins, default=None)
 
     def _wins(self) -> Wins:
         """All the wins. Any that are unsaved are saved now, if they can be."""

@@ -9,7 +9,6 @@ import sys
 import unicodedata
 from collections.abc import Collection, Iterable
 from itertools import count
-from os import PathLike
 from pathlib import Path
 
 import safer
@@ -23,7 +22,7 @@ def expanded(path: str | os.PathLike[str]) -> Path:
     return Path(os.path.expanduser(path))  # noqa: PTH111
 
 
-def write_atomically(path: str | PathLike[str], data: bytes) -> None:
+def write_atomically(path: str | os.PathLike[str], data: bytes) -> None:
     """Write `data` to `path`. If that fails or is interrupted, what was there is untouched.
 
     An existing file keeps its permissions, and a symbolic link keeps pointing at it. A FIFO, a

@@ -164,7 +164,8 @@ def _glyphs(words: str, weight: str) -> tuple[Any, Any, float]:
     log = logging.getLogger("matplotlib.font_manager")
     was_disabled, log.disabled = log.disabled, True  # A font that has no bold is no fault.
     try:
-        with warnings.catch_warnings(action="ignore"):  # Saving names a text with missing letters.
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Glyph .* missing")  # Saving names such a text.
             vertices, codes = text_to_path.get_text_path(font, words, ismath=False)
             width, _, _ = text_to_path.get_text_width_height_descent(words, font, ismath=False)
     finally:

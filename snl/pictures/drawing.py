@@ -125,7 +125,7 @@ class Drawing:
         rules  the rules to state, if not the board's own
         note   a few lines to print under the board
         """
-        printout = Printout(paper, tally, rules, text(note, "note"))
+        printout = Printout(paper, bool(tally), rules, text(note, "note"))
         write_atomically(path, file_content(Path(path), [self], printout))
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
@@ -144,7 +144,7 @@ def ending(path: Path) -> str:
 def file_content(path: Path, drawings: Sequence[Drawing], printout: Printout) -> bytes:
     """A picture's file, on a page or bare. Only a PDF holds more than one drawing."""
     suffix, pages = ending(path), [each.scene for each in drawings]
-    if suffix == ".pdf" or any(printout):
+    if suffix == ".pdf" or printout != Printout():
         pages = [on_paper(each.scene, each._board, printout) for each in drawings]
     if suffix == ".svg":
         return to_svg(pages[0]).encode()

@@ -22,16 +22,17 @@ RULING, SHADING = "#8a8a8a", "#ececec"
 class Printout(NamedTuple):
     """What a page is, and what it holds besides the board. Any of it makes a picture a page."""
 
-    paper: str | None
-    tally: bool
-    rules: Rules | None
-    note: str
+    paper: str | None = None
+    tally: bool = False
+    rules: Rules | None = None
+    note: str = ""
     jumps: bool = False  # whether to list them in words, for typing the board in
 
 
 def on_paper(scene: Scene, board: Board, printout: Printout) -> Scene:
     """The scene as large as fits on the page. The page is laid around it, in the scene's units."""
-    one_of(paper := str(printout.paper or "a4").lower(), "paper", [*PAPERS])
+    paper = "a4" if printout.paper is None else str(printout.paper).lower()
+    one_of(paper, "paper", [*PAPERS])
     page = PAPERS[paper]
     width = page.real - 2 * MARGIN
     lines = [*_instructions(board, printout, width)]

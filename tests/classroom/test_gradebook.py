@@ -88,7 +88,7 @@ def test_a_new_column_is_headed_as_brightspace_wants_it(upload):
 
 
 def test_scaling_needs_a_maximum(upload):
-    with pytest.raises(ValueError, match="states no maximum"):
+    with pytest.raises(ValueError, match=r"states no maximum. Make it \d"):
         upload("Name,Week 1\nAna Lee,", scale=True)
 
 

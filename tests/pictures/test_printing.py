@@ -42,15 +42,18 @@ def test_the_tally_has_a_row_for_each_of_ten_games(tmp_path):
     ("options", "cause"),
     [
         ({"paper": "A3"}, "paper must be 'a4' or 'letter', not 'a3'"),
+        ({"paper": ""}, "paper must be 'a4' or 'letter', not ''"),
+        ({"rules": {}}, "rules must be Rules"),
         ({"rules": "exact"}, "rules must be Rules"),
         ({"rules": Rules(start=100)}, "start must be below the last square"),
         ({"note": 30}, "note must be text"),
         ({"note": "word " * 200}, "more than 8 lines"),
     ],
 )
-def test_a_bad_option_is_refused_before_anything_is_written(tmp_path, options, cause):
+@pytest.mark.parametrize("name", ["page.pdf", "page.svg"])
+def test_a_bad_option_is_refused_before_anything_is_written(tmp_path, name, options, cause):
     with pytest.raises((TypeError, ValueError), match=cause):
-        draw("empty").save(tmp_path / "page.pdf", **options)
+        draw("empty").save(tmp_path / name, **options)
     assert not list(tmp_path.iterdir())
 
 

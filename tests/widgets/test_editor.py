@@ -143,6 +143,7 @@ def test_a_long_game_is_charted_in_wider_bars():
         ("special", {"square": 12, "kind": "roll_again"}, "last square"),
         ("set", {"field": "size", "text": "10,001"}, "size must be from 1 to 10,000"),
         ("set", {"field": "size", "text": "1,00"}, "“Squares” must be a whole number"),
+        ("set", {"field": "size", "text": "0.500"}, "“Squares” must be a whole number"),
         ("set", {"field": "columns", "text": ""}, "“Columns”: the value must be a whole number"),
         ("set", {"field": "name", "text": "\ud800"}, "not text"),
         ("set", {"field": "miss_turn", "text": "3, x"}, "squares”: the value must be a whole"),
@@ -218,6 +219,16 @@ def test_resizing_keeps_chosen_columns_and_trims_only_when_asked():
 def test_a_size_may_have_a_mark_for_its_thousands(text):
     ask((explorer := snl.explore("empty"))._editor, "set", field="size", text=text)
     assert explorer.board.size == 1000
+
+
+def test_so_may_the_columns_and_the_start():
+    board = Session().set(size="2000", columns="1,000", start="1 500")
+    assert (board.columns, board.rules.start) == (1000, 1500)
+
+
+@pytest.mark.parametrize("text", ["3 5", "3, 5,", "3 ,; 5", "3;5"])
+def test_special_squares_may_be_parted_in_any_way(text):
+    assert Session().set(miss_turn=text).miss_turn == (3, 5)
 
 
 def test_special_squares_are_added_changed_moved_and_removed():

@@ -314,3 +314,9 @@ def test_tokens_never_hide_each_other_or_leave_the_picture(size, columns, square
 
 def test_a_tokens_white_number_can_be_read():
     assert {ink_on(colour) for colour in COLOUR.players} == {WHITE}
+
+
+@pytest.mark.parametrize("count", [-1, 0, 5])
+def test_a_number_of_players_out_of_range_is_refused(count):
+    with pytest.raises(ValueError, match=f"from 1 to 4, not {count}"):
+        snl.play()._on_count(count)

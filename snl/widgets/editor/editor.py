@@ -3,7 +3,7 @@
 from base64 import b64decode
 from collections import deque
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from traitlets import Bool, Dict, List
 
@@ -11,7 +11,7 @@ from snl.engine.arguments import one_of
 from snl.engine.board import SPECIALS, Board, contents
 from snl.engine.layouts import BOARDS, as_board
 from snl.engine.rules import PLAIN, changed
-from snl.files.board_file import MEGABYTES, BoardFileError, board_in, board_text
+from snl.files.board_file import MEGABYTES, Autosave, BoardFileError, board_in, board_text
 from snl.files.guessing import guess_boards, jumps_in_words
 from snl.files.writing import file_stem
 from snl.pictures.drawing import Drawing, draw
@@ -21,9 +21,6 @@ from snl.solving.tabulation import table_size
 from snl.widgets.base import Widget, script, styles
 from snl.widgets.editor import edits, figures
 from snl.words import counted, some
-
-if TYPE_CHECKING:
-    from snl.widgets.editor.explorer import Autosave
 
 MOST_UNDOS = 500
 QUICK_WORK = 250_000  # moves to tabulate for every jump's worth: about a third of a second
@@ -57,7 +54,7 @@ class Editor(Widget):
     _cards: "List[dict[str, Any]]" = List().tag(sync=True)
     playing = Bool(False).tag(sync=True)
 
-    def __init__(self, draft: Draft, autosave: "Autosave | None") -> None:
+    def __init__(self, draft: Draft, autosave: Autosave | None) -> None:
         self.now = draft
         super().__init__()
         self.unsaved = ""  # why the board on show is not in the file

@@ -26,7 +26,7 @@ LABELS = {  # The form's, for each field of a Board or of Rules.
 
 def typed(value: int | str, what: str) -> int:
     """A number from a click, or from a field of its own, in which it may be written 1,000."""
-    return read_number(re.sub(r"(?<=\d)[,.'’_\s](?=\d{3}\s*$)", "", str(value)), what)
+    return read_number(re.sub(r"^\s*([1-9]\d{0,2})[,.'’_\s](?=\d{3}\s*$)", r"\1", str(value)), what)
 
 
 def with_jump(board: Board, start: int | str, end: int | str) -> tuple[Board, str]:
@@ -81,9 +81,13 @@ def with_field(board: Board, field: str, text: str) -> Board:
     Rules(again_on=(1, 6))
     """
     text = text.strip() or "0" * (field == "start")
-    if field in ("die", "enter_on", "again_on", *SPECIALS):  # Their items may be parted in any way.
+    if field in SPECIALS:
+        text = ",".join(re.findall(r"[^\s,;]+", text))
+    elif field in ("die", "enter_on", "again_on"):
         text = re.sub(r"(?<=\d)[\s;]+(?=\d)", ",", text)
     with prefixed(f"“{LABELS[field]}”:"):
+        if field in ("columns", "start"):
+            text = str(typed(text, "the value"))
         change = {field: read_field(field, text)}
         if field in RULE_NAMES:
             change = {"rules": amended(board.rules, change)}

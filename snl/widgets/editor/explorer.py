@@ -1,25 +1,18 @@
-"""`explore`: the editor as a cell sees it, and the file in which it keeps a board."""
+"""`explore`: the editor as a cell sees it."""
 
-import errno
-import re
 import warnings
 from dataclasses import replace
 from os import PathLike
-from pathlib import Path
 from typing import Any
 
-from snl.engine.arguments import expect
 from snl.engine.board import Board, headline
 from snl.engine.layouts import as_board
 from snl.engine.rules import Rules, changed, rules_for
-from snl.files.board_file import board_bytes, board_in, board_text
-from snl.files.writing import expanded, write_atomically, write_keeping
+from snl.files.board_file import Autosave
 from snl.pictures.drawing import card, thumbnail
 from snl.widgets.base import Panel
 from snl.widgets.editor.editor import Draft, Editor
 from snl.widgets.game.playable import Playable, play
-
-NOTE = "# The editor was started with "
 
 
 def explore(
@@ -40,14 +33,14 @@ def explore(
     """
     board, autosave = as_board(board), None if file is None else Autosave(file, rules)
     if autosave and autosave.path.exists():
-        return Explorer(autosave.read(), autosave)
+        return Explorer(Draft(*autosave.read()), autosave)
     return Explorer(Draft(replace(board, rules=rules_for(board, rules)), ""), autosave)
 
 
 class Explorer(Panel):
     """What `explore` returns: the editor and, after a click on Play, a game of its board."""
 
-    def __init__(self, draft: Draft, autosave: "Autosave | None") -> None:
+    def __init__(self, draft: Draft, autosave: Autosave | None) -> None:
         self._editor = Editor(draft, autosave)
         self._editor.observe(self._show_game, "playing")
         self._game: Playable | None = None
@@ -95,54 +88,3 @@ class Explorer(Panel):
 
     def __repr__(self) -> str:
         return f"<An editor for {headline(self.board)}. Run this cell in Jupyter to edit.>"
-
-
-class Autosave:
-    """A board's file, and the `rules` that `explore` was given. Nothing in it is ever lost.
-
-    Those rules override the file's once only, or running the cell again would undo every edit of
-    them. So the file ends in a comment that says which were given when it was last written.
-    """
-
-    def __init__(self, file: str | PathLike[str], rules: Rules | None) -> None:
-        expect(file, "file", str, PathLike, mend="Give a name, such as 'board.toml'")
-        self.path = expanded(file).absolute()  # A later cell may change the folder.
-        if self.path.suffix.lower() not in (".toml", ".txt", ""):
-            raise ValueError(
-                f"The editor saves TOML, so file must end in .toml, unlike {self.path.name!r}. To "
-                "start from another kind, use explore(read_board(path), file='board.toml')."
-            )
-        if not self.path.parent.is_dir():
-            raise FileNotFoundError(f"There is no folder {self.path.parent} to save the board in.")
-        self._given = rules
-        self._note = "" if rules is None else f"\n{NOTE}{rules!r}\n"
-        self._written: bytes | None = None  # what the file held when it was last read or written
-        self._is_hand_made = False
-
-    def read(self) -> Draft:
-        """The file's board, with the rules to use, and whose they are in words."""
-        self._written = content = board_bytes(self.path)
-        try:
-            board = board_in(content)
-        except ValueError as error:
-            mend = "The file is left as it is. Mend it, or give another name."
-            raise ValueError(f"{self.path.name}: {error.args[0]} {mend}") from None
-        bare = re.sub(f"\n{NOTE}.*\n".encode(), b"", content)
-        self._is_hand_made = bare != board_text(board).encode()
-        whose = ", with its own rules" * bool(changed(board.rules))
-        if self._given not in (None, board.rules) and self._note.strip().encode() not in content:
-            board = replace(board, rules=self._given)
-            whose = ", with the rules in this cell in place of its own"
-        return Draft(board, f"Opened {self.path.name}{whose}.")
-
-    def write(self, now: Board, before: Board) -> Path | None:
-        """Save, or raise an OSError. Return the copy that was kept of a file made by hand."""
-        found = board_bytes(self.path) if self.path.exists() else None
-        # A cell may well save the editor's own board to the same file.
-        if found not in (None, self._written, *(board_text(b).encode() for b in (now, before))):
-            cause = "Something else has changed the file. Use Download to keep your edits"
-            raise OSError(errno.EEXIST, cause)
-        write = write_keeping if self._is_hand_made and found == self._written else write_atomically
-        copy = write(self.path, content := (board_text(now) + self._note).encode())
-        self._written, self._is_hand_made = content, False
-        return copy

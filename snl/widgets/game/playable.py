@@ -23,7 +23,7 @@ from snl.widgets.game import commentary, scenery
 from snl.widgets.game.commentary import Odds
 from snl.widgets.game.match import Match
 from snl.widgets.game.portable import save_page
-from snl.widgets.game.setups import CUSTOM, PLAYERS, Setup, read_address, read_pasted
+from snl.widgets.game.setups import CUSTOM, MAX_SEATS, PLAYERS, Setup, read_address, read_pasted
 from snl.words import counted, listed
 
 MOST_EARLIER_GAMES = 50  # that Undo can bring back
@@ -146,6 +146,7 @@ class Playable(Widget):
         self._start(replace(self._setup, rules=rules))
 
     def _on_count(self, count: int) -> None:
+        count = whole(count, "the number of players", 1, MAX_SEATS)
         players = (self._setup.players + ("computer",) * count)[:count]
         self._start(replace(self._setup, players=players))
 
